@@ -1,0 +1,249 @@
+#include "engine/config/ParameterTable.h"
+
+#include <type_traits>
+
+namespace tracklens {
+namespace {
+
+/// Makes the specs of one stage from their members in Parameters.
+class Declarations {
+public:
+    std::vector<ParameterSpec> specs;
+    Stage stage = Stage::Cells;
+
+    template <class Member>
+    ParameterSpec& number(std::string_view key, Member member, double byDefault, std::string_view unit,
+                          ParameterRange range, std::string_view help) {
+        using Type = std::remove_cvref_t<decltype(member(std::declval<Parameters&>()))>;
+        ParameterSpec& spec = add(key, unit, range, help);
+        spec.type = std::is_same_v<Type, bool>  ? ParameterType::Bool
+                    : std::is_same_v<Type, int> ? ParameterType::Integer
+                                                : ParameterType::Real;
+        spec.defaultValue = [byDefault](const Detector&) { return ParameterValue{byDefault}; };
+        spec.get = [member](const Parameters& p) { return ParameterValue{static_cast<double>(member(p))}; };
+        spec.set = [member](Parameters& p, const ParameterValue& value) { member(p) = static_cast<Type>(value[0]); };
+        return spec;
+    }
+
+    template <class Member>
+    ParameterSpec& flag(std::string_view key, Member member, bool byDefault, std::string_view help) {
+        return number(key, member, byDefault ? 1 : 0, "", {0, 1}, help);
+    }
+
+    template <class Member>
+    ParameterSpec& list(std::string_view key, Member member, ParameterShape shape,
+                        std::function<ParameterValue(const Detector&)> byDefault, std::string_view unit,
+                        ParameterRange range, std::string_view help) {
+        ParameterSpec& spec = add(key, unit, range, help);
+        spec.shape = shape;
+        spec.defaultValue = std::move(byDefault);
+        spec.get = [member](const Parameters& p) { return member(p); };
+        spec.set = [member](Parameters& p, const ParameterValue& value) { member(p) = value; };
+        return spec;
+    }
+
+    /// Exactly one clusterer is on: turning one on turns the others off, and turning it off picks the next.
+    void clusterer(std::string_view key, Clusterer which, Clusterer next, std::string_view help) {
+        ParameterSpec& spec = add(key, "", {0, 1}, help);
+        spec.type = ParameterType::Bool;
+        spec.defaultValue = [which](const Detector&) { return ParameterValue{which == Clusterer::Density ? 1. : 0.}; };
+        spec.get = [which](const Parameters& p) { return ParameterValue{p.vertex.clusterer == which ? 1. : 0.}; };
+        spec.set = [which, next](Parameters& p, const ParameterValue& value) {
+            if (value[0] != 0)
+                p.vertex.clusterer = which;
+            else if (p.vertex.clusterer == which)
+                p.vertex.clusterer = next;
+        };
+    }
+
+private:
+    ParameterSpec& add(std::string_view key, std::string_view unit, ParameterRange range, std::string_view help) {
+        ParameterSpec& spec = specs.emplace_back();
+        spec.key = key;
+        spec.unit = unit;
+        spec.range = range;
+        spec.help = help;
+        spec.group = spec.firstStage = stage;
+        return spec;
+    }
+};
+
+auto pairColumn(double LayerPair::* column) {
+    return [column](const Detector& detector) {
+        ParameterValue values;
+        for (const LayerPair& pair : detector.pairs)
+            values.push_back(pair.*column);
+        return values;
+    };
+}
+
+ParameterValue zeroPerPair(const Detector& detector) {
+    return ParameterValue(detector.pairs.size());
+}
+
+ParameterValue zeroPerLayer(const Detector& detector) {
+    return ParameterValue(detector.layers.size());
+}
+
+ParameterValue chi2Polynomial(const Detector&) {
+    return {0.68177776, 0.74609577, -0.08035491, 0.00315399};
+}
+
+#define AT(member) [](auto& parameters) -> auto& { return parameters.member; }
+
+using enum ParameterShape;
+constexpr bool logarithmic = true;
+
+void declareCells(Declarations& d) {
+    d.stage = Stage::Cells;
+    d.flag("doZ0Cut", AT(cells.doZ0Cut), true, "Apply z0Cut and maxR.");
+    d.number("z0Cut", AT(cells.z0Cut), 12, "cm", {0, 50},
+             "The r–z line through a cell meets the beam within this distance of the beam spot.")
+        .aliases = {"cellZ0Cut"};
+    d.flag("doPtCut", AT(cells.doPtCut), true, "Apply ptCut.");
+    d.number("ptCut", AT(cells.ptCut), 0.5, "GeV", {0.05, 10, logarithmic},
+             "Least pT of the circle through the beam spot and both hits of a cell.")
+        .aliases = {"cellPtCut"};
+    d.list("ptCuts", AT(cells.ptCuts), PerPair, zeroPerPair, "GeV", {0, 10},
+           "Replaces ptCut for one layer pair; 0 keeps ptCut.");
+    d.list("phiCuts", AT(cells.phiCuts), PerPair, pairColumn(&LayerPair::phiCut), "π/32768", {0, 8192},
+           "Largest difference in azimuth between the hits of a cell; 522 is 0.05 rad.")
+        .type = ParameterType::Integer;
+    d.list("minZ", AT(cells.minZ), PerPair, pairColumn(&LayerPair::minZ), "cm", {-500, 500},
+           "Least z of a cell's inner hit.");
+    d.list("maxZ", AT(cells.maxZ), PerPair, pairColumn(&LayerPair::maxZ), "cm", {-500, 500},
+           "Largest z of a cell's inner hit.");
+    d.list("maxR", AT(cells.maxR), PerPair, pairColumn(&LayerPair::maxR), "cm", {0, 200},
+           "Largest step in radius from a cell's inner hit to its outer hit.");
+    d.flag("includeJumpingForwardDoublets", AT(cells.includeJumpingForwardDoublets), true,
+           "In triplet mode, also make cells that skip a disk.");
+    d.flag("doClusterCut", AT(cells.doClusterCut), true, "Apply the cuts on cluster length.");
+    d.flag("idealConditions", AT(cells.idealConditions), true,
+           "Cut on cluster length also on the inner ladders of the first barrel layer.");
+    d.number("minYsizeB1", AT(cells.minYsizeB1), 36, "pixel/8", {0, 200},
+             "Shortest cluster on the first barrel layer in a cell that ends on a disk.");
+    d.number("minYsizeB2", AT(cells.minYsizeB2), 28, "pixel/8", {0, 200},
+             "Shortest cluster on the second barrel layer in a cell that ends on a disk.");
+    d.number("maxDYsize12", AT(cells.maxDYsize12), 28, "pixel/8", {0, 1023},
+             "Largest difference in cluster length in a barrel cell that starts on the first layer.");
+    d.number("maxDYsize", AT(cells.maxDYsize), 20, "pixel/8", {0, 1023},
+             "Largest difference in cluster length in any other barrel cell.");
+    d.number("maxDYPred", AT(cells.maxDYPred), 20, "pixel/8", {0, 1023},
+             "From barrel to disk: largest difference between the cluster's length and that expected from the slope.");
+    d.number("dzdrFact", AT(cells.dzdrFact), 15.2, "pixel/8", {0, 100},
+             "Expected cluster length per unit of dz/dr: 8 × sensor thickness / pitch.");
+    d.number("maxNumberOfDoublets", AT(cells.maxNumberOfDoublets), 0, "", {0, 1e9},
+             "Stop with a message if an event has more cells; 0 leaves only the memory budget.");
+}
+
+void declareLinks(Declarations& d) {
+    d.stage = Stage::Links;
+    d.number("CAThetaCutBarrel", AT(links.thetaCutBarrel), 0.002, "GeV", {1e-5, 0.5, logarithmic},
+             "Largest r–z misalignment of two cells, times ptmin, with the middle hit in the barrel.");
+    d.number("CAThetaCutForward", AT(links.thetaCutForward), 0.003, "GeV", {1e-5, 0.5, logarithmic},
+             "Largest r–z misalignment of two cells, times ptmin, with the middle hit on a disk.");
+    d.list("caThetaCuts", AT(links.thetaCuts), PerLayer, zeroPerLayer, "GeV", {0, 0.5},
+           "Replaces the two cuts above, by the middle hit's layer; 0 keeps them.");
+    d.number("ptmin", AT(links.ptmin), 0.9, "GeV", {0.1, 10, logarithmic},
+             "Momentum scale of the r–z alignment; not a cut on pT.");
+    d.number("hardCurvCut", AT(links.hardCurvCut), 0.0328407, "1/cm", {1e-4, 1, logarithmic},
+             "Largest curvature of three linked hits, at the detector's nominal field; it scales with the field.");
+    d.number("dcaCutInnerTriplet", AT(links.dcaCutInnerTriplet), 0.15, "cm", {1e-3, 10, logarithmic},
+             "Largest distance from the beam of the circle through three hits that start on the first barrel layer.");
+    d.number("dcaCutOuterTriplet", AT(links.dcaCutOuterTriplet), 0.25, "cm", {1e-3, 10, logarithmic},
+             "Largest distance from the beam of the circle through any other three hits.");
+    d.list("caDCACuts", AT(links.dcaCuts), PerLayer, zeroPerLayer, "cm", {0, 10},
+           "Replaces the two cuts above, by the first hit's layer; 0 keeps them.");
+    d.flag("earlyFishbone", AT(links.earlyFishbone), true,
+           "Before the search, merge the twin cells that overlapping modules make.");
+    d.number("fishboneCut", AT(links.fishboneCut), 0.99999, "", {0.9999, 1},
+             "Least cos² of the angle between two cells that the fishbone takes for twins.");
+}
+
+void declareNtupletsAndFit(Declarations& d) {
+    d.stage = Stage::Ntuplets;
+    d.number("minHitsPerNtuplet", AT(ntuplets.minHits), 3, "", {3, 8},
+             "Fewest layers on a track. 3 is triplet mode, which adds layer pairs and starting points.")
+        .firstStage = Stage::Cells;
+    d.flag("lateFishbone", AT(ntuplets.lateFishbone), false,
+           "After the search, mark as duplicates the tracks that use the worse of two twin cells.");
+
+    d.stage = Stage::Fit;
+    d.flag("useRiemannFit", AT(fit.useRiemannFit), false,
+           "Use the Riemann fit in place of the Broken Line fit; chi2Scale 45 suits it.");
+    d.flag("fit5as4", AT(fit.fitNas4), true, "Fit only four hits of a longer track, evenly spread.").aliases = {
+        "fitNas4"};
+}
+
+void declareQuality(Declarations& d) {
+    d.stage = Stage::Quality;
+    d.number("chi2Scale", AT(quality.chi2Scale), 30, "", {0.1, 1e4, logarithmic},
+             "Scales the largest χ² of a tight track.");
+    d.list("chi2Coeff", AT(quality.chi2Coeff), Coefficients, chi2Polynomial, "", {-1000, 1000},
+           "How the χ² limit grows with pT: four numbers for a cubic, two for a logarithm.");
+    d.number("chi2MaxPt", AT(quality.chi2MaxPt), 10, "GeV", {1.1, 100, logarithmic},
+             "The χ² limit stays constant above this pT.");
+    d.number("tripletMinPt", AT(quality.triplet.minPt), 0.5, "GeV", {0, 10},
+             "Least pT of a highPurity track of three hits.");
+    d.number("tripletMaxTip", AT(quality.triplet.maxTip), 0.3, "cm", {1e-3, 10, logarithmic},
+             "Largest transverse impact parameter of a highPurity track of three hits.");
+    d.number("tripletMaxZip", AT(quality.triplet.maxZip), 12, "cm", {0, 50},
+             "Largest distance in z from the beam spot of a highPurity track of three hits.");
+    d.number("quadrupletMinPt", AT(quality.quadruplet.minPt), 0.3, "GeV", {0, 10},
+             "Least pT of a highPurity track of four or more hits.");
+    d.number("quadrupletMaxTip", AT(quality.quadruplet.maxTip), 0.5, "cm", {1e-3, 10, logarithmic},
+             "Largest transverse impact parameter of a highPurity track of four or more hits.");
+    d.number("quadrupletMaxZip", AT(quality.quadruplet.maxZip), 12, "cm", {0, 50},
+             "Largest distance in z from the beam spot of a highPurity track of four or more hits.");
+    d.number("duplicateChi2", AT(quality.duplicateChi2), 25, "", {0, 400},
+             "Tracks that share a cell or hit are duplicates if cot θ and q/pT each agree within this χ².");
+    d.flag("doSharedHitCut", AT(quality.doSharedHitCut), true, "Clean tracks that share a hit, not only a cell.");
+    d.number("minHitsForSharingCut", AT(quality.minHitsForSharingCut), 5, "", {0, 24},
+             "A track with more layers may share its hit on the first barrel layer with a longer one.");
+    d.flag("useSimpleTripletCleaner", AT(quality.useSimpleTripletCleaner), false,
+           "Demote a triplet if any track on one of its hits has a smaller TIP, not only among triplets.");
+    d.flag("dupPassThrough", AT(quality.dupPassThrough), false, "Keep duplicates found after the fit, as loose.");
+    d.flag("doStats", AT(quality.doStats), true, "Fill the counters.").aliases = {"fillStatistics"};
+}
+
+void declareVertices(Declarations& d) {
+    d.stage = Stage::Vertices;
+    d.number("vertex.PtMin", AT(vertex.ptMin), 0.5, "GeV", {0, 10}, "Least pT of a track that is used for vertices.");
+    d.number("vertex.PtMax", AT(vertex.ptMax), 75, "GeV", {1, 1e4, logarithmic},
+             "A track adds at most this pT to its vertex's Σ pT².");
+    d.clusterer("vertex.useDensity", Clusterer::Density, Clusterer::Dbscan, "Cluster tracks around peaks of density.");
+    d.clusterer("vertex.useDBSCAN", Clusterer::Dbscan, Clusterer::Iterative, "Cluster tracks by DBSCAN.");
+    d.clusterer("vertex.useIterative", Clusterer::Iterative, Clusterer::Density,
+                "Cluster tracks as connected groups of compatible neighbours.");
+    d.number("vertex.eps", AT(vertex.eps), 0.07, "cm", {1e-3, 2, logarithmic},
+             "Largest distance in z between neighbouring tracks.");
+    d.number("vertex.chi2max", AT(vertex.chi2max), 9, "", {0.1, 1000, logarithmic},
+             "Largest χ² between the z of neighbouring tracks.");
+    d.number("vertex.minT", AT(vertex.minT), 2, "", {1, 20}, "Fewest neighbours of a track that starts a vertex.");
+    d.number("vertex.errmax", AT(vertex.errmax), 0.01, "cm", {1e-4, 1, logarithmic},
+             "Largest error in z of a track that starts a vertex.");
+    d.number("vertex.maxChi2ForFirstFit", AT(vertex.maxChi2ForFirstFit), 50, "", {1, 1e4, logarithmic},
+             "The first fit drops a track that is further from its vertex, in χ².");
+    d.flag("vertex.doSplitting", AT(vertex.doSplitting), true, "Try to split vertices that fit badly.");
+    d.number("vertex.maxChi2ForSplit", AT(vertex.maxChi2ForSplit), 9, "", {0.1, 100, logarithmic},
+             "A vertex is split if its χ² per degree of freedom reaches this.");
+    d.number("vertex.maxChi2ForFinalFit", AT(vertex.maxChi2ForFinalFit), 5000, "", {1, 1e4, logarithmic},
+             "The final fit drops a track that is further from its vertex, in χ².");
+}
+
+} // namespace
+
+std::span<const ParameterSpec> parameterTable() {
+    static const std::vector<ParameterSpec> table = [] {
+        Declarations declarations;
+        declareCells(declarations);
+        declareLinks(declarations);
+        declareNtupletsAndFit(declarations);
+        declareQuality(declarations);
+        declareVertices(declarations);
+        return std::move(declarations.specs);
+    }();
+    return table;
+}
+
+} // namespace tracklens

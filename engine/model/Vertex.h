@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/model/Portable.h"
+
+namespace tracklens {
+
+struct Vertex {
+    float z = 0;      ///< cm from the beam spot
+    float sigmaZ = 0; ///< cm
+    float chi2 = 0;
+    float sumPt2 = 0; ///< GeV², with each pT capped at vertex.PtMax
+    Index ndof = 0;   ///< the number of its tracks, less one
+
+    bool operator==(const Vertex&) const = default;
+};
+
+} // namespace tracklens

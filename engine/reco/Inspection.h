@@ -1,0 +1,48 @@
+#pragma once
+
+// The engine's own cuts and fits, applied on the host to hits of the caller's choice.
+
+#include "engine/config/Parameters.h"
+#include "engine/model/Event.h"
+#include "engine/model/Track.h"
+
+#include <span>
+
+namespace tracklens {
+
+/// One cut applied to one candidate.
+struct CutCheck {
+    std::string_view key;    ///< the parameter that holds the limit
+    Index element = noIndex; ///< its element, for a per-layer or per-pair parameter
+    std::string_view what;   ///< the measured quantity in words
+    double value = 0;        ///< in the parameter's unit, so that it compares with the parameter itself
+    double limit = 0;
+    bool isUpperLimit = true;
+    bool passed = false;
+};
+
+/// Build one for an event and its settings, then ask it many times, from any thread. Hits are indices into the event.
+class Inspector {
+public:
+    Inspector(std::shared_ptr<const Event> event, const Settings& settings);
+    Inspector(Inspector&&) noexcept;
+    ~Inspector();
+
+    /// The pair that joins the layers of two hits and is built under these settings, or noIndex.
+    Index pairOf(Index inner, Index outer) const;
+    bool startsTracks(Index pair) const;
+
+    /// Every cut that applies. The cell, link or highPurity track exists if all have passed.
+    std::vector<CutCheck> checkCell(Index inner, Index outer, Index pair) const;
+    std::vector<CutCheck> checkLink(Index first, Index middle, Index last) const;
+    std::vector<CutCheck> checkTrack(const Track& track) const;
+
+    /// Fits three or more hits, ordered inside out, exactly as the pipeline would with that method.
+    TrackFit fit(std::span<const Index> hits, bool useRiemannFit) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace tracklens

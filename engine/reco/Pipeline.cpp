@@ -1,0 +1,1 @@
+#include "engine/reco/Pipeline.h"

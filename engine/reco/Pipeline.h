@@ -1,0 +1,68 @@
+#pragma once
+
+#include "engine/config/Parameters.h"
+#include "engine/model/Error.h"
+#include "engine/model/Event.h"
+#include "engine/model/Result.h"
+
+#include <stop_token>
+
+namespace tracklens {
+
+enum class BackendChoice : std::uint8_t { Auto, Cpu, Cuda };
+
+struct EngineOptions {
+    BackendChoice backend = BackendChoice::Auto;
+    int threads = 0;              ///< CPU threads for one event; 0 for all
+    std::size_t memoryBudget = 0; ///< bytes; 0 for half of what is free
+};
+
+struct RunOptions {
+    Quality minQuality = Quality::Bad; ///< tracks below it are left out of the result
+    bool withGraph = false;            ///< also return the cells and links
+    bool useCache = true;              ///< false runs every stage, whatever ran before
+    std::stop_token stop = {};
+};
+
+struct BackendInfo {
+    std::string name;   ///< "cpu" or "cuda"
+    std::string device; ///< such as "NVIDIA H100" or "8 threads"
+    std::string note;   ///< why Auto does not use CUDA; else empty
+};
+
+/// A stage needs more than the memory budget or maxNumberOfDoublets allows.
+class BudgetExceeded : public Error {
+public:
+    BudgetExceeded(Stage stage, const std::string& message) : Error(message), m_stage(stage) {}
+    Stage stage() const { return m_stage; }
+
+private:
+    Stage m_stage;
+};
+
+/// Turns hits into tracks and vertices. It keeps every stage's output, and runs again from the first stage that a
+/// change affects. One thread uses a pipeline at a time; several pipelines run side by side.
+class Pipeline {
+public:
+    /// Throws Error if CUDA was demanded and cannot be used.
+    explicit Pipeline(const EngineOptions& options = {});
+    Pipeline(Pipeline&&) noexcept;
+    Pipeline& operator=(Pipeline&&) noexcept;
+    ~Pipeline();
+
+    /// The event is recognised by its address and must not change. Throws Error (settings that cannot be used),
+    /// BudgetExceeded or Cancelled; the pipeline stays usable.
+    Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options = {});
+
+    /// May change after a run: Auto goes on with the CPU if the GPU fails.
+    const BackendInfo& backend() const;
+
+    /// The most working memory held so far, in bytes, on the back end's side.
+    std::size_t peakMemory() const;
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> m_implementation;
+};
+
+} // namespace tracklens

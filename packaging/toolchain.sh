@@ -1,0 +1,62 @@
+# Sourced by ./run, which sets $root: finds or installs pixi, and a display for the window tests.
+
+find_pixi() {
+    local own=$root/.pixi/bootstrap tool
+    command -v pixi && return
+    if [ ! -x "$own/bin/pixi" ]; then
+        echo "Installing pixi into $own" >&2
+        if tool=$(command -v micromamba || command -v mamba || command -v conda); then
+            "$tool" create --quiet --yes --prefix "$own" --override-channels --channel conda-forge pixi >&2
+        else
+            curl -fsSL https://pixi.sh/install.sh | PIXI_HOME=$own PIXI_NO_PATH_UPDATE=1 bash >&2
+        fi
+    fi
+    [ -x "$own/bin/pixi" ] || { echo "Could not install pixi. Put it on the PATH and try again." >&2 && return 1; }
+    echo "$own/bin/pixi"
+}
+
+# Puts the pinned compilers and libraries into this shell's environment, unless TRACKLENS_TOOLCHAIN says that
+# a toolchain is there already.
+enter_toolchain() {
+    local pixi hook
+    if [ -z "${TRACKLENS_TOOLCHAIN:-}" ]; then
+        pixi=$(find_pixi)
+        hook=$("$pixi" shell-hook --shell bash --no-completions --manifest-path "$root/pixi.toml")
+        set +u # conda's activation scripts read unset variables
+        eval "$hook" >/dev/null
+        set -u
+        unset CFLAGS CXXFLAGS CPPFLAGS # CMakeLists.txt alone chooses the compiler flags
+        export TRACKLENS_TOOLCHAIN=$CONDA_PREFIX
+    fi
+    export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+    export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+}
+
+has_virtual_display() {
+    command -v xvfb-run && command -v xauth &&
+        { compgen -G '/usr/lib*/dri/swrast_dri.so' || compgen -G '/usr/lib/*/dri/swrast_dri.so'; }
+} >/dev/null
+
+install_virtual_display() {
+    local as_root=()
+    command -v apt-get >/dev/null || return 1
+    if [ "$(id -u)" != 0 ]; then
+        sudo -n true 2>/dev/null || return 1
+        as_root=(sudo -n)
+    fi
+    "${as_root[@]}" apt-get update -qq &&
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y \
+            xvfb xauth libgl1-mesa-dri libglx-mesa0 fonts-dejavu-core
+} >&2
+
+# Qt's offscreen platform has no OpenGL widget, so the window tests need an X server.
+with_display() {
+    if has_virtual_display || install_virtual_display; then
+        xvfb-run --auto-servernum --server-args='-screen 0 3840x2160x24' "$@"
+    elif [ -n "${DISPLAY:-}" ]; then
+        "$@"
+    else
+        echo "The window tests need a display. Install Xvfb and Mesa (Debian: xvfb xauth libgl1-mesa-dri)." >&2
+        return 1
+    fi
+}

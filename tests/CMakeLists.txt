@@ -1,0 +1,34 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in the libraries under test, so they are built for a quick compile.
+add_compile_options(-O0)
+
+tracklens_sources(sources support)
+add_library(tracklens_test_support STATIC ${sources})
+target_link_libraries(tracklens_test_support PUBLIC tracklens_reco Qt6::Test)
+target_compile_definitions(tracklens_test_support PRIVATE TRACKLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Makes a program and a CTest test of each *Test.cpp in `folder`, linked with the remaining arguments.
+# The tests of one folder share one precompiled header.
+function(tracklens_add_tests folder)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK;PRECOMPILE")
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*Test.cpp")
+    foreach(file IN LISTS files)
+        cmake_path(GET file STEM name)
+        add_executable(${name} "${file}")
+        set_target_properties(${name} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+        target_link_libraries(${name} PRIVATE tracklens_test_support ${arg_LINK})
+        if(first)
+            target_precompile_headers(${name} REUSE_FROM ${first})
+        else()
+            set(first ${name})
+            target_precompile_headers(${name} PRIVATE <QTest> <filesystem> ${arg_PRECOMPILE})
+        endif()
+        add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+    endforeach()
+endfunction()
+
+tracklens_add_tests(engine/config LINK tracklens_config)
+tracklens_add_tests(engine/reco LINK tracklens_reco rapidcheck)

@@ -1,0 +1,14 @@
+#include "tests/support/TestData.h"
+
+namespace tracklens::test {
+
+std::filesystem::path sourcePath(const std::filesystem::path& relative) {
+    return std::filesystem::path(TRACKLENS_SOURCE_DIR) / relative;
+}
+
+std::filesystem::path sharedPath(const std::filesystem::path& relative) {
+    const std::filesystem::path chosen = qEnvironmentVariable("TRACKLENS_SHARED").toStdString();
+    return (chosen.empty() ? sourcePath("../shared").lexically_normal() : chosen) / relative;
+}
+
+} // namespace tracklens::test

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QTest>
+
+#include <filesystem>
+
+namespace tracklens::test {
+
+/// A path inside the checkout, such as "resources/samples".
+std::filesystem::path sourcePath(const std::filesystem::path& relative);
+
+/// A path inside the folder of shared events: $TRACKLENS_SHARED, or "shared" beside the checkout.
+std::filesystem::path sharedPath(const std::filesystem::path& relative);
+
+} // namespace tracklens::test
+
+/// Skips the test where the shared events are absent, except in CI, where that is a failure.
+#define REQUIRE_SHARED_DATA()                                                                                          \
+    do {                                                                                                               \
+        if (!std::filesystem::exists(tracklens::test::sharedPath("data"))) {                                           \
+            if (qEnvironmentVariableIsSet("CI"))                                                                       \
+                QFAIL("the shared events are missing");                                                                \
+            QSKIP("the shared events are not beside this checkout");                                                   \
+        }                                                                                                              \
+    } while (false)
