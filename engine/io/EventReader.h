@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/io/EventSource.h"
+#include "engine/model/Event.h"
+
+#include <optional>
+
+namespace tracklens {
+
+struct ReadOptions {
+    std::string detector = {};             ///< a bundled NAME, a FILE or "derive"; empty to recognise it
+    std::optional<double> cmPerUnit = {};  ///< of lengths whose column names no unit; else they are in mm
+    std::optional<double> fieldTesla = {}; ///< the nominal field of a derived detector
+    bool withTruth = true;                 ///< false leaves truth and particles unread
+};
+
+/// Reads events, keeping what those of one folder share. Any number of threads may call read() at once.
+class EventReader {
+public:
+    /// Throws Error if the options name a detector that cannot be loaded.
+    explicit EventReader(ReadOptions options = {});
+    ~EventReader();
+
+    /// Events of one detector share one Event::detector. Throws Error with the file, the line and the cause.
+    std::shared_ptr<const Event> read(const EventSource& source) const;
+
+private:
+    class Implementation;
+    std::unique_ptr<Implementation> m_implementation;
+};
+
+/// The first event of a file, folder or archive.
+std::shared_ptr<const Event> readEvent(const std::filesystem::path& input, const ReadOptions& options = {});
+
+} // namespace tracklens

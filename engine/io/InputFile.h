@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace tracklens {
+
+/// A file on disk or inside a zip archive; either may be gzipped.
+struct InputFile {
+    std::filesystem::path path;
+    std::string member = {}; ///< its name in the archive at `path`; empty for a file on disk
+
+    /// For messages: "events/a.csv" or "events.zip/a.csv".
+    std::string displayName() const;
+    explicit operator bool() const { return !path.empty(); }
+    bool operator==(const InputFile&) const = default;
+};
+
+/// The whole file as UTF-8, decompressed and without a byte-order mark. Throws Error, naming the file.
+std::string readText(const InputFile& file);
+
+} // namespace tracklens
