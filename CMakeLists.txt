@@ -27,6 +27,27 @@ if(MOLD)
     add_link_options(-fuse-ld=mold)
 endif()
 
+if(TRACKLENS_CUDA)
+    include(CheckLanguage)
+    check_language(CUDA)
+else()
+    set(CMAKE_CUDA_COMPILER "")
+endif()
+if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+        execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+            OUTPUT_VARIABLE capability ERROR_QUIET)
+        if(capability MATCHES "^([0-9]+\\.[0-9])" AND CMAKE_MATCH_1 VERSION_GREATER_EQUAL 7.5)
+            set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "")
+        else()
+            set(CMAKE_CUDA_ARCHITECTURES 90-real 75-virtual CACHE STRING "")
+        endif()
+    endif()
+    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+    enable_language(CUDA)
+endif()
+
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Werror>")
 
 # Sets `variable` to the .cpp files and headers below the given folders.

@@ -204,6 +204,7 @@ void declareQuality(Declarations& d) {
            "Demote a triplet if any track on one of its hits has a smaller TIP, not only among triplets.");
     d.flag("dupPassThrough", AT(quality.dupPassThrough), false, "Keep duplicates found after the fit, as loose.");
     d.flag("doStats", AT(quality.doStats), true, "Fill the counters.").aliases = {"fillStatistics"};
+    d.specs.back().firstStage = Stage::Ntuplets;
 }
 
 void declareVertices(Declarations& d) {

@@ -1,0 +1,61 @@
+#pragma once
+
+// Relaxed atomic operations on plain memory. The end of a step orders them before the next.
+
+#include "engine/model/Portable.h"
+
+#include <type_traits>
+
+namespace tracklens {
+
+#ifdef __CUDACC__
+template <class T>
+__device__ auto* cudaWord(T& value) {
+    return reinterpret_cast<std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>*>(&value);
+}
+#endif
+
+template <class T>
+TL_HOST_DEVICE T loadShared(const T& value) {
+#ifdef __CUDA_ARCH__
+    return *static_cast<const volatile T*>(&value);
+#else
+    return __atomic_load_n(&value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// For a place to which several threads may write the same value.
+template <class T>
+TL_HOST_DEVICE void storeShared(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+    target = value;
+#else
+    __atomic_store_n(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+// These return the earlier value.
+
+template <class T>
+TL_HOST_DEVICE T fetchAdd(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(cudaWord(target), value);
+#else
+    return __atomic_fetch_add(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class T>
+TL_HOST_DEVICE T fetchMin(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+    return atomicMin(cudaWord(target), value);
+#else
+    T seen = loadShared(target);
+    while (value < seen &&
+           !__atomic_compare_exchange_n(&target, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+    return seen;
+#endif
+}
+
+} // namespace tracklens

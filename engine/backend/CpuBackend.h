@@ -1,0 +1,154 @@
+#pragma once
+
+#include "engine/backend/Lanes.h"
+#include "engine/backend/Memory.h"
+#include "engine/backend/Steps.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+namespace tracklens {
+
+/// Runs steps (see Steps.h) in chunks of items, on oneTBB's threads, with AVX2 where the processor has it.
+class CpuBackend : public Memory {
+public:
+    /// 0 threads means all.
+    explicit CpuBackend(int threads);
+    ~CpuBackend() override;
+
+    Block allocate(std::size_t bytes) override;
+    void write(void* target, const void* host, std::size_t bytes) override;
+    const void* read(const void* source, std::size_t) override { return source; }
+    std::size_t freeBytes() const override;
+
+    int threads() const { return m_threads; }
+
+    /// Calls `steps`, which throws Cancelled once `stop` asks for it. Returns the time of each mark(), in ms.
+    std::vector<double> run(const std::stop_token& stop, const std::function<void()>& steps);
+    void mark();
+
+    template <class Step>
+    void begin(Extent extent, const Step& step) {
+        forEach(extent, step);
+    }
+
+    template <class Step>
+    void forEach(Extent extent, const Step& step) {
+        inChunks(extent.size(), [&](Index first, Index end) {
+            for (Index item = first; item < end; ++item)
+                step(item);
+        });
+    }
+
+    template <class Step>
+    void countIf(Extent extent, Index* counts, const Step& step) {
+        inChunks(extent.size(), [&](Index first, Index end) {
+            std::array<Index, countedFlags> sums{};
+            for (Index item = first; item < end; ++item) {
+                const unsigned flags = step(item);
+                for (int k = 0; k < countedFlags; ++k)
+                    sums[k] += (flags >> k) & 1U;
+            }
+            for (int k = 0; k < countedFlags; ++k) {
+                if (sums[k] > 0)
+                    fetchAdd(counts[k], sums[k]);
+            }
+        });
+    }
+
+    template <class Step>
+    void forEachTeam(Extent extent, const Step& step) {
+        forEach(extent, [&](Index item) { step(item, Team{}); });
+    }
+
+    template <class Step>
+    void expand(Extent extent, const Expansion& output, const Step& step) {
+        const Meter meter{output.tally, output.limit};
+        Relay relay;
+        inChunks(extent.size(), [&](Index first, Index end) {
+            std::array<decltype(step.count(0, meter)), largestChunk> states;
+            std::uint64_t count = 0;
+            const Index counted = meter.exceeded() ? first : end;
+            for (Index item = first; item < counted; ++item) {
+                states[item - first] = step.count(item, meter);
+                count += states[item - first].count;
+            }
+            std::uint64_t offset = relay.pass(first, end, count);
+            if (offset + count > output.limit)
+                meter.admits(offset + count);
+            if (offset + count > output.capacity)
+                return;
+            for (Index item = first; item < counted; ++item) {
+                if (output.offsets)
+                    output.offsets[item] = static_cast<Index>(offset);
+                step.fill(item, states[item - first], static_cast<Index>(offset));
+                offset += states[item - first].count;
+            }
+        });
+        output.finish(extent.size(), relay.total);
+    }
+
+    template <class Step>
+    void sort(const Segments& segments, const Step& step) {
+        forEach(segments.segmentCount, [&](Index segment) {
+            const Index first = segments.offsets[segment];
+            const Index end = segments.offsets[segment + 1];
+            const SortItem* items = segments.items;
+            // Counting the smaller items has no branch to mispredict, which wins on short segments.
+            const bool byRank = end - first <= 12;
+            if (!byRank)
+                sortItems(segments.items + first, segments.items + end);
+            for (Index i = first; i < end; ++i)
+                step(byRank ? rankOf(items[i], items, first, end) : i, items[i]);
+        });
+    }
+
+private:
+    static constexpr Index largestChunk = 1024;
+
+    /// Hands the running total from each chunk to the next.
+    struct Relay {
+        std::atomic<Index> reached = 0;
+        std::uint64_t total = 0;
+
+        /// Waits for the items before `first`, and returns their total.
+        std::uint64_t pass(Index first, Index end, std::uint64_t count);
+    };
+
+    using Chunk = std::function<void(Index first, Index end)>;
+
+    template <class Work>
+    void inChunks(Index itemCount, const Work& work) {
+#ifdef __x86_64__
+        if (m_hasAvx2)
+            return runChunks(itemCount, [&work](Index first, Index end) { withAvx2(work, first, end); });
+#endif
+        runChunks(itemCount, std::cref(work));
+    }
+
+#ifdef __x86_64__
+    /// Compiles `work`, and all that it calls, a second time.
+    template <class Work>
+    [[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] static void withAvx2(const Work& work, Index first,
+                                                                               Index end) {
+        work(first, end);
+    }
+#endif
+
+    /// Chunks are started in ascending order, and one that was started is finished.
+    void runChunks(Index itemCount, const Chunk& chunk);
+    static void sortItems(SortItem* first, SortItem* end);
+
+    struct Arena;
+    std::unique_ptr<Arena> m_arena;
+    int m_threads;
+    bool m_hasAvx2 = false;
+    std::stop_token m_stop;
+    std::vector<std::chrono::steady_clock::time_point> m_marks;
+};
+
+} // namespace tracklens

@@ -1,0 +1,144 @@
+#include "engine/backend/CudaBackend.cuh"
+
+#include <cstdlib>
+
+namespace tracklens {
+namespace {
+
+constexpr std::size_t stampBytes = kernels::blockSize * sizeof(std::uint64_t);
+/// Larger arrays are not worth pinned memory of their own, and are fetched when they are read.
+constexpr Index largestDownload = 2 << 20;
+
+void check(cudaError_t status) {
+    if (status == cudaSuccess)
+        return;
+    cudaGetLastError();
+    if (status == cudaErrorInsufficientDriver)
+        throw DeviceFailure("there is no NVIDIA driver, or it is too old for CUDA " +
+                            std::to_string(CUDART_VERSION / 1000));
+    throw DeviceFailure(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+std::size_t wholeWords(std::size_t bytes) {
+    return (bytes + 15) / 16 * 16;
+}
+
+} // namespace
+
+CudaBackend::CudaBackend() {
+    // By default the streams of all pipelines would share eight hardware queues.
+    [[maybe_unused]] static const int queuesSet = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, 0));
+    m_deviceName = properties.name;
+    cudaFuncAttributes compiled{};
+    check(cudaFuncGetAttributes(&compiled, kernels::end));
+    m_overlapsLaunches = compiled.ptxVersion >= 90 && !std::getenv("NO_PDL");
+    check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking));
+    m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(stampBytes)).get());
+    m_hostStamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocatePinned(stampBytes)).get());
+}
+
+CudaBackend::~CudaBackend() {
+    cudaStreamDestroy(m_stream);
+}
+
+Memory::Block CudaBackend::allocate(std::size_t bytes) {
+    void* address = nullptr;
+    check(cudaMalloc(&address, wholeWords(bytes)));
+    Block block(address, [](void* used) { cudaFree(used); });
+    check(cudaMemsetAsync(address, 0, wholeWords(bytes), m_stream));
+    return block;
+}
+
+Memory::Block CudaBackend::allocatePinned(std::size_t bytes) {
+    void* address = nullptr;
+    check(cudaMallocHost(&address, wholeWords(bytes)));
+    return {address, [](void* used) { cudaFreeHost(used); }};
+}
+
+void CudaBackend::write(void* target, const void* host, std::size_t bytes) {
+    check(cudaMemcpyAsync(target, host, bytes, cudaMemcpyHostToDevice, m_stream));
+}
+
+const void* CudaBackend::read(const void* source, std::size_t bytes) {
+    for (int k = 0; k < m_downloaded.count; ++k) {
+        if (m_downloaded.list[k].source == source && bytes <= m_downloaded.list[k].maxBytes)
+            return m_downloaded.list[k].target;
+    }
+    m_readBuffer.resize(bytes);
+    check(cudaMemcpyAsync(m_readBuffer.data(), source, bytes, cudaMemcpyDeviceToHost, m_stream));
+    check(cudaStreamSynchronize(m_stream));
+    return m_readBuffer.data();
+}
+
+std::size_t CudaBackend::freeBytes() const {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    return free;
+}
+
+void CudaBackend::upload(const void* pinned, void* target, Extent bytes) {
+    m_uploads.list[m_uploads.count++] = {pinned, target, bytes, bytes.maxSize()};
+}
+
+void CudaBackend::download(const void* source, Extent bytes) {
+    if (m_capturing)
+        return;
+    const auto room =
+        static_cast<Index>(std::min<std::uint64_t>(std::uint64_t{bytes.capacity} * bytes.factor, largestDownload));
+    void* pinned = m_recording.blocks.emplace_back(allocatePinned(room)).get();
+    m_recording.downloads.list[m_recording.downloads.count++] = {source, pinned, bytes, room};
+}
+
+CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
+    const auto pass = [&](bool capturing) {
+        m_capturing = capturing;
+        m_recording.markCount = m_launchCount = 0;
+        m_scratchUsed = 0;
+        m_uploads = {};
+        steps();
+        launch(kernels::end, dim3(16, m_recording.downloads.count + 1), m_recording.downloads, m_stamps, m_hostStamps);
+    };
+    m_downloaded = {};
+    m_recording = {};
+    pass(false);
+    m_scratchWords = m_scratchUsed;
+    m_scratch = static_cast<std::uint64_t*>(
+        m_recording.blocks.emplace_back(allocate(m_scratchWords * sizeof(std::uint64_t))).get());
+
+    check(cudaStreamBeginCapture(m_stream, cudaStreamCaptureModeRelaxed));
+    pass(true);
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamEndCapture(m_stream, &graph));
+    cudaGraphExec_t executable = nullptr;
+    const cudaError_t status = cudaGraphInstantiate(&executable, graph);
+    cudaGraphDestroy(graph);
+    check(status);
+    m_recording.graph = {executable, cudaGraphExecDestroy};
+    return std::move(m_recording);
+}
+
+void CudaBackend::launchKernel(const void* kernel, dim3 grid, void** arguments) {
+    if (m_capturing) {
+        cudaLaunchAttribute overlap{};
+        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        overlap.val.programmaticStreamSerializationAllowed = m_overlapsLaunches && m_launchCount++ > 0;
+        const cudaLaunchConfig_t config{grid, kernels::blockSize, 0, m_stream, &overlap, 1};
+        check(cudaLaunchKernelExC(&config, kernel, arguments));
+    }
+    m_pendingStamp = nullptr;
+}
+
+std::vector<double> CudaBackend::replay(const Recording& recording) {
+    check(cudaGraphLaunch(recording.graph.get(), m_stream));
+    check(cudaStreamSynchronize(m_stream));
+    m_downloaded = recording.downloads;
+    std::vector<double> times(recording.markCount);
+    for (std::size_t k = 0; k < times.size(); ++k)
+        times[k] = 1e-6 * static_cast<double>(m_hostStamps[k] - m_hostStamps[0]);
+    return times;
+}
+
+} // namespace tracklens

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "engine/backend/CudaKernels.cuh"
+#include "engine/backend/Memory.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace tracklens {
+
+/// Records steps (see Steps.h) as a CUDA graph, and replays it on a stream of its own.
+/// Every failure of the device throws DeviceFailure.
+class CudaBackend : public Memory {
+public:
+    /// A recorded run, valid while the memory that its steps name stays where it is.
+    struct Recording {
+        std::shared_ptr<CUgraphExec_st> graph;
+        kernels::Transfers downloads;
+        std::vector<Block> blocks;
+        int markCount = 0;
+    };
+
+    CudaBackend();
+    ~CudaBackend() override;
+
+    Block allocate(std::size_t bytes) override;
+    void write(void* target, const void* host, std::size_t bytes) override;
+    const void* read(const void* source, std::size_t bytes) override;
+    std::size_t freeBytes() const override;
+
+    /// Host memory that kernels can reach.
+    Block allocatePinned(std::size_t bytes);
+    const std::string& deviceName() const { return m_deviceName; }
+
+    /// `steps` is called twice, first only to measure. It starts with uploads and begin(), and ends with mark().
+    Recording record(const std::function<void()>& steps);
+    /// Returns the time of each mark(), in ms.
+    std::vector<double> replay(const Recording& recording);
+
+    void mark() { m_pendingStamp = m_stamps + m_recording.markCount++; }
+    void upload(const void* pinned, void* target, Extent bytes);
+    /// Brings an array to the host as part of the run, so that read() need not wait for it.
+    void download(const void* source, Extent bytes);
+
+    template <class Step>
+    void begin(Extent extent, const Step& step) {
+        launch(kernels::begin<Step>, transferBlocks, m_uploads, m_scratch, m_scratchWords, extent, step);
+    }
+
+    template <class Step>
+    void forEach(Extent extent, const Step& step) {
+        launch(kernels::forEach<Step>, blocksFor(extent), extent, step);
+    }
+
+    template <class Step>
+    void countIf(Extent extent, Index* counts, const Step& step) {
+        launch(kernels::countIf<Step>, blocksFor(extent), extent, counts, step);
+    }
+
+    template <class Step>
+    void forEachTeam(Extent extent, const Step& step) {
+        launch(kernels::forEachTeam<Step>, std::min(blocksFor(extent) * laneCount, 256U), extent, step);
+    }
+
+    template <class Step>
+    void expand(Extent extent, const Expansion& output, const Step& step) {
+        launch(kernels::expand<Step>, blocksFor(extent), extent, output, m_scratch + m_scratchUsed, step);
+        m_scratchUsed += kernels::expansionScratch(blocksFor(extent));
+    }
+
+    template <class Step>
+    void sort(const Segments& segments, const Step& step) {
+        launch(kernels::sort<Step>, blocksFor(segments.itemCount), segments, step);
+    }
+
+private:
+    static constexpr Index transferBlocks = 128;
+
+    static Index blocksFor(Extent extent) { return extent.maxSize() / kernels::blockSize + 1; }
+
+    template <class... Parameters>
+    void launch(void (*kernel)(std::uint64_t*, Parameters...), dim3 grid, std::type_identity_t<Parameters>... values) {
+        void* arguments[] = {&m_pendingStamp, &values...};
+        launchKernel(reinterpret_cast<const void*>(kernel), grid, arguments);
+    }
+
+    void launchKernel(const void* kernel, dim3 grid, void** arguments);
+
+    std::string m_deviceName;
+    cudaStream_t m_stream = nullptr;
+    bool m_overlapsLaunches = false;
+    std::vector<Block> m_blocks;
+    std::uint64_t* m_stamps = nullptr;
+    std::uint64_t* m_hostStamps = nullptr;
+    kernels::Transfers m_downloaded; ///< by the last replay
+    std::vector<std::byte> m_readBuffer;
+
+    // The state of record().
+    Recording m_recording;
+    bool m_capturing = false;
+    int m_launchCount = 0;
+    kernels::Transfers m_uploads;
+    std::uint64_t* m_pendingStamp = nullptr;
+    std::uint64_t* m_scratch = nullptr;
+    Index m_scratchWords = 0;
+    Index m_scratchUsed = 0;
+};
+
+} // namespace tracklens

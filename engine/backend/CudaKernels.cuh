@@ -1,0 +1,190 @@
+#pragma once
+
+// The kernels behind the operations of Steps.h.
+
+#include "engine/backend/Lanes.h"
+#include "engine/backend/Steps.h"
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
+namespace tracklens::kernels {
+
+inline constexpr Index blockSize = 128;
+
+/// Every kernel starts here. From sm_90 on, a kernel is set up while the one before it runs, and waits for it here.
+/// `stamp`, if given, receives the time in ns.
+__device__ inline void enter(std::uint64_t* stamp) {
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+    if (stamp && blockIdx.x == 0 && threadIdx.x == 0)
+        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*stamp));
+}
+
+__device__ inline Index threadIndex() {
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+/// A copy between the device and pinned host memory, in words of 16 bytes; both ends are padded to whole words.
+struct Transfer {
+    const void* source = nullptr;
+    void* target = nullptr;
+    Extent bytes = {};
+    Index maxBytes = 0;
+
+    __device__ void copy() const {
+        const Index words = (min(bytes.size(), maxBytes) + 15) / 16;
+#pragma unroll 4
+        for (Index word = threadIndex(); word < words; word += gridDim.x * blockDim.x)
+            static_cast<uint4*>(target)[word] = static_cast<const uint4*>(source)[word];
+    }
+};
+
+struct Transfers {
+    static constexpr int capacity = 8;
+    Transfer list[capacity];
+    int count = 0;
+};
+
+template <class Step>
+__global__ void begin(std::uint64_t* stamp, Transfers uploads, std::uint64_t* scratch, Index scratchWords,
+                      Extent extent, __grid_constant__ const Step step) {
+    enter(stamp);
+    for (int k = 0; k < uploads.count; ++k)
+        uploads.list[k].copy();
+    for (Index word = threadIndex(); word < scratchWords; word += gridDim.x * blockDim.x)
+        scratch[word] = 0;
+    for (Index item = threadIndex(); item < extent.size(); item += gridDim.x * blockDim.x)
+        step(item);
+}
+
+/// Each row of the grid makes one copy. The last row returns the time stamps, with one of its own.
+static __global__ void end(std::uint64_t* stamp, __grid_constant__ const Transfers downloads,
+                           const std::uint64_t* stamps, std::uint64_t* hostStamps) {
+    enter(blockIdx.y == downloads.count ? stamp : nullptr);
+    if (blockIdx.y < downloads.count) {
+        downloads.list[blockIdx.y].copy();
+    } else if (blockIdx.x == 0) {
+        __syncthreads();
+        if (stamps + threadIdx.x <= stamp)
+            hostStamps[threadIdx.x] = stamps[threadIdx.x];
+    }
+}
+
+template <class Step>
+__global__ void __launch_bounds__(blockSize)
+    forEach(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
+    enter(stamp);
+    if (threadIndex() < extent.size())
+        step(threadIndex());
+}
+
+template <class Step>
+__global__ void __launch_bounds__(blockSize)
+    countIf(std::uint64_t* stamp, Extent extent, Index* counts, __grid_constant__ const Step step) {
+    enter(stamp);
+    const unsigned flags = threadIndex() < extent.size() ? step(threadIndex()) : 0;
+    for (int k = 0; k < countedFlags; ++k) {
+        const int sum = __syncthreads_count((flags >> k) & 1U);
+        if (threadIdx.x == 0 && sum > 0)
+            atomicAdd(counts + k, sum);
+    }
+}
+
+template <class Step>
+__global__ void __launch_bounds__(blockSize)
+    forEachTeam(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
+    enter(stamp);
+    const Index teams = gridDim.x * blockDim.x / laneCount;
+    for (Index item = threadIndex() / laneCount; item < extent.size(); item += teams)
+        step(item, Team(threadIdx.x % laneCount));
+}
+
+/// Each item counts the smaller ones of its segment.
+template <class Step>
+__global__ void __launch_bounds__(blockSize)
+    sort(std::uint64_t* stamp, Segments segments, __grid_constant__ const Step step) {
+    enter(stamp);
+    if (threadIndex() >= segments.itemCount.size())
+        return;
+    const SortItem item = segments.items[threadIndex()];
+    step(rankOf(item, segments.items, segments.offsets[item.segment], segments.offsets[item.segment + 1]), item);
+}
+
+/// Words of zeroed scratch that an expansion with this many blocks needs.
+inline Index expansionScratch(Index blocks) {
+    return 2 * blocks;
+}
+
+/// The sum of the counts of all earlier blocks, valid in thread 0, without a second kernel. Each block posts its
+/// count, and the last of each run of blocks posts the total so far; a block adds the latest such total to the
+/// counts posted since. Blocks start in order, so those that it waits for are already running.
+__device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile std::uint64_t* scratch) {
+    constexpr std::uint64_t posted = std::uint64_t{1} << 63;
+    constexpr Index run = 8 * blockSize;
+    volatile std::uint64_t* counts = scratch;
+    volatile std::uint64_t* totals = scratch + gridDim.x;
+    const auto await = [](volatile std::uint64_t& word) {
+        std::uint64_t value = word;
+        while (value < posted)
+            value = word;
+        return value - posted;
+    };
+    if (threadIdx.x == 0)
+        counts[blockIdx.x] = count | posted;
+    const Index runStart = blockIdx.x / run * run;
+    std::uint64_t sum = threadIdx.x == blockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
+    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += blockSize)
+        sum += await(counts[block]);
+
+    using Reduce = cub::BlockReduce<std::uint64_t, blockSize>;
+    __shared__ Reduce::TempStorage storage;
+    sum = Reduce(storage).Sum(sum);
+    if (threadIdx.x == 0 && blockIdx.x == runStart + run - 1)
+        totals[blockIdx.x] = (sum + count) | posted;
+    return sum;
+}
+
+template <class Step>
+__global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent extent, Expansion output,
+                                                    std::uint64_t* scratch, __grid_constant__ const Step step) {
+    enter(stamp);
+    const Meter meter{output.tally, output.limit};
+    const bool gaveUp = meter.exceeded();
+    const Index itemCount = extent.size();
+    const Index lastBlock = itemCount > 0 ? (itemCount - 1) / blockSize : 0;
+    if (blockIdx.x > lastBlock)
+        return;
+    const Index item = threadIndex();
+    const bool active = item < itemCount && !gaveUp;
+    decltype(step.count(item, meter)) state{};
+    if (active)
+        state = step.count(item, meter);
+
+    using Scan = cub::BlockScan<std::uint64_t, blockSize, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ Scan::TempStorage storage;
+    __shared__ std::uint64_t blockOffset;
+    std::uint64_t offset = 0;
+    std::uint64_t blockCount = 0;
+    Scan(storage).ExclusiveSum(state.count, offset, blockCount);
+    const std::uint64_t earlier = sumOfEarlierBlocks(blockCount, scratch);
+    if (threadIdx.x == 0) {
+        blockOffset = earlier;
+        if (earlier + blockCount > output.limit)
+            meter.admits(earlier + blockCount);
+    }
+    __syncthreads();
+
+    offset += blockOffset;
+    if (active && offset + state.count <= output.capacity) {
+        if (output.offsets)
+            output.offsets[item] = static_cast<Index>(offset);
+        step.fill(item, state, static_cast<Index>(offset));
+    }
+    if (threadIdx.x == 0 && blockIdx.x == lastBlock)
+        output.finish(itemCount, blockOffset + blockCount);
+}
+
+} // namespace tracklens::kernels

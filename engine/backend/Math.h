@@ -1,0 +1,78 @@
+#pragma once
+
+// Functions that give the same bits on the CPU and the GPU, which those of the two maths libraries do not.
+// They use only +, −, ×, ÷ and √, and no compiler may fuse them.
+
+#include "engine/model/Portable.h"
+
+#include <cmath>
+#include <cstring>
+#include <numbers>
+
+namespace tracklens {
+
+template <class T>
+TL_HOST_DEVICE constexpr T square(T value) {
+    return value * value;
+}
+
+/// `a` wins a tie, and also if either is NaN.
+template <class T>
+TL_HOST_DEVICE constexpr T lesser(T a, T b) {
+    return b < a ? b : a;
+}
+
+template <class T>
+TL_HOST_DEVICE constexpr T greater(T a, T b) {
+    return a < b ? b : a;
+}
+
+template <class To, class From>
+TL_HOST_DEVICE To bitsAs(From from) {
+    To to;
+    std::memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+/// Unsigned numbers in the same order as the floats.
+TL_HOST_DEVICE inline std::uint32_t orderedBits(float value) {
+    const auto bits = bitsAs<std::uint32_t>(value);
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
+
+/// Σ x^k / (2k + 1) for k from First to Last.
+template <int First, int Last, class T>
+TL_HOST_DEVICE T oddReciprocalSeries(T x) {
+    constexpr T coefficient = T(1) / (2 * First + 1);
+    if constexpr (First == Last)
+        return coefficient;
+    else
+        return coefficient + x * oddReciprocalSeries<First + 1, Last>(x);
+}
+
+/// atan2(y, x), within 2·10⁻⁷ for floats and 2·10⁻¹¹ for doubles; 0 at the origin.
+template <class T>
+TL_HOST_DEVICE T arcTangent(T y, T x) {
+    constexpr T pi = std::numbers::pi_v<T>;
+    const T low = lesser(std::fabs(x), std::fabs(y));
+    const T high = greater(std::fabs(x), std::fabs(y));
+    // Beyond π/8, measure from π/4, so that |t| ≤ tan(π/8) and the Taylor series is short.
+    const bool fromDiagonal = low > T(0.41421356) * high;
+    const T denominator = fromDiagonal ? low + high : high;
+    const T t = (fromDiagonal ? low - high : low) / (denominator == 0 ? T(1) : denominator);
+    T angle = t * oddReciprocalSeries<0, (sizeof(T) == 4 ? 7 : 11)>(-t * t) + (fromDiagonal ? pi / 4 : T(0));
+    angle = std::fabs(y) > std::fabs(x) ? pi / 2 - angle : angle;
+    angle = x < 0 ? pi - angle : angle;
+    return y < 0 ? -angle : angle;
+}
+
+/// ln x within 2·10⁻⁵, for a positive normal x.
+TL_HOST_DEVICE inline float logarithm(float x) {
+    const auto bits = bitsAs<std::uint32_t>(x);
+    const auto mantissa = bitsAs<float>((bits & 0x007fffffU) | 0x3f800000U);
+    const float t = (mantissa - 1) / (mantissa + 1);
+    const auto exponent = static_cast<float>(static_cast<int>(bits >> 23) - 127);
+    return exponent * std::numbers::ln2_v<float> + 2 * t * oddReciprocalSeries<0, 3>(t * t);
+}
+
+} // namespace tracklens

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/model/Error.h"
+
+#include <cstddef>
+#include <memory>
+
+namespace tracklens {
+
+/// The GPU is missing, unusable or out of memory.
+class DeviceFailure : public Error {
+public:
+    using Error::Error;
+};
+
+/// The memory that a back end's steps work in.
+class Memory {
+public:
+    using Block = std::unique_ptr<void, void (*)(void*)>;
+
+    virtual ~Memory() = default;
+
+    /// Zeroed. Throws std::bad_alloc or DeviceFailure.
+    virtual Block allocate(std::size_t bytes) = 0;
+    virtual void write(void* target, const void* host, std::size_t bytes) = 0;
+    /// The same bytes where the host can read them, until the next call or run.
+    virtual const void* read(const void* source, std::size_t bytes) = 0;
+    virtual std::size_t freeBytes() const = 0;
+};
+
+} // namespace tracklens

@@ -1,0 +1,101 @@
+#pragma once
+
+// What a back end offers. A stage is a few functors ("steps") that either back end runs:
+//
+//   begin(extent, step)            the first step of a run; as forEach
+//   forEach(extent, step)          step(item)
+//   countIf(extent, counts, step)  step(item) returns flags; counts[k] grows by the number of items with flag k
+//   forEachTeam(extent, step)      step(item, team), for items that need sums in a fixed order
+//   expand(extent, output, step)   state = step.count(item, meter), then step.fill(item, state, offset):
+//                                  each item's state.count outputs follow those of the item before it
+//   sort(segments, step)           step(position, item), with the items of each segment in ascending order
+//
+// Counts stay in the back end's memory, so that a whole run is launched without waiting for any of them.
+
+#include "engine/backend/Atomics.h"
+
+namespace tracklens {
+
+/// The number of items of a step: *count · factor, where *count is at most `capacity`.
+struct Extent {
+    const Index* count = nullptr; ///< null if it is always `capacity`
+    Index capacity = 0;
+    Index factor = 1;
+
+    TL_HOST_DEVICE Index size() const { return (count ? *count : capacity) * factor; }
+    Index maxSize() const { return capacity * factor; }
+};
+
+/// What an expansion produced. It must be zero beforehand.
+struct Tally {
+    Index zero = 0;            ///< with `stored`, the offsets of a single segment
+    Index stored = 0;          ///< 0 if the output did not fit
+    std::uint64_t needed = 0;  ///< if it passes the limit, counting stops early and this is a lower bound
+    std::uint64_t metered = 0; ///< outputs reported so far through the Meter
+};
+
+/// Lets a long count report its progress, so that all threads give up once the limit is passed.
+struct Meter {
+    Tally* tally;
+    Index limit;
+
+    TL_HOST_DEVICE bool exceeded() const { return loadShared(tally->metered) > limit; }
+    TL_HOST_DEVICE bool admits(std::uint64_t more) const { return fetchAdd(tally->metered, more) + more <= limit; }
+};
+
+struct Expansion {
+    Tally* tally;
+    Index capacity;           ///< room for outputs; what does not fit is counted and not filled
+    Index limit;              ///< the most outputs for which room could be made
+    Index* offsets = nullptr; ///< if wanted: one for each item, and the total
+
+    TL_HOST_DEVICE void finish(Index itemCount, std::uint64_t total) const {
+        const bool gaveUp = Meter{tally, limit}.exceeded();
+        tally->needed = gaveUp && total <= limit ? loadShared(tally->metered) : total;
+        tally->stored = tally->needed <= capacity ? static_cast<Index>(total) : 0;
+        if (offsets)
+            offsets[itemCount] = static_cast<Index>(total);
+    }
+};
+
+/// The state of an expansion that carries nothing else from count() to fill().
+struct Count {
+    Index count;
+};
+
+/// An expansion that only turns counts into offsets.
+struct OffsetsOf {
+    const Index* counts;
+
+    TL_HOST_DEVICE Count count(Index item, Meter) const { return {counts[item]}; }
+    TL_HOST_DEVICE void fill(Index, Count, Index) const {}
+};
+
+struct alignas(16) SortItem {
+    std::uint64_t key;
+    Index value; ///< settles equal keys; no two items of a segment have both the same
+    Index segment;
+
+    TL_HOST_DEVICE bool operator<(const SortItem& other) const {
+        return (key < other.key) | ((key == other.key) & (value < other.value));
+    }
+};
+
+/// Where `item` belongs among the items of its segment.
+TL_HOST_DEVICE inline Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
+    Index rank = first;
+    for (Index other = first; other < end; ++other)
+        rank += items[other] < item;
+    return rank;
+}
+
+struct Segments {
+    SortItem* items; ///< grouped by segment; the sort may reorder them
+    Extent itemCount;
+    const Index* offsets;
+    Extent segmentCount;
+};
+
+inline constexpr int countedFlags = 4;
+
+} // namespace tracklens

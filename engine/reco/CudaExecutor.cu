@@ -1,0 +1,70 @@
+#include "engine/backend/CudaBackend.cuh"
+#include "engine/reco/Executor.h"
+#include "engine/reco/Stages.h"
+
+#include <map>
+
+namespace tracklens {
+namespace {
+
+class CudaExecutor : public Executor {
+public:
+    Memory& memory() override { return m_backend; }
+    std::string device() const override { return m_backend.deviceName(); }
+
+    void setInput(Workspace& workspace, std::span<const Hit> hits) override {
+        if (m_pinnedCapacity != workspace.hits.capacity) {
+            m_recordings.clear();
+            m_pinnedHits = m_backend.allocatePinned(workspace.hits.capacity * sizeof(Hit));
+            m_pinnedCapacity = workspace.hits.capacity;
+        }
+        std::copy(hits.begin(), hits.end(), static_cast<Hit*>(m_pinnedHits.get()));
+        *pinnedCount() = hits.size();
+        workspace.input = workspace.hits.uploaded;
+        workspace.inputCount = static_cast<const Index*>(m_deviceCount.get());
+    }
+
+    std::vector<double> run(const Workspace& workspace, const Plan& plan, const std::stop_token&) override {
+        if (workspace != m_recordedFor) {
+            m_recordings.clear();
+            m_recordedFor = workspace;
+        }
+        auto found = m_recordings.find(plan);
+        if (found == m_recordings.end())
+            found = m_recordings.emplace(plan, m_backend.record([&] { steps(workspace, plan); })).first;
+        return m_backend.replay(found->second);
+    }
+
+private:
+    Index* pinnedCount() { return static_cast<Index*>(m_pinnedCount.get()); }
+
+    void steps(const Workspace& w, const Plan& plan) {
+        if (plan.first == Stage::Hits) {
+            m_backend.upload(m_pinnedHits.get(), w.hits.uploaded, {pinnedCount(), w.hits.capacity, sizeof(Hit)});
+            m_backend.upload(pinnedCount(), m_deviceCount.get(), {nullptr, sizeof(Index)});
+        }
+        runStages(m_backend, w, plan);
+        const Index* trackCount = &w.summary->output.stored;
+        const Index room = w.tracks.capacity;
+        m_backend.download(w.summary, {nullptr, sizeof(Summary)});
+        m_backend.download(w.tracks.output, {trackCount, room, sizeof(Track)});
+        m_backend.download(w.tracks.outputHits, {trackCount, room, w.tracks.stride * Index{sizeof(Index)}});
+        m_backend.download(w.tracks.vertices, {&w.summary->vertices.found.stored, room, sizeof(Vertex)});
+    }
+
+    CudaBackend m_backend;
+    Memory::Block m_pinnedCount = m_backend.allocatePinned(sizeof(Index));
+    Memory::Block m_deviceCount = m_backend.allocate(sizeof(Index));
+    Memory::Block m_pinnedHits{nullptr, nullptr};
+    Index m_pinnedCapacity = 0;
+    Workspace m_recordedFor;
+    std::map<Plan, CudaBackend::Recording> m_recordings;
+};
+
+} // namespace
+
+std::unique_ptr<Executor> makeCudaExecutor() {
+    return std::make_unique<CudaExecutor>();
+}
+
+} // namespace tracklens

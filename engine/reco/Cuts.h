@@ -1,0 +1,88 @@
+#pragma once
+
+// The settings as the steps read them: plain data, with every choice by layer, pair or flag already made.
+
+#include "engine/config/Parameters.h"
+#include "engine/model/Detector.h"
+#include "engine/model/Track.h"
+#include "engine/reco/Limit.h"
+
+namespace tracklens {
+
+struct PairCuts {
+    Index inner = 0;
+    Index outer = 0;
+    bool built = false;
+    bool starts = false;
+    float gevPerCm = 0; ///< pT per radius of curvature
+    float sizePerSlope = 0;
+    Limit minZ, maxZ, phi, minStep, maxStep, z0, minPt, minSize, sizeDifference, sizeMismatch;
+};
+
+struct LayerCuts {
+    bool isBarrel = false;
+    bool isFirstBarrel = false;
+    Index modulesPerLadder = 0;
+    Limit alignment;    ///< of a link with its middle hit here
+    Limit beamDistance; ///< of a link with its first hit here
+};
+
+struct LinkCuts {
+    float ptmin = 0;
+    float fieldRatio = 1; ///< nominal over actual
+    Limit curvature;
+    bool earlyFishbone = false;
+    float fishboneCos2 = 1;
+};
+
+struct FitSetup {
+    Vector3 beamSpot;
+    FieldView field;
+    Index maxHits = 0;
+    float radiationLengthsPerCm = 0;
+};
+
+struct RegionCuts {
+    Limit minPt, maxTip, maxZip;
+};
+
+struct QualityCuts {
+    Limit chi2Scale;
+    bool chi2IsLogarithmic = false;
+    float chi2Coefficients[4] = {}; ///< of the powers of pT, or of its logarithm
+    float chi2MaxPt = 0;
+    RegionCuts triplet, quadruplet;
+};
+
+struct CleaningCuts {
+    Quality rejected = Quality::Dup;
+    float duplicateChi2 = 0;
+    Index minHitsForSharing = 0;
+    bool simpleTripletCleaner = false;
+};
+
+struct Cuts {
+    Vector3 beamSpot;
+    bool idealConditions = true;
+    LinkCuts links;
+    Index minLayers = 0;
+    FitSetup fit;
+    QualityCuts quality;
+    CleaningCuts cleaning;
+    VertexParameters vertex;
+    Quality minOutputQuality = Quality::Bad;
+};
+
+struct CutTables {
+    Cuts cuts;
+    std::vector<LayerCuts> layers;
+    std::vector<PairCuts> pairs;
+    /// For each layer, `pairsPerLayer` places for the built pairs that end on it; noIndex in the rest.
+    std::vector<Index> pairsEndingOn;
+    Index pairsPerLayer = 1;
+};
+
+/// Throws Error if the settings do not suit the detector. The field's values stay those of the host.
+CutTables resolveCuts(const Detector& detector, const Settings& settings);
+
+} // namespace tracklens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/backend/Memory.h"
+#include "engine/reco/Plan.h"
+#include "engine/reco/Workspace.h"
+
+#include <span>
+#include <stop_token>
+#include <string>
+
+namespace tracklens {
+
+/// The stages, compiled for one back end.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    virtual Memory& memory() = 0;
+    virtual std::string device() const = 0;
+
+    /// Points the workspace at the hits for a run from the first stage. They must outlive all runs that use them.
+    virtual void setInput(Workspace& workspace, std::span<const Hit> hits) = 0;
+
+    /// Returns the time, in ms, at the start and after each stage that ran.
+    virtual std::vector<double> run(const Workspace& workspace, const Plan& plan, const std::stop_token& stop) = 0;
+};
+
+std::unique_ptr<Executor> makeCpuExecutor(int threads);
+
+/// Throws DeviceFailure with the reason if there is no usable GPU.
+std::unique_ptr<Executor> makeCudaExecutor();
+
+} // namespace tracklens

@@ -1,0 +1,127 @@
+#include "engine/reco/Inspection.h"
+
+#include "engine/reco/cells/CellCuts.h"
+#include "engine/reco/cells/LinkCuts.h"
+#include "engine/reco/fit/HelixFit.h"
+#include "engine/reco/quality/TrackCuts.h"
+
+#include <limits>
+
+namespace tracklens {
+namespace {
+
+double valueOf(float value) {
+    return value;
+}
+
+double valueOf(Ratio ratio) {
+    return ratio.numerator == 0 ? 0 : double{ratio.numerator} / ratio.denominator;
+}
+
+double valueOf(RootRatio ratio) {
+    return std::sqrt(valueOf(Ratio{ratio.numerator, ratio.denominator}));
+}
+
+struct Recorder {
+    std::vector<CutCheck> checks;
+
+    template <class Value>
+    void atMost(const Limit& limit, Value value, const char* what, bool applies = true) {
+        record(limit, applies, {{}, noIndex, what, valueOf(value), limit.value, true, isAtMost(value, limit.value)});
+    }
+
+    template <class Value>
+    void atLeast(const Limit& limit, Value value, const char* what, bool applies = true) {
+        record(limit, applies, {{}, noIndex, what, valueOf(value), limit.value, false, isAtLeast(value, limit.value)});
+    }
+
+    void record(const Limit& limit, bool applies, CutCheck check) {
+        if (!applies || limit.waived)
+            return;
+        check.key = limit.key;
+        check.element = limit.element;
+        if (std::isnan(check.value))
+            check.value = (check.isUpperLimit ? 1 : -1) * std::numeric_limits<double>::infinity();
+        checks.reserve(10);
+        checks.push_back(check);
+    }
+};
+
+} // namespace
+
+struct Inspector::State {
+    std::shared_ptr<const Event> event;
+    Field field; ///< keeps the map alive for `tables`
+    CutTables tables;
+
+    HitPoint point(Index hit) const { return makeHitPoint(event->hits[hit], tables.cuts.beamSpot); }
+    const LayerCuts& layer(Index hit) const { return tables.layers.at(event->hits[hit].layer); }
+};
+
+Inspector::Inspector(std::shared_ptr<const Event> event, const Settings& settings) {
+    CutTables tables = resolveCuts(*event->detector, settings);
+    m_state = std::make_unique<State>(State{std::move(event), settings.field, std::move(tables)});
+}
+
+Inspector::Inspector(Inspector&&) noexcept = default;
+Inspector::~Inspector() = default;
+
+Index Inspector::pairOf(Index inner, Index outer) const {
+    const std::vector<Hit>& hits = m_state->event->hits;
+    const std::vector<PairCuts>& pairs = m_state->tables.pairs;
+    for (Index id = 0; id < pairs.size(); ++id) {
+        if (pairs[id].built && pairs[id].inner == hits[inner].layer && pairs[id].outer == hits[outer].layer)
+            return id;
+    }
+    return noIndex;
+}
+
+bool Inspector::startsTracks(Index pair) const {
+    return m_state->tables.pairs[pair].starts;
+}
+
+std::vector<CutCheck> Inspector::checkCell(Index inner, Index outer, Index pair) const {
+    const State& state = *m_state;
+    HitPoint first = state.point(inner);
+    if (!state.tables.cuts.idealConditions)
+        first.sizeY = trustedSizeY(state.event->hits[inner], state.layer(inner));
+    const HitPoint second = state.point(outer);
+    Recorder recorder;
+    visitCellWindow(first, second, state.tables.pairs[pair], recorder);
+    visitForwardClusterCuts(first, second, state.tables.pairs[pair], recorder);
+    return std::move(recorder.checks);
+}
+
+std::vector<CutCheck> Inspector::checkLink(Index first, Index middle, Index last) const {
+    const State& state = *m_state;
+    const LinkCuts& cuts = state.tables.cuts.links;
+    const std::array points{state.point(first), state.point(middle), state.point(last)};
+    Recorder recorder;
+    visitAlignmentCut(points[0], points[1], points[2], state.layer(middle).alignment, cuts.ptmin, recorder);
+    visitCircleCuts(points[0], points[1], points[2], state.layer(first), cuts, recorder);
+    return std::move(recorder.checks);
+}
+
+std::vector<CutCheck> Inspector::checkTrack(const Track& track) const {
+    if (!track.fit.valid())
+        return {};
+    Recorder recorder;
+    visitChi2Cuts(track.fit, m_state->tables.cuts.quality, recorder);
+    visitRegionCuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
+    return std::move(recorder.checks);
+}
+
+TrackFit Inspector::fit(std::span<const Index> hits, bool useRiemannFit) const {
+    const Event& event = *m_state->event;
+    const auto isReconstructed = [&](Index hit) { return event.hits[hit].layer < m_state->tables.layers.size(); };
+    if (hits.size() < 3 || !std::ranges::all_of(hits, isReconstructed))
+        return {};
+    const FitSource source{event.hits.data(), event.modules ? event.modules->data() : nullptr,
+                           event.modules ? static_cast<Index>(event.modules->size()) : 0, m_state->tables.layers.data(),
+                           m_state->tables.cuts.fit};
+    const auto rowOf = [hits](Index k) { return hits[k]; };
+    return useRiemannFit ? fitHelix<FitMethod::Riemann>(source, hits.size(), rowOf)
+                         : fitHelix<FitMethod::BrokenLine>(source, hits.size(), rowOf);
+}
+
+} // namespace tracklens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/model/Stage.h"
+
+#include <compare>
+
+namespace tracklens {
+
+/// The choices that decide which steps a run consists of. Everything else reaches the steps through Cuts.
+struct Plan {
+    Stage first = Stage::Hits;
+    bool lateFishbone = false;
+    bool withCounters = false;
+    bool riemannFit = false;
+    bool cleanSharedHits = false;
+
+    auto operator<=>(const Plan&) const = default;
+};
+
+} // namespace tracklens

@@ -1,0 +1,88 @@
+#include "engine/reco/Readout.h"
+
+namespace tracklens {
+namespace {
+
+/// Valid until the next read.
+template <class T>
+std::span<const T> view(Memory& memory, const T* array, std::size_t count) {
+    if (count == 0)
+        return {};
+    return {static_cast<const T*>(memory.read(array, count * sizeof(T))), count};
+}
+
+template <class T>
+std::vector<T> copy(Memory& memory, const T* array, std::size_t count) {
+    const std::span<const T> values = view(memory, array, count);
+    return {values.begin(), values.end()};
+}
+
+/// Calls set(record, value) for each record and the element of `array` in the same place.
+template <class Record, class T, class Set>
+void readColumn(Memory& memory, std::vector<Record>& records, const T* array, const Set& set) {
+    const std::span<const T> values = view(memory, array, records.size());
+    for (std::size_t k = 0; k < records.size(); ++k)
+        set(records[k], values[k]);
+}
+
+} // namespace
+
+Summary readSummary(Memory& memory, const Workspace& workspace) {
+    return view(memory, workspace.summary, 1).front();
+}
+
+void readTracksAndVertices(Memory& memory, const Workspace& workspace, const Summary& summary, bool withCells,
+                           Result& result) {
+    const TrackArrays& tracks = workspace.tracks;
+    const std::size_t count = summary.output.stored;
+    result.tracks = copy(memory, tracks.output, count);
+    result.trackHits = copy(memory, tracks.outputHits, count * tracks.stride);
+    result.vertices = copy(memory, tracks.vertices, summary.vertices.found.stored);
+    if (withCells)
+        result.trackCells = copy(memory, tracks.outputCells, count * tracks.stride);
+}
+
+CellGraph readGraph(Memory& memory, const Workspace& workspace, const Summary& summary) {
+    const std::vector<Index> rows = copy(memory, workspace.hits.row, summary.hits.stored);
+    const CellArrays& cells = workspace.cells;
+    CellGraph graph;
+    graph.cells.resize(summary.cells.stored);
+    readColumn(memory, graph.cells, cells.inner, [&](Cell& cell, Index hit) { cell.inner = rows[hit]; });
+    readColumn(memory, graph.cells, cells.outer, [&](Cell& cell, Index hit) { cell.outer = rows[hit]; });
+    readColumn(memory, graph.cells, cells.pair, [](Cell& cell, std::uint16_t pair) { cell.pair = pair; });
+    readColumn(memory, graph.cells, cells.marks, [](Cell& cell, CellMarks marks) {
+        cell.linked = marks.linked != 0;
+        cell.killed = (marks.killed | marks.killedLate) != 0;
+    });
+    readColumn(memory, graph.cells, cells.longestTrack,
+               [](Cell& cell, Bid longest) { cell.onTrack = cell.linked && longest != noBid; });
+    graph.links.resize(summary.links.stored);
+    readColumn(memory, graph.links, workspace.links.inner, [](Link& link, Index cell) { link.inner = cell; });
+    readColumn(memory, graph.links, workspace.links.outer, [](Link& link, Index cell) { link.outer = cell; });
+    return graph;
+}
+
+Counters countersOf(const Summary& summary) {
+    return {.nEvents = 1,
+            .nHits = summary.hits.stored,
+            .nCells = summary.cells.stored,
+            .nTuples = summary.ntuplets.tracks.stored,
+            .nFitTracks = summary.fit.tracks[0],
+            .nLooseTracks = summary.quality.tracks[0],
+            .nGoodTracks = summary.quality.tracks[1],
+            .nUsedHits = summary.ntuplets.hits[0],
+            .nDupHits = summary.ntuplets.hits[1],
+            .nKilledCells = summary.ntuplets.cells[0],
+            .nEmptyCells = summary.ntuplets.cells[1],
+            .nZeroTrackCells = summary.ntuplets.cells[2],
+            .nFishCells = summary.ntuplets.cells[3]};
+}
+
+std::uint64_t countOf(const Summary& summary, Stage stage) {
+    const std::array<Index, stageCount> counts{
+        summary.hits.stored,   summary.cells.stored,      summary.links.stored,         summary.ntuplets.tracks.stored,
+        summary.fit.tracks[0], summary.quality.tracks[2], summary.vertices.found.stored};
+    return counts[static_cast<std::size_t>(stage)];
+}
+
+} // namespace tracklens

@@ -1,0 +1,144 @@
+#include "engine/reco/Storage.h"
+
+#include "engine/backend/Lanes.h"
+#include "engine/reco/Pipeline.h"
+#include "engine/reco/ntuplets/FindNtuplets.h"
+
+#include <format>
+
+namespace tracklens {
+namespace {
+
+/// Indices are 32 bits wide; this leaves room for a few elements for each item.
+constexpr std::size_t maxElements = std::size_t{1} << trackBits;
+
+template <class Group>
+std::size_t bytesPerItem(Group& group) {
+    std::size_t bytes = 0;
+    group.forEachArray([&](std::size_t count, auto*&... arrays) { bytes += count * (sizeof(*arrays) + ...); });
+    return bytes;
+}
+
+std::size_t withSlack(std::size_t count) {
+    return count + count / 4 + 256;
+}
+
+[[noreturn]] void refuse(Stage stage, std::uint64_t count, Index limit, std::size_t budget) {
+    constexpr std::array<std::string_view, 4> items{"hits", "cells", "links", "n-tuplets"};
+    constexpr std::array<std::string_view, 4> advice{
+        "Use a smaller event", "Tighten phiCuts, z0Cut or ptCut",
+        "Tighten CAThetaCutBarrel, CAThetaCutForward, hardCurvCut, dcaCutInnerTriplet or dcaCutOuterTriplet",
+        "Tighten CAThetaCutBarrel, CAThetaCutForward or the dca cuts, raise minHitsPerNtuplet, turn earlyFishbone on"};
+    const auto index = static_cast<std::size_t>(stage);
+    throw BudgetExceeded(stage, std::format("{}: at least {} {}, but the memory budget of {} MB allows {}. {}, or "
+                                            "raise the budget.",
+                                            stageName(stage), count, items[index], budget >> 20, limit, advice[index]));
+}
+
+} // namespace
+
+Storage::Storage(Memory& memory, std::size_t budget)
+    : m_memory(memory), m_budget(budget > 0 ? budget : memory.freeBytes() / 2) {
+    reallocate(m_workspace.summary, 1);
+}
+
+template <class T>
+void Storage::reallocate(T*& array, std::size_t count) {
+    Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
+    m_bytes -= allocation.bytes;
+    allocation = {};
+    allocation = {m_memory.allocate(count * sizeof(T)), count * sizeof(T)};
+    m_bytes += allocation.bytes;
+    m_peakBytes = std::max(m_peakBytes, m_bytes);
+    array = static_cast<T*>(allocation.block.get());
+}
+
+template <class T>
+void Storage::upload(const T*& array, const T* values, std::size_t count) {
+    if (count == 0)
+        return;
+    const Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
+    if (allocation.bytes < count * sizeof(T))
+        reallocate(array, count);
+    m_memory.write(allocation.block.get(), values, count * sizeof(T));
+}
+
+template <class Group>
+void Storage::resize(Group& group, std::size_t capacity) {
+    // The padding serves the total after the last offset, and SIMD loads past the end.
+    group.forEachArray(
+        [&](std::size_t count, auto*&... arrays) { (reallocate(arrays, capacity * count + laneCount), ...); });
+    group.capacity = capacity;
+}
+
+template <class Group>
+void Storage::allot(Group& group, std::size_t bytes, std::size_t maxItems, std::size_t expected) {
+    group.limit = std::min(bytes / bytesPerItem(group), maxItems);
+    if (group.capacity == 0 || group.capacity > group.limit)
+        resize(group, std::min<std::size_t>(withSlack(expected), group.limit));
+}
+
+template <class Group>
+bool Storage::grow(Group& group, const Tally& tally, Stage stage) {
+    if (tally.needed <= group.capacity)
+        return false;
+    if (tally.needed > group.limit)
+        refuse(stage, tally.needed, group.limit, m_budget);
+    resize(group, std::min<std::size_t>(withSlack(tally.needed), group.limit));
+    return true;
+}
+
+void Storage::setCuts(CutTables tables, const Field& field) {
+    if (field.map && field.map != m_fieldMap) {
+        upload(m_fieldValues, field.map->values.data(), field.map->values.size());
+        m_fieldMap = field.map;
+    }
+    tables.cuts.fit.field.values = m_fieldValues;
+    Workspace& w = m_workspace;
+    upload(w.cuts, &tables.cuts, 1);
+    upload(w.layers, tables.layers.data(), tables.layers.size());
+    upload(w.pairs, tables.pairs.data(), tables.pairs.size());
+    upload(w.pairsEndingOn, tables.pairsEndingOn.data(), tables.pairsEndingOn.size());
+    m_pairsPerLayer = tables.pairsPerLayer;
+}
+
+void Storage::prepare(const Event& event) {
+    Workspace& w = m_workspace;
+    if (event.detector != m_detector) {
+        w.layerCount = event.detector->layers.size();
+        const Index stride = longestPath(*event.detector) + maxTwinHits;
+        if (w.hits.pairsPerLayer != m_pairsPerLayer || w.tracks.stride != stride)
+            w.hits.capacity = w.tracks.capacity = 0;
+        w.hits.pairsPerLayer = m_pairsPerLayer;
+        w.tracks.stride = stride;
+        if (w.bins.capacity != w.layerCount * binsPerLayer || !w.bins.offsets)
+            resize(w.bins, w.layerCount * binsPerLayer);
+        m_detector = event.detector;
+    }
+    if (event.modules != m_modules) {
+        w.moduleCount = event.modules ? event.modules->size() : 0;
+        upload(w.modules, event.modules ? event.modules->data() : nullptr, w.moduleCount);
+        m_modules = event.modules;
+    }
+
+    // Each stage has a fixed share of the budget, so whether an event fits does not depend on those before it.
+    const std::size_t hitCount = event.hits.size();
+    const std::size_t share = m_budget / 16;
+    allot(w.hits, 3 * share, maxElements / std::max<std::size_t>(m_pairsPerLayer, 8), hitCount);
+    grow(w.hits, {.needed = hitCount}, Stage::Hits);
+    allot(w.cells, 4 * share, maxElements, 0);
+    allot(w.links, share, maxElements, 0);
+    allot(w.tracks, 8 * share, maxElements / w.tracks.stride, 0);
+}
+
+std::optional<Stage> Storage::growAfter(const Summary& summary) {
+    if (grow(m_workspace.cells, summary.cells, Stage::Cells))
+        return Stage::Cells;
+    if (grow(m_workspace.links, summary.links, Stage::Links))
+        return Stage::Links;
+    if (grow(m_workspace.tracks, summary.ntuplets.tracks, Stage::Ntuplets))
+        return Stage::Ntuplets;
+    return std::nullopt;
+}
+
+} // namespace tracklens

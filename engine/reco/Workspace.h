@@ -1,0 +1,243 @@
+#pragma once
+
+// The flat arrays that the steps work on, as pointers into the back end's memory. Each group lists its arrays in
+// forEachArray(), with the number of elements for each item, and Storage allocates them from that.
+
+#include "engine/backend/Steps.h"
+#include "engine/model/Module.h"
+#include "engine/model/Vertex.h"
+#include "engine/reco/hits/HitPoint.h"
+
+namespace tracklens {
+
+/// Each layer's hits are sorted into this many bins of azimuth.
+inline constexpr Index binsPerLayer = 512;
+inline constexpr Index unitsPerBin = 2 * halfTurn / binsPerLayer;
+
+/// A claim by a track, of which the smallest wins. Its low bits hold the track.
+using Bid = std::uint64_t;
+inline constexpr Bid noBid = ~Bid{0};
+inline constexpr int trackBits = 30;
+
+TL_HOST_DEVICE inline Index bidder(Bid bid) {
+    return static_cast<Index>(bid & ((Bid{1} << trackBits) - 1));
+}
+
+struct ArrayGroup {
+    Index capacity = 0;
+    Index limit = 0; ///< the capacity that the memory budget allows
+
+    bool operator==(const ArrayGroup&) const = default;
+};
+
+/// The hits, sorted by layer and azimuth. Within the steps, a hit is an index into these.
+struct HitArrays : ArrayGroup {
+    Index pairsPerLayer = 1;
+    Hit* uploaded;
+    SortItem* binned; ///< by input row
+    SortItem* unsorted;
+    Index* row; ///< in Event::hits
+    float* x;
+    float* y;
+    float* z;
+    float* r;
+    std::int32_t* phi;
+    float* sizeY;
+    float* trustedSizeY;
+    Index* module;
+    std::uint16_t* layer;
+    Index* cellOffsets; ///< for each hit and each pair that ends on its layer
+    Index* trackCount;
+    Index* entryCount;
+    Index* entryOffsets;
+    Bid* longestPure;
+    Bid* closestToBeam;
+    std::uint8_t* hasLongTrack;
+
+    template <class Visit>
+    void forEachArray(const Visit& visit) {
+        visit(1, uploaded, binned, unsorted, row, x, y, z, r, phi, sizeY, trustedSizeY, module, layer);
+        visit(1, trackCount, entryCount, entryOffsets, longestPure, closestToBeam, hasLongTrack);
+        visit(pairsPerLayer, cellOffsets);
+    }
+
+    TL_HOST_DEVICE HitPoint point(std::size_t hit) const {
+        return {x[hit], y[hit], z[hit], r[hit], phi[hit], sizeY[hit]};
+    }
+
+    /// The cells that end on `hit` run from here to firstCell(hit + 1).
+    TL_HOST_DEVICE Index firstCell(Index hit) const { return cellOffsets[hit * pairsPerLayer]; }
+
+    bool operator==(const HitArrays&) const = default;
+};
+
+struct BinArrays : ArrayGroup {
+    Index* counts;
+    Index* offsets;
+
+    template <class Visit>
+    void forEachArray(const Visit& visit) {
+        visit(1, counts, offsets);
+    }
+
+    bool operator==(const BinArrays&) const = default;
+};
+
+/// Flags that different threads set; each has a byte of its own.
+struct alignas(4) CellMarks {
+    std::uint8_t linked;
+    std::uint8_t killed;
+    std::uint8_t continued; ///< by a live cell further out
+    std::uint8_t killedLate;
+};
+
+struct CellArrays : ArrayGroup {
+    Index* inner;
+    Index* outer;
+    std::uint16_t* pair;
+    float* innerR; ///< copies, so that the search for links reads contiguous memory
+    float* innerZ;
+    Index* linkOffsets;
+    CellMarks* marks;
+    // These are set only for linked cells.
+    Index* twinHit;
+    Bid* longestTrack;
+    Bid* bestTrack;
+
+    template <class Visit>
+    void forEachArray(const Visit& visit) {
+        visit(1, inner, outer, pair, innerR, innerZ, linkOffsets, marks, twinHit, longestTrack, bestTrack);
+    }
+
+    bool operator==(const CellArrays&) const = default;
+};
+
+struct LinkArrays : ArrayGroup {
+    Index* inner;
+    Index* outer;
+
+    template <class Visit>
+    void forEachArray(const Visit& visit) {
+        visit(1, inner, outer);
+    }
+
+    bool operator==(const LinkArrays&) const = default;
+};
+
+struct alignas(4) TrackState {
+    std::uint8_t hitCount;
+    std::uint8_t layerCount;
+    Quality quality;
+    Verdict verdict;
+};
+
+/// One use of a hit by a fitted track, with what the search for duplicates compares. Sorted by hit, then by cot θ.
+struct alignas(16) HitEntry {
+    Index hit;
+    Index track;
+    Index cell; ///< the track's cell that ends on this hit, or noIndex
+    float cotTheta;
+};
+
+/// A track that is used for vertices; sorted by z.
+struct alignas(16) BeamTrack {
+    float z;
+    float variance;
+    float pt2;
+    Index track;
+};
+
+struct TrackArrays : ArrayGroup {
+    Index stride = 0; ///< the most hits that a track of this detector can have
+    TrackState* state;
+    Index* hits;
+    Index* cells;
+    Index* entrySlots; ///< each hit's place among the entries of that hit
+    TrackFit* fit;
+    Index* longerTrack; ///< that removed it before the fit, or noIndex
+    Index* rival;
+    Bid* challenger;
+    SortItem* unsorted;
+    HitEntry* entries;
+
+    BeamTrack* beamTracks;
+    Index* density;
+    Index* parent;
+    Index* root;
+    Index* reachBelow; ///< a cluster's first position
+    Index* reachAbove; ///< the complement of its last
+    Index* label;      ///< by position: twice the root, plus one for the upper part of a split; or noIndex
+    Index* positionOf; ///< by track, or noIndex
+    Vertex* labelled;
+    Index* rankOfLabel;
+    Vertex* vertices;
+
+    Track* output;
+    Index* outputHits;
+    Index* outputCells;
+
+    template <class Visit>
+    void forEachArray(const Visit& visit) {
+        visit(1, state, fit, longerTrack, rival, challenger, output);
+        visit(1, beamTracks, density, parent, root, reachBelow, reachAbove, label, positionOf, vertices);
+        visit(2, labelled, rankOfLabel);
+        visit(stride, hits, cells, entrySlots, unsorted, entries, outputHits, outputCells);
+    }
+
+    TL_HOST_DEVICE Index* hitsOf(Index track) const { return hits + track * stride; }
+    TL_HOST_DEVICE Index* cellsOf(Index track) const { return cells + track * stride; }
+
+    bool operator==(const TrackArrays&) const = default;
+};
+
+/// Everything that the steps count. Each stage's part is zeroed before the stage runs.
+struct Summary {
+    Tally hits;
+    Tally cells;
+    Tally links;
+    struct {
+        Tally tracks;
+        Index cells[countedFlags]; ///< killed, unlinked, with no hit on a track, with a twin hit
+        Index hits[countedFlags];  ///< used, used twice
+    } ntuplets;
+    struct {
+        Index tracks[countedFlags]; ///< fitted
+        Tally entries;
+    } fit;
+    struct {
+        Index tracks[countedFlags]; ///< at least loose, strict, highPurity
+    } quality;
+    struct {
+        Tally tracks;
+        Tally found;
+    } vertices;
+    Tally output;
+};
+
+struct Workspace {
+    const Hit* input = nullptr;
+    const Index* inputCount = nullptr;
+    const Module* modules = nullptr;
+    Index moduleCount = 0;
+    Index layerCount = 0;
+    const Cuts* cuts = nullptr;
+    const LayerCuts* layers = nullptr;
+    const PairCuts* pairs = nullptr;
+    const Index* pairsEndingOn = nullptr;
+    Summary* summary = nullptr;
+    HitArrays hits{};
+    BinArrays bins{};
+    CellArrays cells{};
+    LinkArrays links{};
+    TrackArrays tracks{};
+
+    Extent allHits() const { return {&summary->hits.stored, hits.capacity}; }
+    Extent allCells() const { return {&summary->cells.stored, cells.capacity}; }
+    Extent allLinks() const { return {&summary->links.stored, links.capacity}; }
+    Extent allTracks() const { return {&summary->ntuplets.tracks.stored, tracks.capacity}; }
+    Extent allEntries() const { return {&summary->fit.entries.stored, tracks.capacity * tracks.stride}; }
+
+    bool operator==(const Workspace&) const = default;
+};
+
+} // namespace tracklens

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/model/Module.h"
+#include "engine/reco/Cuts.h"
+#include "engine/reco/fit/Circle.h"
+
+namespace tracklens {
+
+/// A longer track is fitted with an even spread of this many hits.
+inline constexpr Index maxFitHits = 8;
+
+struct FitHit {
+    Vector2d xy; ///< cm from the beam spot
+    double z;
+    Vector3 errorU; ///< the module's axes, each times the hit's error along it
+    Vector3 errorV;
+
+    /// Never below (0.1 µm)², so that a hit without an error has a finite weight.
+    TL_HOST_DEVICE double varianceAlong(const Vector2d& across, double alongZ) const {
+        const double u = errorU.x * across.x() + errorU.y * across.y() + errorU.z * alongZ;
+        const double v = errorV.x * across.x() + errorV.y * across.y() + errorV.z * alongZ;
+        return greater(u * u + v * v, 1e-10);
+    }
+};
+
+struct FitHits {
+    FitHit hits[maxFitHits];
+    Index count;
+    double gevPerCm; ///< pT per radius, from the mean field at the hits, with the field's sign
+
+    TL_HOST_DEVICE const FitHit& operator[](Index k) const { return hits[k]; }
+};
+
+/// What a fit reads, wherever it lies.
+struct FitSource {
+    const Hit* hits;
+    const Module* modules;
+    Index moduleCount;
+    const LayerCuts* layers;
+    const FitSetup& setup;
+};
+
+TL_HOST_DEVICE inline FitHit makeFitHit(const Hit& hit, const FitSource& source) {
+    Vector3 u;
+    Vector3 v;
+    if (hit.frame < source.moduleCount) {
+        u = source.modules[hit.frame].axisU;
+        v = source.modules[hit.frame].axisV;
+    } else {
+        const float r = std::sqrt(square(hit.position.x) + square(hit.position.y));
+        const Vector3 outward{hit.position.x / r, hit.position.y / r, 0};
+        u = {-outward.y, outward.x, 0};
+        v = source.layers[hit.layer].isBarrel ? Vector3{0, 0, 1} : outward;
+    }
+    const Vector3& origin = source.setup.beamSpot;
+    return {{double{hit.position.x} - origin.x, double{hit.position.y} - origin.y},
+            double{hit.position.z} - origin.z,
+            {u.x * hit.sigmaU, u.y * hit.sigmaU, u.z * hit.sigmaU},
+            {v.x * hit.sigmaV, v.y * hit.sigmaV, v.z * hit.sigmaV}};
+}
+
+/// rowOf(k) is the k-th of the track's `hitCount` hits.
+template <class RowOf>
+TL_HOST_DEVICE void gatherFitHits(const FitSource& source, Index hitCount, const RowOf& rowOf, FitHits& chosen) {
+    const Index count = lesser(hitCount, source.setup.maxHits);
+    double field = 0;
+    for (Index j = 0; j < count; ++j) {
+        // Hit ⌊j·n/N + ½⌋, but always the last one.
+        const Index k = count == hitCount ? j
+                        : j + 1 == count  ? hitCount - 1
+                                          : (2 * j * hitCount + count) / (2 * count);
+        const Hit hit = source.hits[rowOf(k)];
+        chosen.hits[j] = makeFitHit(hit, source);
+        field += source.setup.field.at(hit.position).z;
+    }
+    chosen.count = count;
+    chosen.gevPerCm = gevPerTeslaCm * field / count;
+}
+
+} // namespace tracklens

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "engine/reco/fit/HelixFit.h"
+#include "engine/reco/ntuplets/FindNtuplets.h"
+
+namespace tracklens {
+
+/// Fits the n-tuplets that the early duplicate removal leaves, and enters each on the lists of its hits.
+/// Gives the flags of Summary::fit.tracks.
+template <FitMethod Method>
+struct FitTracks {
+    Workspace w;
+
+    TL_HOST_DEVICE unsigned operator()(Index track) const {
+        const Index longer = longerTrackOnCells(w, track);
+        w.tracks.longerTrack[track] = longer;
+        if (longer != noIndex) {
+            w.tracks.fit[track] = {};
+            return 0;
+        }
+        const Index hitCount = w.tracks.state[track].hitCount;
+        const Index* hits = w.tracks.hitsOf(track);
+        const FitSource source{w.input, w.modules, w.moduleCount, w.layers, w.cuts->fit};
+        const TrackFit fit = fitHelix<Method>(source, hitCount, [&](Index k) { return w.hits.row[hits[k]]; });
+        w.tracks.fit[track] = fit;
+        if (fit.valid()) {
+            for (Index k = 0; k < hitCount; ++k)
+                w.tracks.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.hits.entryCount[hits[k]], 1);
+        }
+        return 1;
+    }
+};
+
+struct GroupEntries {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index track) const {
+        const TrackFit& fit = w.tracks.fit[track];
+        if (!fit.valid())
+            return;
+        const std::uint64_t key = std::uint64_t{orderedBits(fit.helix.cotTheta)} << 32 | track;
+        const Index* cells = w.tracks.cellsOf(track);
+        const Index hitCount = w.tracks.state[track].hitCount;
+        for (Index k = 0; k < hitCount; ++k) {
+            const Index hit = w.tracks.hitsOf(track)[k];
+            const Index cell = w.cells.outer[*cells] == hit ? *cells++ : noIndex;
+            const Index place = w.hits.entryOffsets[hit] + w.tracks.entrySlots[track * w.tracks.stride + k];
+            w.tracks.unsorted[place] = {key, cell, hit};
+        }
+    }
+};
+
+struct PlaceEntries {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index place, const SortItem& item) const {
+        const auto track = static_cast<Index>(item.key);
+        w.tracks.entries[place] = {item.segment, track, item.value, w.tracks.fit[track].helix.cotTheta};
+    }
+};
+
+template <class Backend>
+void fitTracks(Backend& backend, const Workspace& w, FitMethod method) {
+    if (method == FitMethod::Riemann)
+        backend.countIf(w.allTracks(), w.summary->fit.tracks, FitTracks<FitMethod::Riemann>{w});
+    else
+        backend.countIf(w.allTracks(), w.summary->fit.tracks, FitTracks<FitMethod::BrokenLine>{w});
+    const Index room = w.allEntries().capacity;
+    backend.expand(w.allHits(), {&w.summary->fit.entries, room, room, w.hits.entryOffsets},
+                   OffsetsOf{w.hits.entryCount});
+    backend.forEach(w.allTracks(), GroupEntries{w});
+    backend.sort({w.tracks.unsorted, w.allEntries(), w.hits.entryOffsets, w.allHits()}, PlaceEntries{w});
+}
+
+} // namespace tracklens

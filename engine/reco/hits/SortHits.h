@@ -1,0 +1,72 @@
+#pragma once
+
+#include "engine/reco/Workspace.h"
+
+namespace tracklens {
+
+TL_HOST_DEVICE inline Index binOf(Index layer, std::int32_t phi) {
+    return layer * binsPerLayer + static_cast<Index>(phi + halfTurn) / unitsPerBin;
+}
+
+struct BinHits {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index row) const {
+        const Hit& hit = w.input[row];
+        if (hit.layer >= w.layerCount || !std::isfinite(hit.position.x + hit.position.y + hit.position.z)) {
+            w.hits.binned[row].segment = noIndex;
+            return;
+        }
+        const HitPoint point = makeHitPoint(hit, w.cuts->beamSpot);
+        const Index bin = binOf(hit.layer, point.phi);
+        // By φ (7 bits within the bin), r (28 bits) and z (29 bits), so that the order of the rows does not matter.
+        static_assert(unitsPerBin == 1 << 7);
+        const std::uint64_t key = std::uint64_t{static_cast<Index>(point.phi) % unitsPerBin} << 57 |
+                                  std::uint64_t{bitsAs<std::uint32_t>(point.r) >> 3} << 29 | orderedBits(point.z) >> 3;
+        w.hits.binned[row] = {key, fetchAdd(w.bins.counts[bin], 1), bin};
+    }
+};
+
+struct GroupHits {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index row) const {
+        const SortItem item = w.hits.binned[row];
+        if (item.segment != noIndex)
+            w.hits.unsorted[w.bins.offsets[item.segment] + item.value] = {item.key, row, item.segment};
+    }
+};
+
+struct PlaceHits {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index place, const SortItem& item) const {
+        const Hit hit = w.input[item.value];
+        const HitPoint point = makeHitPoint(hit, w.cuts->beamSpot);
+        const HitArrays& hits = w.hits;
+        hits.row[place] = item.value;
+        hits.x[place] = point.x;
+        hits.y[place] = point.y;
+        hits.z[place] = point.z;
+        hits.r[place] = point.r;
+        hits.phi[place] =
+            static_cast<std::int32_t>(item.segment % binsPerLayer * unitsPerBin + (item.key >> 57)) - halfTurn;
+        hits.sizeY[place] = point.sizeY;
+        hits.trustedSizeY[place] = trustedSizeY(hit, w.layers[hit.layer]);
+        hits.module[place] = hit.module;
+        hits.layer[place] = hit.layer;
+    }
+};
+
+template <class Backend>
+void sortHits(Backend& backend, const Workspace& w) {
+    const Extent rows{w.inputCount, w.hits.capacity};
+    const Extent bins{nullptr, w.bins.capacity};
+    backend.forEach(rows, BinHits{w});
+    backend.expand(bins, {&w.summary->hits, w.hits.capacity, w.hits.capacity, w.bins.offsets},
+                   OffsetsOf{w.bins.counts});
+    backend.forEach(rows, GroupHits{w});
+    backend.sort({w.hits.unsorted, w.allHits(), w.bins.offsets, bins}, PlaceHits{w});
+}
+
+} // namespace tracklens

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "engine/reco/Workspace.h"
+
+namespace tracklens {
+
+/// The most hits that the fishbone adds to one track.
+inline constexpr Index maxTwinHits = 2;
+
+/// Longer tracks make smaller bids.
+TL_HOST_DEVICE inline Bid lengthBid(Index layerCount, Index track) {
+    return Bid{maxLayersOnTrack - layerCount} << 32 | track;
+}
+
+TL_HOST_DEVICE inline Index lengthOf(Bid bid) {
+    return bid == noBid ? 0 : maxLayersOnTrack - static_cast<Index>(bid >> 32);
+}
+
+/// An n-tuplet is a path of live cells from a starting pair to a cell that no live cell continues. Links point
+/// inward, so the depth-first search runs from each such last link towards the beam; the paths are the same.
+struct FindNtuplets {
+    Workspace w;
+
+    TL_HOST_DEVICE Count count(Index link, Meter meter) const {
+        constexpr Index batch = 1024;
+        Index count = 0;
+        search(link, [&](const Index*, Index) { return ++count % batch != 0 || meter.admits(batch); });
+        return {count};
+    }
+
+    TL_HOST_DEVICE void fill(Index link, Count state, Index track) const {
+        const Index end = track + state.count;
+        if (track < end) {
+            search(link, [&](const Index* path, Index cellCount) {
+                store(track, path, cellCount);
+                return ++track < end;
+            });
+        }
+    }
+
+private:
+    /// Calls visit(path, cellCount), with the outermost cell first, for as long as it returns true.
+    template <class Visit>
+    TL_HOST_DEVICE void search(Index lastLink, const Visit& visit) const {
+        Index path[maxLayersOnTrack];
+        Index nextLink[maxLayersOnTrack];
+        Index endLink[maxLayersOnTrack];
+        path[0] = w.links.outer[lastLink];
+        if (w.cells.marks[path[0]].killed || w.cells.marks[path[0]].continued)
+            return;
+        nextLink[0] = lastLink;
+        endLink[0] = lastLink + 1;
+        const Index minLayers = w.cuts->minLayers;
+        for (Index depth = 1; depth > 0;) {
+            if (nextLink[depth - 1] == endLink[depth - 1]) {
+                --depth;
+                continue;
+            }
+            const Index cell = w.links.inner[nextLink[depth - 1]++];
+            path[depth] = cell;
+            nextLink[depth] = w.cells.linkOffsets[cell];
+            endLink[depth] = w.cells.linkOffsets[cell + 1];
+            const bool starts = w.pairs[w.cells.pair[cell]].starts;
+            if (w.cells.marks[cell].killed)
+                continue;
+            ++depth;
+            if (starts && depth + 1 >= minLayers && !visit(path, depth))
+                return;
+        }
+    }
+
+    TL_HOST_DEVICE void store(Index track, const Index* path, Index cellCount) const {
+        Index* hits = w.tracks.hitsOf(track);
+        Index hitCount = 0;
+        for (Index k = 0; k < cellCount; ++k) {
+            const Index cell = path[cellCount - 1 - k];
+            const Index inner = w.cells.inner[cell];
+            const Index twin = w.cells.twinHit[cell];
+            const bool takesTwin = twin != noIndex && hitCount - k < maxTwinHits;
+            w.tracks.cellsOf(track)[k] = cell;
+            fetchMin(w.cells.longestTrack[cell], lengthBid(cellCount + 1, track));
+            hits[hitCount++] = inner;
+            fetchAdd(w.hits.trackCount[inner], 1);
+            if (takesTwin) {
+                hits[hitCount++] = twin;
+                fetchAdd(w.hits.trackCount[twin], 1);
+            }
+        }
+        const Index last = w.cells.outer[path[0]];
+        hits[hitCount++] = last;
+        fetchAdd(w.hits.trackCount[last], 1);
+        w.tracks.state[track] = {static_cast<std::uint8_t>(hitCount), static_cast<std::uint8_t>(cellCount + 1),
+                                 Quality::Bad, Verdict::Kept};
+    }
+};
+
+/// Early duplicate removal: the longest track that shares a cell with `track`, if it is longer; else noIndex.
+TL_HOST_DEVICE inline Index longerTrackOnCells(const Workspace& w, Index track) {
+    const Index layerCount = w.tracks.state[track].layerCount;
+    Bid longest = noBid;
+    for (Index k = 0; k + 1 < layerCount; ++k)
+        longest = lesser(longest, w.cells.longestTrack[w.tracks.cellsOf(track)[k]]);
+    return lengthOf(longest) > layerCount ? bidder(longest) : noIndex;
+}
+
+} // namespace tracklens
