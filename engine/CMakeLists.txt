@@ -24,6 +24,8 @@ target_compile_options(tracklens_backend PUBLIC
 tracklens_engine_library(reco PUBLIC tracklens_config tracklens_backend)
 set_source_files_properties(reco/CpuExecutor.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>")
 
+tracklens_engine_library(analysis PUBLIC tracklens_reco)
+
 if(CMAKE_CUDA_COMPILER)
     target_sources(tracklens_backend PRIVATE backend/CudaBackend.cu)
     target_sources(tracklens_reco PRIVATE reco/CudaExecutor.cu)

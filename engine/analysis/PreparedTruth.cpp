@@ -1,0 +1,185 @@
+#include "engine/analysis/PreparedTruth.h"
+
+#include "engine/model/Error.h"
+
+#include <algorithm>
+#include <bitset>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <tuple>
+
+namespace tracklens {
+namespace {
+
+constexpr double visiblePt = 0.5;
+constexpr int visibleLayers = 4;
+constexpr Index hardCollision = 1;
+
+double median(std::vector<double>& values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+} // namespace
+
+void validate(const TruthSelection& selection) {
+    if (!(selection.minPt >= 0 && std::isfinite(selection.minPt)))
+        throw Error("the least pT of a particle must be 0 GeV or more");
+    if (selection.minLayers < 0)
+        throw Error("the least number of layers of a particle must be 0 or more");
+    if (!(selection.maxProductionRadius > 0))
+        throw Error("the largest production radius must be above 0 cm");
+    if (!(selection.vertexWindow > 0))
+        throw Error("the vertex window must be above 0 cm");
+    if (!(selection.match.fraction >= 0.5 && selection.match.fraction < 1))
+        throw Error("the match fraction must be at least 0.5 and below 1: a track matches a particle that made more "
+                    "than this share of its hits");
+}
+
+PreparedTruth::PreparedTruth(std::shared_ptr<const Event> event, const Vector3& beamSpot,
+                             const TruthSelection& selection)
+    : m_event(std::move(event)), m_beamSpot(beamSpot), m_selection(selection) {
+    validate(selection);
+    if (!m_event->hasTruth())
+        throw Error("event " + m_event->name + " has no truth: no file says which particle made each hit");
+    groupHits();
+    selectParticles();
+    findCollisions();
+}
+
+void PreparedTruth::groupHits() {
+    const Truth& truth = m_event->truth;
+    const auto forEachHit = [&](const auto& visit) {
+        for (Index hit = 0; hit < m_event->hits.size(); ++hit) {
+            if (truth.particleOfHit[hit] != noIndex && m_event->hits[hit].layer != noLayer)
+                visit(hit, truth.particleOfHit[hit]);
+        }
+    };
+    m_firstHit.assign(truth.particles.size() + 1, 0);
+    forEachHit([&](Index, Index particle) { ++m_firstHit[particle + 1]; });
+    std::partial_sum(m_firstHit.begin(), m_firstHit.end(), m_firstHit.begin());
+    m_hits.resize(m_firstHit.back());
+    std::vector<Index> next = m_firstHit;
+    forEachHit([&](Index hit, Index particle) { m_hits[next[particle]++] = hit; });
+}
+
+void PreparedTruth::selectParticles() {
+    const std::vector<Particle>& particles = m_event->truth.particles;
+    m_facts.resize(particles.size());
+    for (Index index = 0; index < particles.size(); ++index) {
+        const Particle& particle = particles[index];
+        ParticleFacts& facts = m_facts[index];
+        std::bitset<maxLayers> layers;
+        for (const Index hit : hitsOf(index))
+            layers.set(m_event->hits[hit].layer);
+        facts.layerCount = static_cast<int>(layers.count());
+        if (!particle.hasKinematics)
+            continue;
+        facts.pt = std::hypot(double{particle.momentum.x}, double{particle.momentum.y});
+        facts.eta = facts.pt > 0 ? std::asinh(particle.momentum.z / facts.pt) : 0;
+        facts.phi = std::atan2(double{particle.momentum.y}, double{particle.momentum.x});
+        const double radius =
+            std::hypot(double{particle.origin.x} - m_beamSpot.x, double{particle.origin.y} - m_beamSpot.y);
+        facts.prompt = particle.charge != 0 && radius < m_selection.maxProductionRadius;
+        // In single precision, so that a pT written as exactly the limit passes.
+        facts.selected = facts.prompt && static_cast<float>(facts.pt) >= static_cast<float>(m_selection.minPt) &&
+                         facts.layerCount >= m_selection.minLayers;
+        if (facts.selected)
+            m_selected.push_back(index);
+    }
+}
+
+void PreparedTruth::findCollisions() {
+    struct Members {
+        std::vector<double> z;
+        int visible = 0;
+    };
+    std::map<Index, Members> byNumber;
+    for (Index index = 0; index < m_facts.size(); ++index) {
+        const ParticleFacts& facts = m_facts[index];
+        if (!facts.prompt)
+            continue;
+        const Particle& particle = m_event->truth.particles[index];
+        Members& members = byNumber[particle.collision()];
+        members.z.push_back(double{particle.origin.z} - m_beamSpot.z);
+        members.visible += facts.pt > visiblePt && facts.layerCount >= visibleLayers;
+    }
+    for (auto& [number, members] : byNumber)
+        m_collisions.push_back({number, median(members.z), members.visible});
+}
+
+Index PreparedTruth::particleOf(std::span<const Index> hits) const {
+    // Boyer and Moore's vote finds the only particle that can have more than half of the hits.
+    const std::vector<Index>& owners = m_event->truth.particleOfHit;
+    Index leader = noIndex;
+    int lead = 0;
+    for (const Index hit : hits) {
+        if (lead == 0)
+            leader = owners[hit];
+        lead += owners[hit] == leader ? 1 : -1;
+    }
+    const auto shared = std::ranges::count_if(hits, [&](Index hit) { return owners[hit] == leader; });
+    return m_selection.match.accepts(shared, hits.size()) ? leader : noIndex;
+}
+
+Matching PreparedTruth::match(const Result& result) const {
+    Matching matching;
+    matching.tracks.resize(result.tracks.size());
+    matching.trackOfParticle.assign(m_facts.size(), noIndex);
+    Score& score = matching.score;
+    score.events = 1;
+    score.particles = m_selected.size();
+    for (Index index = 0; index < result.tracks.size(); ++index) {
+        const Track& track = result.tracks[index];
+        TrackTruth& truth = matching.tracks[index];
+        truth.particle = particleOf(result.hitsOf(track));
+        truth.kind = truth.particle == noIndex ? TrackKind::Fake : TrackKind::Matched;
+        truth.counted = track.quality >= m_selection.match.minQuality;
+        if (!truth.counted)
+            continue;
+        ++score.tracks;
+        if (truth.particle == noIndex) {
+            ++score.fakes;
+        } else if (matching.trackOfParticle[truth.particle] != noIndex) {
+            truth.kind = TrackKind::Duplicate;
+            ++score.duplicates;
+        } else {
+            matching.trackOfParticle[truth.particle] = index;
+            score.particlesFound += m_facts[truth.particle].selected;
+        }
+    }
+    matchVertices(result, matching);
+    return matching;
+}
+
+/// Pairs vertices and collisions one to one, the nearest first.
+void PreparedTruth::matchVertices(const Result& result, Matching& matching) const {
+    Score& score = matching.score;
+    std::vector<std::tuple<double, Index, Index>> near;
+    near.reserve(2 * result.vertices.size());
+    for (Index collision = 0; collision < m_collisions.size(); ++collision) {
+        score.collisions += m_collisions[collision].visible();
+        for (Index vertex = 0; vertex < result.vertices.size(); ++vertex) {
+            const double distance = std::abs(result.vertices[vertex].z - m_collisions[collision].z);
+            if (distance >= m_selection.vertexWindow)
+                continue;
+            near.emplace_back(distance, collision, vertex);
+            score.leadingRight += vertex == 0 && m_collisions[collision].number == hardCollision;
+        }
+    }
+    std::ranges::sort(near);
+    matching.vertexOfCollision.assign(m_collisions.size(), noIndex);
+    std::vector<bool> paired(result.vertices.size());
+    score.vertices = score.fakeVertices = result.vertices.size();
+    for (const auto& [distance, collision, vertex] : near) {
+        if (paired[vertex] || matching.vertexOfCollision[collision] != noIndex)
+            continue;
+        paired[vertex] = true;
+        matching.vertexOfCollision[collision] = vertex;
+        --score.fakeVertices;
+        score.collisionsFound += m_collisions[collision].visible();
+    }
+}
+
+} // namespace tracklens
