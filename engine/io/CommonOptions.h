@@ -17,6 +17,7 @@ struct CommonOptions {
     Vector3 beamSpot;                     ///< cm
     EngineOptions engine;                 ///< for Pipeline
     ReadOptions reading;                  ///< for EventReader
+    std::vector<std::string> notes;       ///< what was assumed in reading the field map, for the user
 };
 
 /// Adds --preset, --set, --backend, --threads, --memory, --detector, --units, --field, --field-units and

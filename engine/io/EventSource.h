@@ -13,9 +13,10 @@ struct EventSource {
     InputFile hits;
     InputFile truth;
     InputFile particles;
-    InputFile pixels;        ///< TrackML's cells file
-    InputFile simulatedHits; ///< the truth of ACTS space points
-    InputFile modules;       ///< detectors.csv
+    InputFile pixels;         ///< TrackML's cells file
+    InputFile simulatedHits;  ///< the truth of ACTS space points
+    InputFile measurementMap; ///< from space points to simulated hits, where they do not go row by row
+    InputFile modules;        ///< detectors.csv
     /// The largest event of the same folder, if that is another: an unknown detector is derived from it.
     std::shared_ptr<const EventSource> largestSibling;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/io/Limits.h"
+
 #include <filesystem>
 #include <string>
 
@@ -17,6 +19,6 @@ struct InputFile {
 };
 
 /// The whole file as UTF-8, decompressed and without a byte-order mark. Throws Error, naming the file.
-std::string readText(const InputFile& file);
+std::string readText(const InputFile& file, std::size_t maxBytes = limits::fileBytes);
 
 } // namespace tracklens

@@ -1,0 +1,67 @@
+#include "engine/cli/Progress.h"
+
+#include "engine/cli/Command.h"
+#include "engine/io/text/Strings.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace tracklens {
+
+Progress::Progress(std::size_t total, std::string unit)
+    : m_total(total), m_unit(std::move(unit)), m_onTerminal(isatty(STDERR_FILENO) != 0 && total > 1) {
+    draw();
+}
+
+Progress::~Progress() {
+    erase();
+}
+
+void Progress::advance() {
+    const std::lock_guard lock(m_mutex);
+    ++m_done;
+    if (Clock::now() - m_drawn > std::chrono::milliseconds(100))
+        draw();
+}
+
+void Progress::note(const std::string& message) {
+    print(message, printNote);
+}
+
+void Progress::error(const std::string& message) {
+    print(message, printError);
+}
+
+double Progress::seconds() const {
+    return std::chrono::duration<double>(Clock::now() - m_start).count();
+}
+
+void Progress::print(const std::string& message, void (*printer)(std::string_view)) {
+    const std::lock_guard lock(m_mutex);
+    if (!m_printed.insert(message).second)
+        return;
+    erase();
+    printer(message);
+    draw();
+}
+
+void Progress::draw() {
+    m_drawn = Clock::now();
+    if (!m_onTerminal)
+        return;
+    constexpr std::size_t width = 30;
+    const std::size_t filled = width * std::min(m_done, m_total) / m_total;
+    std::string line = concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", m_done, "/",
+                              m_total, " ", m_unit);
+    if (m_done > 0 && m_done < m_total)
+        line += concat(", ", std::lround(seconds() * (m_total - m_done) / m_done), " s left");
+    std::fputs((line + "\x1b[K").c_str(), stderr);
+}
+
+void Progress::erase() const {
+    if (m_onTerminal)
+        std::fputs("\r\x1b[K", stderr);
+}
+
+} // namespace tracklens

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <set>
+#include <string>
+
+namespace tracklens {
+
+/// Standard error during a job of many steps: messages, and below them a progress bar if it is a terminal.
+/// Any thread may call it.
+class Progress {
+public:
+    /// `unit` names the steps, such as "events".
+    Progress(std::size_t total, std::string unit);
+    ~Progress();
+
+    void advance();
+    /// A message that was printed before is not printed again.
+    void note(const std::string& message);
+    void error(const std::string& message);
+    double seconds() const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void print(const std::string& message, void (*printer)(std::string_view));
+    void draw();
+    void erase() const;
+
+    std::size_t m_total;
+    std::string m_unit;
+    bool m_onTerminal;
+    std::size_t m_done = 0;
+    Clock::time_point m_start = Clock::now();
+    Clock::time_point m_drawn;
+    std::set<std::string> m_printed;
+    std::mutex m_mutex;
+};
+
+} // namespace tracklens

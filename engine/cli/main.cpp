@@ -1,0 +1,35 @@
+#include "engine/cli/Command.h"
+
+#include <CLI/CLI.hpp>
+
+int main(int argc, char** argv) {
+    using namespace tracklens;
+    constexpr int usageStatus = 2;
+    CLI::App app("Reconstructs tracks and vertices from the hits of a pixel detector, on the GPU or the CPU.",
+                 "tracklens-cli");
+    try {
+        app.set_version_flag("--version", "TrackLens " TRACKLENS_VERSION);
+        app.get_formatter()->enable_footer_formatting(false);
+        app.footer("Examples:\n"
+                   "  tracklens-cli reconstruct events/ --out results/\n"
+                   "  tracklens-cli reconstruct --help\n");
+        app.require_subcommand(0, 1);
+        Command::Action action;
+        Command::addAll(app, action);
+        app.parse(argc, argv);
+        if (action)
+            return action();
+        std::fputs(app.help().c_str(), stderr);
+        return usageStatus;
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        printError(std::string(error.what()) + " (see --help)");
+        return usageStatus;
+    } catch (const std::bad_alloc&) {
+        printError("there is not enough memory");
+    } catch (const std::exception& error) {
+        printError(error.what());
+    }
+    return 1;
+}

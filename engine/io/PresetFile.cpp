@@ -1,0 +1,139 @@
+#include "engine/io/PresetFile.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/BundledFiles.h"
+#include "engine/io/InputFile.h"
+#include "engine/io/OutputFile.h"
+#include "engine/io/text/Toml.h"
+
+#include <algorithm>
+#include <map>
+
+namespace tracklens {
+namespace {
+
+constexpr int formatVersion = 1;
+
+/// In the order of the parameter table.
+using Assignments = std::map<const ParameterSpec*, const TomlValue*>;
+
+/// Gives an Error of `action` the place of `value`.
+template <class Action>
+decltype(auto) atPlaceOf(const TomlValue& value, Action action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        value.fail(printable(error.what()));
+    }
+}
+
+void collect(const TomlValue& table, const std::string& prefix, Assignments& assignments) {
+    for (const TomlValue& value : table.children) {
+        const std::string key = prefix + value.key;
+        if (key == "version")
+            continue;
+        if (key == "detector" || key == "description") {
+            value.asText();
+        } else if (value.kind == TomlValue::Kind::Table) {
+            collect(value, key + ".", assignments);
+        } else {
+            const ParameterSpec* spec = atPlaceOf(value, [&] { return &findParameter(key); });
+            if (const auto [place, isNew] = assignments.emplace(spec, &value); !isNew)
+                value.fail(key, " sets the same parameter as line ", place->second->line);
+        }
+    }
+}
+
+double elementOf(const TomlValue& value, const ParameterSpec& spec) {
+    const bool isFlag = spec.type == ParameterType::Bool;
+    if (value.kind != (isFlag ? TomlValue::Kind::Bool : TomlValue::Kind::Number))
+        value.fail(spec.key, " must be ", isFlag ? "true or false" : "a number",
+                   value.kind == TomlValue::Kind::Text ? ", without quotes" : "");
+    return value.number;
+}
+
+/// One number fills a list over layers or pairs, which has `length` elements.
+ParameterValue valueOf(const TomlValue& value, const ParameterSpec& spec, std::size_t length) {
+    if (value.kind != TomlValue::Kind::Array || spec.shape == ParameterShape::Scalar)
+        return ParameterValue(spec.shape == ParameterShape::Coefficients ? 1 : length, elementOf(value, spec));
+    ParameterValue elements;
+    for (const TomlValue& element : value.children)
+        elements.push_back(elementOf(element, spec));
+    return elements;
+}
+
+} // namespace
+
+std::vector<std::string> bundledPresetNames() {
+    std::vector<std::string> names;
+    for (const BundledFile& file : bundledFiles()) {
+        if (file.folder == "presets")
+            names.emplace_back(file.name);
+    }
+    return names;
+}
+
+std::vector<std::string> bundledPresetNames(const Detector& detector) {
+    std::vector<std::string> names;
+    for (const BundledFile& file : bundledFiles()) {
+        if (file.folder != "presets")
+            continue;
+        const TomlValue root = parseVersionedToml(std::string(file.text), std::string(file.name), formatVersion);
+        const TomlValue* madeFor = root.find("detector");
+        if (file.name == detector.defaultPreset)
+            names.emplace(names.begin(), file.name);
+        else if (!madeFor || madeFor->text == detector.name)
+            names.emplace_back(file.name);
+    }
+    return names;
+}
+
+Parameters loadPreset(const std::string& nameOrFile, const Detector& detector) {
+    const std::string& name = nameOrFile.empty() ? detector.defaultPreset : nameOrFile;
+    if (name.empty())
+        return defaultParameters(detector);
+    for (const BundledFile& file : bundledFiles()) {
+        if (file.folder == "presets" && file.name == name)
+            return parsePreset(std::string(file.text), "preset " + name, detector);
+    }
+    if (std::error_code ignored; !std::filesystem::exists(name, ignored))
+        failIn(name, "no such file, and no such preset; the bundled ones are ", joined(bundledPresetNames()));
+    return parsePreset(readText({name}, limits::tomlBytes), name, detector);
+}
+
+Parameters parsePreset(const std::string& text, const std::string& origin, const Detector& detector) {
+    const TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    Assignments assignments;
+    collect(root, "", assignments);
+    Parameters parameters = defaultParameters(detector);
+    for (const auto& [spec, given] : assignments) {
+        const ParameterValue value = valueOf(*given, *spec, spec->get(parameters).size());
+        atPlaceOf(*given, [&] { setParameter(parameters, *spec, value); });
+    }
+    // Switches that exclude each other, such as the vertex clusterers.
+    for (const auto& [spec, given] : assignments) {
+        if (given->kind == TomlValue::Kind::Bool && spec->get(parameters)[0] != given->number)
+            given->fail(spec->key, " contradicts another key of the preset");
+    }
+    return parameters;
+}
+
+std::string formatPreset(const Parameters& parameters, const Detector& detector) {
+    std::string text = concat("# A TrackLens preset, for --preset FILE. A key that is left out keeps its default.\n",
+                              "version = ", formatVersion, "\ndetector = ", tomlString(detector.name), "\n");
+    std::optional<Stage> group;
+    for (const ParameterSpec& spec : parameterTable()) {
+        if (group != spec.group)
+            text += concat("\n## ", stageName(spec.group), "\n");
+        group = spec.group;
+        text += concat("\n# ", spec.help, "\n", spec.key, " = ", formatValue(spec, spec.get(parameters)),
+                       spec.unit.empty() ? "" : " # ", spec.unit, "\n");
+    }
+    return text;
+}
+
+void savePreset(const std::filesystem::path& file, const Parameters& parameters, const Detector& detector) {
+    writeFileAtomically(file, formatPreset(parameters, detector));
+}
+
+} // namespace tracklens

@@ -1,0 +1,68 @@
+#include "engine/io/ResultFiles.h"
+
+#include "engine/io/OutputFile.h"
+#include "engine/io/text/Strings.h"
+
+namespace tracklens {
+namespace {
+
+void appendFields(std::string& text, std::initializer_list<float> numbers) {
+    for (const float number : numbers)
+        (text += ',') += exactText(number);
+}
+
+void appendFit(std::string& text, const TrackFit& fit) {
+    if (!fit.valid()) {
+        text.append(12, ',');
+        return;
+    }
+    const Helix& helix = fit.helix;
+    const TrackCovariance& variance = fit.covariance;
+    text += helix.charge() < 0 ? ",-1" : ",1";
+    appendFields(text, {helix.pt(), helix.eta(), helix.phi, helix.tip, helix.zip, fit.chi2, std::sqrt(variance.phi),
+                        std::sqrt(variance.tip), std::sqrt(variance.qOverPt), std::sqrt(variance.cotTheta),
+                        std::sqrt(variance.zip)});
+}
+
+} // namespace
+
+std::string formatTracksCsv(const Event& event, const Result& result, Quality minQuality) {
+    std::string text = "hit_ids,quality,charge,pt_gev,eta,phi,tip_cm,zip_cm,chi2_ndof,"
+                       "sigma_phi,sigma_tip_cm,sigma_inv_pt,sigma_cot_theta,sigma_zip_cm,vertex\n";
+    for (const Track& track : result.tracks) {
+        if (track.quality < minQuality)
+            continue;
+        for (const Index hit : result.hitsOf(track))
+            (text += std::to_string(event.hitIds[hit])) += ' ';
+        text.back() = ',';
+        text += qualityName(track.quality);
+        appendFit(text, track.fit);
+        text += track.vertex == noIndex ? ",-1\n" : concat(',', track.vertex, '\n');
+    }
+    return text;
+}
+
+std::string formatVerticesCsv(const Result& result) {
+    std::string text = "vertex,z_cm,sigma_z_cm,chi2,ndof,sum_pt2\n";
+    for (std::size_t number = 0; const Vertex& vertex : result.vertices) {
+        text += std::to_string(number++);
+        appendFields(text, {vertex.z, vertex.sigmaZ, vertex.chi2});
+        text += concat(',', vertex.ndof, ',', exactText(vertex.sumPt2), '\n');
+    }
+    return text;
+}
+
+std::string formatCountersJson(const Counters& counters) {
+    std::vector<std::string> members;
+    members.reserve(counterTable.size());
+    for (const CounterSpec& counter : counterTable)
+        members.push_back(concat("  \"", counter.name, "\": ", counters.*counter.member));
+    return "{\n" + joined(members, ",\n") + "\n}\n";
+}
+
+void writeResult(const std::filesystem::path& folder, const Event& event, const Result& result, Quality minQuality) {
+    writeFileAtomically(folder / (event.name + "-tracks.csv"), formatTracksCsv(event, result, minQuality));
+    writeFileAtomically(folder / (event.name + "-vertices.csv"), formatVerticesCsv(result));
+}
+
+} // namespace tracklens

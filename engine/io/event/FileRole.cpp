@@ -1,0 +1,61 @@
+#include "engine/io/event/FileRole.h"
+
+#include "engine/io/text/Strings.h"
+
+namespace tracklens {
+namespace {
+
+using enum FileRole;
+
+constexpr struct {
+    std::string_view ending;
+    FileRole role;
+} endings[] = {
+    {"hits", Hits},
+    {"simhits", Hits},
+    {"spacepoint", SpacePoints},
+    {"spacepoints", SpacePoints},
+    {"truth", Truth},
+    {"particles", Particles},
+    {"particles_initial", Particles},
+    {"particles_simulated", Particles},
+    {"cells", Pixels},
+    {"measurement-simhit-map", MeasurementMap},
+    {"particles_final", Unused},
+    {"measurements", Unused},
+    {"tracks", Unused},
+    {"vertices", Unused},
+    {"seeds", Unused},
+};
+
+} // namespace
+
+FileName parseFileName(std::string_view name) {
+    std::string stem = lowerCased(name);
+    const auto strip = [&stem](std::string_view ending) {
+        const bool present = stem.size() > ending.size() && stem.ends_with(ending);
+        if (present)
+            stem.resize(stem.size() - ending.size());
+        return present;
+    };
+    const bool zipped = strip(".zip");
+    const bool gzipped = strip(".gz");
+    const bool text = strip(".txt") || strip(".dat");
+    const bool csv = strip(".csv") || strip(".tsv");
+    int rank = 4 * zipped + 2 * gzipped + text;
+    if (stem == "detectors" && (csv || text || zipped))
+        return {Modules, "", rank};
+    for (const auto& [ending, role] : endings) {
+        rank += 8;
+        if (!stem.ends_with(ending) || !(csv || text))
+            continue;
+        const std::size_t start = stem.size() - ending.size();
+        if (start == 0)
+            return {role, "event", rank};
+        if (std::string_view("-_. ").find(stem[start - 1]) != std::string_view::npos)
+            return {role, start == 1 ? "event" : std::string(name.substr(0, start - 1)), rank};
+    }
+    return {csv ? Unnamed : Other, std::string(name.substr(0, stem.size())), rank};
+}
+
+} // namespace tracklens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace tracklens {
+
+enum class FileRole : std::uint8_t {
+    Hits,
+    SpacePoints,
+    Truth,
+    Particles,
+    Pixels,
+    MeasurementMap,
+    Modules,
+    Unused,  ///< our own results, and what ACTS writes besides
+    Unnamed, ///< a CSV file whose name does not tell
+    Other,
+};
+
+struct FileName {
+    FileRole role = FileRole::Other;
+    std::string event; ///< NAME of NAME-hits.csv; the whole stem if the name tells no role
+    int rank = 0;      ///< of several files in one role, the lowest is read
+};
+
+/// Letter case does not count.
+FileName parseFileName(std::string_view name);
+
+} // namespace tracklens

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace tracklens {
+
+enum class Dimension : std::uint8_t { Length, Momentum, FluxDensity };
+
+inline constexpr double cmPerMm = 0.1;
+
+/// The size of a unit such as "mm", "MeV" or "gauss" in cm, GeV or T. Letter case is ignored.
+std::optional<double> unitSize(std::string_view unit, Dimension dimension);
+
+} // namespace tracklens
