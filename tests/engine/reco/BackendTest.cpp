@@ -1,0 +1,76 @@
+#include "engine/io/EventReader.h"
+#include "engine/io/PresetFile.h"
+#include "tests/support/EngineFixture.h"
+
+using namespace tracklens;
+using namespace tracklens::test;
+
+class BackendTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void threadCountDoesNotMatter() {
+        const auto withThreads = [](int threads) {
+            return Pipeline({.backend = BackendChoice::Cpu, .threads = threads})
+                .run(pileUpSample(), cmsSettings(), {.withGraph = true});
+        };
+        QCOMPARE(firstDifference(withThreads(1), withThreads(0)), "");
+    }
+
+    void missingCudaIsExplained() {
+        const Pipeline automatic;
+        if (automatic.backend().name == "cuda")
+            QSKIP("this machine has a GPU");
+        QVERIFY(!automatic.backend().note.empty());
+        try {
+            const Pipeline demanded({.backend = BackendChoice::Cuda});
+            QFAIL("no error");
+        } catch (const Error& error) {
+            QVERIFY(std::string(error.what()).ends_with(automatic.backend().note));
+        }
+    }
+
+    void gpuEqualsCpu_data() {
+        QTest::addColumn<QString>("folder");
+        for (const char* folder :
+             {"cms-phase1/opendata", "cms-phase1/ttbar-pu0", "cms-phase1/ttbar-pu50", "cms-phase1/ttbar-pu200"})
+            QTest::newRow(folder) << folder;
+    }
+
+    /// Every bit of every cell, link, track and vertex, run after run.
+    void gpuEqualsCpu() {
+        QFETCH(QString, folder);
+        Pipeline gpu;
+        if (gpu.backend().name != "cuda")
+            QSKIP(gpu.backend().note.c_str());
+        REQUIRE_SHARED_DATA();
+        Pipeline cpu({.backend = BackendChoice::Cpu});
+        const EventReader reader({.withTruth = false});
+        const std::vector<std::vector<std::string>> variations{
+            {},
+            {"useRiemannFit=true", "fit5as4=false", "vertex.useDBSCAN=true", "dupPassThrough=true",
+             "chi2Coeff=0.9,1.8"},
+            {"earlyFishbone=false", "lateFishbone=true", "fit5as4=false", "vertex.useIterative=true",
+             "useSimpleTripletCleaner=true", "idealConditions=false"}};
+        for (const EventSource& source : findEvents({sharedPath("data") / folder.toStdString()})) {
+            const auto event = reader.read(source);
+            for (const std::string& preset : bundledPresetNames(*event->detector)) {
+                for (const std::vector<std::string>& changes : variations) {
+                    Settings settings = defaultSettings(*event->detector);
+                    settings.parameters = loadPreset(preset, *event->detector);
+                    for (const std::string& change : changes)
+                        applyAssignment(settings.parameters, change);
+                    const RunOptions options{.withGraph = true, .useCache = false};
+                    const Result expected = cpu.run(event, settings, options);
+                    QVERIFY(!expected.tracks.empty());
+                    for (int round = 0; round < 3; ++round)
+                        QCOMPARE(firstDifference(gpu.run(event, settings, options), expected), "");
+                }
+            }
+        }
+        QCOMPARE(gpu.backend().name, "cuda");
+    }
+};
+
+QTEST_APPLESS_MAIN(BackendTest)
+#include "BackendTest.moc"

@@ -1,0 +1,70 @@
+#include "tests/support/EngineFixture.h"
+
+#include "engine/io/DetectorFile.h"
+#include "engine/io/EventReader.h"
+
+#include <algorithm>
+
+namespace tracklens::test {
+
+Settings cmsSettings(const std::vector<std::string>& assignments) {
+    Settings settings = defaultSettings(*loadDetector("cms-phase1"));
+    for (const std::string& assignment : assignments)
+        applyAssignment(settings.parameters, assignment);
+    return settings;
+}
+
+std::shared_ptr<const Event> pileUpSample() {
+    static const auto event = readEvent(sourcePath("resources/samples/event000000014-hits.csv.gz"));
+    return event;
+}
+
+std::shared_ptr<const Event> smallSample() {
+    static const auto event = readEvent(sourcePath("resources/samples/event000000301-hits.csv.gz"));
+    return event;
+}
+
+QString firstDifference(const Result& a, const Result& b) {
+    if (a.graph && b.graph && a.graph->cells != b.graph->cells)
+        return "cells";
+    if (a.graph && b.graph && a.graph->links != b.graph->links)
+        return "links";
+    if (a.trackHits != b.trackHits || a.trackCells != b.trackCells)
+        return "n-tuplets";
+    if (!std::ranges::equal(a.tracks, b.tracks, {}, &Track::fit, &Track::fit))
+        return "fits";
+    if (a.vertices != b.vertices)
+        return "vertices";
+    if (a.tracks != b.tracks)
+        return "tracks";
+    if (!std::ranges::equal(a.stages, b.stages, {}, &StageReport::count, &StageReport::count))
+        return "stage counts";
+    return a.counters != b.counters ? "counters" : "";
+}
+
+std::size_t countAtLeast(const Result& result, Quality quality) {
+    return std::ranges::count_if(result.tracks, [quality](const Track& track) { return track.quality >= quality; });
+}
+
+void EngineFixture::listBackends() {
+    QTest::addColumn<bool>("onCuda");
+    QTest::newRow("cpu") << false;
+    QTest::newRow("cuda") << true;
+}
+
+void EngineFixture::startBackend() {
+    QFETCH_GLOBAL(bool, onCuda);
+    backend = onCuda ? BackendChoice::Cuda : BackendChoice::Cpu;
+    try {
+        pipeline.emplace(EngineOptions{.backend = backend});
+    } catch (const Error& error) {
+        QVERIFY2(onCuda, error.what());
+        QSKIP(error.what());
+    }
+}
+
+Result EngineFixture::run(const std::shared_ptr<const Event>& event, const Settings& settings) {
+    return pipeline->run(event, settings, {.withGraph = true});
+}
+
+} // namespace tracklens::test
