@@ -1,0 +1,178 @@
+#include "engine/cli/Progress.h"
+#include "engine/cli/TuningArguments.h"
+#include "engine/io/OutputFile.h"
+#include "engine/io/PresetFile.h"
+#include "engine/io/text/FileError.h"
+#include "engine/tuning/SearchFile.h"
+#include "engine/tuning/Tuner.h"
+
+#include <CLI/CLI.hpp>
+
+namespace tracklens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double secondsBetweenSaves = 5;
+constexpr std::size_t rowsShown = 20;
+
+struct Arguments : TuningArguments {
+    SearchPlan plan;
+    std::vector<std::string> objectives = {"efficiency", "fakes"};
+    std::uint32_t generations = 40;
+    std::string out;
+    bool resume = false;
+    bool overwrite = false;
+
+    fs::path stateFile() const { return fs::path(out) / "search.toml"; }
+    fs::path presetFolder() const { return fs::path(out) / "presets"; }
+};
+
+SearchPlan planOf(const Arguments& arguments, const Testbed& testbed) {
+    SearchPlan plan = arguments.plan;
+    plan.start = testbed.settings.parameters;
+    plan.cuts = arguments.variedCuts(testbed);
+    plan.selection = testbed.selection;
+    plan.objectives.clear();
+    for (const std::string& name : arguments.objectives)
+        plan.objectives.push_back(parseObjective(name));
+    return plan;
+}
+
+/// A resumed search takes its plan from the file. The command line may repeat that plan in full, or say nothing of it.
+Search searchOf(const Arguments& arguments, const Testbed& testbed) {
+    if (!arguments.resume)
+        return {planOf(arguments, testbed)};
+    Search search = loadSearch(arguments.stateFile(), *testbed.events.front()->detector);
+    const Arguments none;
+    const bool silent = arguments.plan == none.plan && arguments.objectives == none.objectives &&
+                        arguments.selection == none.selection && arguments.common.preset.empty() &&
+                        arguments.common.assignments.empty();
+    if (arguments.varied.empty() ? !silent : planOf(arguments, testbed) != search.plan)
+        failIn(arguments.stateFile().string(),
+               "the search was begun with other options; repeat them all, or give only the events, --out, --resume "
+               "and --generations");
+    return search;
+}
+
+void removeOldPresets(const fs::path& folder) {
+    std::error_code absent;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+        if (entry.path().filename().string().starts_with("trial-") && entry.path().extension() == ".toml")
+            fs::remove(entry.path());
+    }
+}
+
+void printRow(const std::string& label, const Trial& trial) {
+    std::printf("%8s", label.c_str());
+    for (const Measurement* measurement : {&trial.tuned, &trial.heldOut}) {
+        if (measurement->score.events > 0)
+            std::printf("   %10.4f %7.4f %8.2f", measurement->score.efficiency().value(),
+                        measurement->badTrackRate().value(), measurement->milliseconds);
+    }
+    std::puts(trial.heldOut.failed() ? "   over the memory budget" : "");
+}
+
+void printFront(const Search& search) {
+    const std::size_t held = heldOutCount(search.plan, search.eventNames.size());
+    std::printf("%8s   %-27s   %s\n", "", concat("tuned on ", search.eventNames.size() - held).c_str(),
+                held > 0 ? concat("held out ", held).c_str() : "none held out");
+    const char* titles = "   efficiency   fakes  ms/event";
+    std::printf("%8s%s%s\n", "trial", titles, held > 0 ? titles : "");
+    printRow("start", search.start);
+    const std::size_t size = search.front.size();
+    const std::size_t rows = std::min(size, rowsShown);
+    for (std::size_t row = 0; row < rows; ++row) {
+        const Trial& trial = search.front[rows == size ? row : row * (size - 1) / (rows - 1)];
+        printRow(std::to_string(trial.number), trial);
+    }
+    if (size == 0)
+        printNote("every trial passed the memory budget; narrow the ranges, or raise --memory");
+    else if (search.violationOf(search.front.front().tuned) > 0)
+        printNote("no trial is within --min-efficiency and --max-fakes yet; the nearest is shown");
+}
+
+void writeFront(const Arguments& arguments, const Search& search, const Detector& detector) {
+    writeFileAtomically(fs::path(arguments.out) / "front.csv", formatFrontCsv(search));
+    if (arguments.overwrite)
+        removeOldPresets(arguments.presetFolder());
+    for (const Trial& trial : search.front)
+        savePreset(arguments.presetFolder() / concat("trial-", trial.number, ".toml"), search.parametersOf(trial),
+                   detector);
+    printFront(search);
+    std::printf("The %zu trials of the front are in %s/front.csv, and each is a preset in %s\n", search.front.size(),
+                printable(arguments.out).c_str(), printable(arguments.presetFolder().string()).c_str());
+}
+
+int tune(const Arguments& arguments) {
+    if (std::error_code ignored;
+        fs::exists(arguments.stateFile(), ignored) && !arguments.resume && !arguments.overwrite)
+        failIn(arguments.out, "the folder holds a search; go on with it by --resume, or replace it by --overwrite");
+    const Testbed testbed = arguments.loadTestbed();
+    const Detector& detector = *testbed.events.front()->detector;
+    Tuner tuner(testbed, searchOf(arguments, testbed));
+    const Search& search = tuner.search();
+    saveSearch(arguments.stateFile(), search, detector);
+
+    const std::uint64_t trialsBefore = search.trialCount();
+    const Interruption interruption;
+    try {
+        Progress progress(arguments.generations - std::min(search.generations, arguments.generations), "generations");
+        for (double saved = 0; search.generations < arguments.generations; progress.advance()) {
+            tuner.advance(interruption.token());
+            if (progress.seconds() > saved + secondsBetweenSaves) {
+                saveSearch(arguments.stateFile(), search, detector);
+                saved = progress.seconds();
+            }
+        }
+    } catch (const Cancelled&) {
+        printNote(concat("stopped after ", search.generations, " generations; go on with --resume"));
+    }
+    saveSearch(arguments.stateFile(), search, detector);
+    if (search.generations > 0)
+        writeFront(arguments, search, detector);
+    if (const std::uint64_t trials = search.trialCount() - trialsBefore; trials > 0)
+        std::puts(speedText(trials, search.start.tuned.score.events, trials / tuner.trialsPerSecond(), tuner.backend())
+                      .c_str());
+    else if (search.generations >= arguments.generations)
+        printNote(concat("the search has ", search.generations, " generations already; raise --generations to go on"));
+    return search.generations < arguments.generations ? Interruption::exitStatus : 0;
+}
+
+Command::Action declare(CLI::App& app) {
+    const auto arguments = std::make_shared<Arguments>();
+    SearchPlan& plan = arguments->plan;
+    const auto number = [&](const char* name, auto& value, const char* kind, const char* help) {
+        return app.add_option(name, value, help)->type_name(kind)->capture_default_str();
+    };
+    app.add_option("-o,--out", arguments->out, "The folder for front.csv, presets/ and the state, search.toml")
+        ->required()
+        ->type_name("DIR");
+    app.add_option("--objectives", arguments->objectives,
+                   "Some of efficiency, fakes (with duplicates), time, vertex-efficiency and vertex-fakes; by default "
+                   "the first two")
+        ->type_name("A,B")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    number("--min-efficiency", plan.minEfficiency, "SHARE", "Search only where the efficiency is at least this");
+    number("--max-fakes", plan.maxFakes, "SHARE", "Search only where fakes and duplicates are at most this");
+    number("--generations", arguments->generations, "N", "Stop after so many, counting those before a resume")
+        ->check(CLI::Range(1, 10'000'000).description(""));
+    number("--population", plan.population, "N", "Trials in each generation");
+    number("--hold-out", plan.holdOut, "SHARE", "The share of the events that judge the front but are not tuned on");
+    number("--seed", plan.seed, "N", "The same seed gives the same search");
+    CLI::Option* resume = app.add_flag("--resume", arguments->resume, "Go on with the search in DIR");
+    app.add_flag("--overwrite", arguments->overwrite, "Replace the search in DIR")->excludes(resume);
+    arguments->addTo(app);
+    return [arguments] { return tune(*arguments); };
+}
+
+const Command
+    command("tune", "Search for the cuts that trade efficiency against fakes best",
+            "  tracklens-cli tune events/ --vary quality --out tuned/\n"
+            "  tracklens-cli tune events/ --vary 'phiCuts[1,2]=400:1200' --vary links --max-fakes 0.1 -o tuned/\n"
+            "  tracklens-cli tune events/ --out tuned/ --resume --generations 100\n",
+            declare);
+
+} // namespace
+} // namespace tracklens

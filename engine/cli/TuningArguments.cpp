@@ -1,0 +1,84 @@
+#include "engine/cli/TuningArguments.h"
+
+#include "engine/cli/Progress.h"
+#include "engine/io/text/Strings.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+namespace tracklens {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+void handleSignalsWith(void (*handler)(int)) {
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+}
+
+void onSignal(int) {
+    interrupted = true;
+    handleSignalsWith(SIG_DFL);
+}
+
+} // namespace
+
+void TuningArguments::addTo(CLI::App& app) {
+    app.add_option("--vary", varied,
+                   "A cut to vary: KEY, one element as KEY[3], elements that share a value as KEY[1,2] or KEY[*], or a "
+                   "stage such as quality. Without a range, a wide one around its value. Add :log or :linear to choose "
+                   "the spacing. May be repeated")
+        ->type_name("CUT[=MIN:MAX]")
+        ->allow_extra_args(false);
+    app.add_flag("--no-cache", noCache, "Run every stage in every trial, to measure the speed of that");
+    TruthArguments::addTo(app);
+}
+
+Testbed TuningArguments::loadTestbed() const {
+    validate(selection);
+    const std::vector<EventSource> sources = findEvents();
+    const EventReader reader(common.reading);
+    Progress progress(sources.size(), "events read");
+    EventList events;
+    for (const EventSource& source : sources) {
+        events.push_back(reader.read(source));
+        for (const std::string& note : events.back()->notes)
+            progress.note(note);
+        validate(EventList{events.front(), events.back()});
+        progress.advance();
+    }
+    return {events, makeSettings(common, *events.front()->detector), selection, common.engine, !noCache};
+}
+
+std::vector<VariedCut> TuningArguments::variedCuts(const Testbed& testbed) const {
+    if (varied.empty())
+        throw Error("name the cuts to vary with --vary (see --help)");
+    std::vector<VariedCut> cuts;
+    for (const std::string& text : varied) {
+        for (VariedCut& cut : parseVariedCuts(text, testbed.settings.parameters, *testbed.events.front()->detector))
+            cuts.push_back(std::move(cut));
+    }
+    return cuts;
+}
+
+// A signal handler may not touch a stop_source, so a thread passes the flag on.
+Interruption::Interruption()
+    : m_watcher([this](const std::stop_token& done) {
+          while (!done.stop_requested() && !interrupted)
+              std::this_thread::sleep_for(std::chrono::milliseconds(20));
+          m_source.request_stop();
+      }) {
+    handleSignalsWith(onSignal);
+}
+
+Interruption::~Interruption() {
+    handleSignalsWith(SIG_DFL);
+}
+
+std::string speedText(std::uint64_t trials, std::size_t events, double seconds, const BackendInfo& backend) {
+    return concat(trials, " trials on ", events, events == 1 ? " event" : " events", " in ", roundedText(seconds, 4),
+                  " s (", roundedText(trials / seconds, 4), " trials/s, ", backend.name, ")");
+}
+
+} // namespace tracklens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/cli/TruthArguments.h"
+#include "engine/tuning/TrialRunner.h"
+
+#include <thread>
+
+namespace tracklens {
+
+/// What `scan` and `tune` both take.
+struct TuningArguments : TruthArguments {
+    std::vector<std::string> varied;
+    bool noCache = false;
+
+    void addTo(CLI::App& app);
+
+    /// Reads all the events. Both throw Error.
+    Testbed loadTestbed() const;
+    std::vector<VariedCut> variedCuts(const Testbed& testbed) const;
+};
+
+/// While it lives, Ctrl-C and SIGTERM ask for a stop and do not end the program. A second one does.
+class Interruption {
+public:
+    static constexpr int exitStatus = 130;
+
+    Interruption();
+    ~Interruption();
+
+    std::stop_token token() const { return m_source.get_token(); }
+
+private:
+    std::stop_source m_source;
+    std::jthread m_watcher;
+};
+
+/// Such as "480 trials on 16 events in 2.1 s (229 trials/s, cpu)".
+std::string speedText(std::uint64_t trials, std::size_t events, double seconds, const BackendInfo& backend);
+
+} // namespace tracklens
