@@ -108,7 +108,7 @@ private slots:
             return failureOf<BudgetExceeded>([&] { run(pileUpSample(), cmsSettings(changes)); }).section(':', 0, 0);
         };
         QCOMPARE(refusal({"maxNumberOfDoublets=1000"}), "Cells");
-        QCOMPARE(refusal({"CAThetaCutBarrel=0.5", "CAThetaCutForward=0.5", "hardCurvCut=1", "caDCACuts=10",
+        QCOMPARE(refusal({"CAThetaCutBarrel=0.5", "CAThetaCutForward=0.5", "hardCurvCut=1", "caDCACuts=10", "z0Cut=25",
                           "doClusterCut=false"}),
                  "Links");
         QCOMPARE(refusal({"CAThetaCutBarrel=0.2", "earlyFishbone=false"}), "N-tuplets");
