@@ -64,7 +64,8 @@ LayerLookup::LayerLookup(const Detector& detector, const std::vector<LayerId>& i
             bool matches = layer.volumeId == id.volume && layer.layerId == id.layer;
             if (!label.empty()) {
                 const std::string name = lowerCased(layer.name);
-                matches = name == label || name == label + "+" || name == label + "-";
+                const std::string full = id.volume == 0 ? label : concat("v", id.volume, ".", label);
+                matches = name == label || name == full || name == full + "+" || name == full + "-";
             } else if (id.volume == 0 && hasVolumes) {
                 matches = i == id.layer; // a bare layer number counts through the detector's list
             }
