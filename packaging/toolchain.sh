@@ -32,6 +32,19 @@ enter_toolchain() {
     export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
 
+# Prints the folder of an optional environment of pixi.toml, installing it if need be. TRACKLENS_ENV_<NAME> may
+# name a folder that holds the same packages.
+optional_environment() {
+    local given=TRACKLENS_ENV_${1^^} pixi
+    if [ -n "${!given:-}" ]; then
+        echo "${!given}"
+    else
+        pixi=$(find_pixi) &&
+            "$pixi" install --manifest-path "$root/pixi.toml" --environment "$1" >&2 &&
+            echo "$root/.pixi/envs/$1"
+    fi
+}
+
 has_virtual_display() {
     command -v xvfb-run && command -v xauth &&
         { compgen -G '/usr/lib*/dri/swrast_dri.so' || compgen -G '/usr/lib/*/dri/swrast_dri.so'; }

@@ -1,0 +1,133 @@
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/DetectorFile.h"
+#include "engine/io/EventSource.h"
+#include "engine/io/FieldFile.h"
+#include "engine/io/OutputFile.h"
+#include "engine/io/PresetFile.h"
+#include "engine/io/event/Derivation.h"
+#include "engine/io/event/ModulesFile.h"
+#include "engine/io/event/PixelsFile.h"
+#include "engine/io/event/Recognition.h"
+#include "engine/io/event/TruthChecks.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <map>
+
+// A reader may refuse its input with an Error. Anything else that it throws is a fault, as is a broken promise.
+namespace tracklens {
+namespace {
+
+void require(bool promise) {
+    if (!promise)
+        std::abort();
+}
+
+bool isFinite(const Vector3& v) {
+    return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
+}
+
+template <class Read>
+void attempt(Read read) {
+    try {
+        read();
+    } catch (const Error& error) {
+        require(*error.what() != 0);
+    }
+}
+
+/// Forty hits on ten straight tracks.
+const HitTable& someHits() {
+    static const HitTable hits = [] {
+        std::string text = "x,y,z,volume_id,layer_id,module_id,measurement_id\n";
+        for (int hit = 0; hit < 40; ++hit)
+            text += concat(30 + 40 * (hit % 4), ",0,", hit, ",1,", 1 + hit % 4, ",1,", hit, "\n");
+        return parseHits(text, "hits", {}, true);
+    }();
+    return hits;
+}
+
+void checkSavedDetectorLoads(const Detector& detector) {
+    try {
+        validate(defaultParameters(detector), detector);
+        require(parseDetector(formatDetector(detector), "saved").pairs.size() == detector.pairs.size());
+    } catch (const Error&) {
+        require(false);
+    }
+}
+
+void fuzzHits(const std::string& text) {
+    const HitTable hits = parseHits(text, "hits", {}, true);
+    require(std::ranges::adjacent_find(hits.ids, std::greater_equal()) == hits.ids.end());
+    require(std::ranges::all_of(hits.hits, isFinite, &Hit::position));
+    std::vector<std::string> notes;
+    const HitOwners owners{"hits", hits.particleIds};
+    const Truth truth = linkTruth({}, owners);
+    checkTruth(truth, hits, owners, "", notes);
+    attempt([&] { ownersOfSpacePoints(hits, hits); });
+    attempt([&] { checkAgainstDetector(hits, *bundledDetectors().front(), notes); });
+    if (!recogniseDetector(hits))
+        checkUnitAgainstBundled(hits);
+    if (text.size() % 16 == 0) // derivation is slow beside parsing
+        checkSavedDetectorLoads(deriveDetector("event", hits, truth, {}).detector);
+}
+
+void fuzzTruth(const std::string& text) {
+    HitOwners owners;
+    std::vector<Particle> particles;
+    HitTable points = someHits();
+    attempt([&] { owners = parseTruth(text, "truth", someHits()); });
+    attempt([&] { particles = parseParticles(text, "particles", cmPerMm); });
+    attempt([&] { applyMeasurementMap(text, "map", points); });
+    require(std::ranges::all_of(particles, isFinite, &Particle::momentum));
+    std::vector<std::string> notes;
+    checkTruth(linkTruth(particles, owners), someHits(), owners, "particles", notes);
+}
+
+void fuzzModules(const std::string& text) {
+    HitTable hits = someHits();
+    std::vector<Module> modules;
+    attempt([&] { modules = parseModules(text, "modules", cmPerMm); });
+    attachFrames(hits, modules);
+    applyPixels(text, "cells", hits, &modules);
+}
+
+void fuzzField(const std::string& text) {
+    std::vector<std::string> notes;
+    const Field field{{}, std::make_shared<FieldMap>(parseFieldMap(text, "field", {}, notes))};
+    require(isFinite(field.at({})) && isFinite(field.at({3, -4, 50})) && isFinite(field.at({1e4, 1e4, -1e4})));
+}
+
+void fuzzToml(const std::string& text) {
+    attempt([&] { checkSavedDetectorLoads(parseDetector(text, "detector")); });
+    const Detector& detector = *bundledDetectors().front();
+    const Parameters parameters = parsePreset(text, "preset", detector);
+    attempt([&] { require(parsePreset(formatPreset(parameters, detector), "saved", detector) == parameters); });
+}
+
+void fuzzArchive(const std::string& bytes) {
+    static const std::filesystem::path file = std::filesystem::absolute(concat("archive-input/", getpid(), ".bin"));
+    writeFileAtomically(file, bytes);
+    for (const EventSource& source : findEvents({file}))
+        attempt([&] { readText(source.hits, 1 << 22); });
+}
+
+} // namespace
+} // namespace tracklens
+
+/// $FUZZ_READER chooses the reader; see tests/fuzz/run.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace tracklens;
+    static const auto fuzz = [] {
+        const std::map<std::string, void (*)(const std::string&)> readers{
+            {"hits", fuzzHits},   {"truth", fuzzTruth}, {"modules", fuzzModules},
+            {"field", fuzzField}, {"toml", fuzzToml},   {"archive", fuzzArchive}};
+        const char* name = std::getenv("FUZZ_READER");
+        return readers.at(name ? name : "hits");
+    }();
+    attempt([&] { fuzz({data, data + size}); });
+    return 0;
+}
