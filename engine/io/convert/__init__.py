@@ -1,0 +1,1 @@
+"""Turns ROOT ntuples into the CSV files that TrackLens reads."""

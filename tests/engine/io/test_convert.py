@@ -1,0 +1,144 @@
+"""Converts files that uproot writes with the branch names of CMSSW and ACTS, and reconstructs the result."""
+
+import csv
+import math
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import numpy as np
+import pytest
+import uproot
+
+from engine.io.convert import acts, cmssw
+from engine.io.convert.__main__ import main
+from engine.io.convert.tables import Tree
+
+CLI = Path(__file__).parents[3] / "build/bin/tracklens-cli"
+
+
+def write_tree(path: Path, name: str, branches: dict[str, Any]) -> str:
+    with path.open("w+b") as stream, uproot.recreate(stream) as file:
+        file.mktree(name, {key: ak.Array(values).type.content for key, values in branches.items()})
+        file[name].extend(branches)
+    return str(path)
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def helix(radii: list[float], circle: float) -> list[list[float]]:
+    """x, y and z of a positive particle that leaves the origin along x."""
+    turns = [2 * math.asin(radius / (2 * circle)) for radius in radii]
+    return [
+        [circle * math.sin(turn) for turn in turns],
+        [circle * (math.cos(turn) - 1) for turn in turns],
+        [0.5 * circle * turn for turn in turns],
+    ]
+
+
+def only_track(events: Path) -> dict[str, str]:
+    subprocess.run([CLI, "reconstruct", events, "--out", events / "out"], check=True)
+    (track,) = rows(next((events / "out").glob("*-tracks.csv")))
+    return track
+
+
+def ntuple() -> dict[str, Any]:
+    """A 2 GeV track through the barrel, and a noise hit on a disk at -z."""
+    x, y, z = helix([3.0, 6.9, 11.0, 16.0], 2 / (0.00299792458 * 3.8))
+    per_object: dict[str, list[Any]] = {
+        **{"pix_x": [*x, 0.0], "pix_y": [*y, 8.0], "pix_z": [*z, -32.0]},
+        **{"pix_subdet": [1, 1, 1, 1, 2], "pix_layer": [1, 2, 3, 4, 1], "pix_side": [0, 0, 0, 0, 1]},
+        **{"pix_xx": [0.0] * 4 + [9e-6], "pix_yy": [1e-6] * 5, "pix_zz": [4e-6] * 4 + [0.0]},
+        **{name: [0.0] * 5 for name in ("pix_xy", "pix_yz", "pix_zx")},
+        **{"pix_detId": [303042564 + i for i in range(5)], "sim_parentVtxIdx": [1, 0]},
+        **{"sim_event": [7, 0], "sim_bunchCrossing": [0, 0], "sim_pdgId": [-211, -13], "sim_q": [-1, 1]},
+        **{"sim_px": [0.1, 2.0], "sim_py": [0.0, 0.0], "sim_pz": [0.0, 1.0], "simhit_simTrkIdx": [0, 1, 1, 1, 1]},
+        **{"simvtx_x": [0.0, 0.0], "simvtx_y": [0.0, 0.0], "simvtx_z": [0.0, 4.5]},
+    }
+    per_event = {"run": 1, "lumi": 2, "event": 3, "bsp_x": 0.01, "bsp_y": -0.04, "bsp_z": 0.5}
+    return {
+        **{name: ak.Array([values]) for name, values in per_object.items()},
+        **{name: np.array([value]) for name, value in per_event.items()},
+    }
+
+
+def test_tracking_ntuple(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    file = write_tree(tmp_path / "odd: name.root", "trackingNtuple/tree", ntuple())
+    assert main([file, "--out", str(tmp_path / "events")]) == 0
+    assert "--beam-spot 0.01000 -0.04000 0.50000" in capsys.readouterr().out
+    hits = rows(tmp_path / "events/run1-lumi2-event3-hits.csv")
+    assert [hit["volume_id"] for hit in hits] == ["1", "1", "1", "1", "3"]
+    assert [(hit["sigma_u_cm"], hit["sigma_v_cm"]) for hit in hits[3:]] == [("0.001", "0.002"), ("0.003", "0.001")]
+    particles = rows(tmp_path / "events/run1-lumi2-event3-particles.csv")
+    assert [(int(p["particle_id"]) >> 52, p["vz_cm"]) for p in particles] == [(2, "4.5"), (1, "0.0")]
+    track = only_track(tmp_path / "events")
+    assert (track["hit_ids"], track["charge"]) == ("1 2 3 4", "1")
+    assert float(track["pt_gev"]) == pytest.approx(2, rel=1e-3)
+
+
+class MemoryTree(dict[str, Any]):
+    """Stands in for a tree with a vector<vector<int>> branch, which uproot reads but cannot write."""
+
+    num_entries = 1
+
+    class Branch:
+        def __init__(self, values: Any) -> None:
+            self.values = values
+
+        def array(self, entry_start: int, entry_stop: int | None) -> Any:
+            return self.values[entry_start:entry_stop]
+
+
+def test_tracking_ntuple_truth() -> None:
+    branches = {**ntuple(), "pix_simHitIdx": ak.Array([[[1, 0], [2], [3], [0, 4], []]])}
+    tree = MemoryTree({name: MemoryTree.Branch(values) for name, values in branches.items()})
+    (event,) = cmssw.events(Tree(tree, "memory"))
+    muon, pion = 1 << 52 | 2, 2 << 52 | 1
+    assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, pion, 0]
+
+
+@pytest.mark.parametrize("layout", ["particle_id", "barcode", "parts"])
+def test_acts_trees(tmp_path: Path, layout: str) -> None:
+    parts = dict(zip(acts.BARCODE_BITS, [1, 0, 5, 1, 3], strict=True))
+    barcode = 1 << 52 | 5 << 24 | 1 << 16 | 3
+    x, y, z = helix([33.0, 68.5, 114.5, 170.5], 3 / (0.000299792458 * 2))
+    hits: dict[str, Any] = {
+        "event_id": np.array([4] * 4 + [2] * 4, np.uint32),
+        "geometry_id": np.array([17 << 56 | layer << 36 | 9 for layer in (2, 4, 6, 8)] * 2, np.uint64),
+        **{name: np.array(values * 2, np.float32) for name, values in (("tx", x), ("ty", y), ("tz", z))},
+    }
+    particles: dict[str, Any] = {name: ak.Array([[1.0], [2.0]]) for name in acts.PARTICLE_BRANCHES}
+    particles["event_id"] = np.array([4, 2], np.uint32)
+    if layout == "particle_id":
+        hits["particle_id"] = np.full(8, barcode, np.uint64)
+        particles["particle_id"] = ak.Array([[barcode]] * 2)
+    else:
+        particles |= {name: ak.Array([[value]] * 2) for name, value in parts.items()}
+        if layout == "barcode":
+            hits["barcode"] = ak.Array([list(parts.values())] * 8)
+        else:
+            hits |= {f"barcode_{name}": np.full(8, value, np.uint32) for name, value in parts.items()}
+    files = [write_tree(tmp_path / "p.root", "particles", particles), write_tree(tmp_path / "h.root", "hits", hits)]
+    assert main([*files, "--out", str(tmp_path / "events"), "--events", "1"]) == 0
+    assert [hit["particle_id"] for hit in rows(tmp_path / "events/event000000002-hits.csv")] == [str(barcode)] * 4
+    (particle,) = rows(tmp_path / "events/event000000002-particles.csv")
+    assert (particle["particle_id"], particle["px"]) == (str(barcode), "2.0")
+    assert not (tmp_path / "events/event000000004-hits.csv").exists()
+    assert float(only_track(tmp_path / "events")["pt_gev"]) == pytest.approx(3, rel=1e-3)
+
+
+def test_bad_input_is_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    whole = Path(write_tree(tmp_path / "whole.root", "tree", ntuple())).read_bytes()
+    (tmp_path / "cut.root").write_bytes(whole[:300])
+    write_tree(tmp_path / "other.root", "tree", {"a": np.zeros(1)})
+    write_tree(tmp_path / "partial.root", "tree", {k: v for k, v in ntuple().items() if k != "pix_layer"})
+    causes = {"cut": "cannot be read", "other": "pix_x", "partial": "no branch pix_layer", "absent": "No such file"}
+    for name, cause in causes.items():
+        assert main([str(tmp_path / f"{name}.root"), "--out", str(tmp_path / "events")]) == 1
+        message = capsys.readouterr().err
+        assert cause in message and f"{name}.root" in message
+    assert not (tmp_path / "events").exists()
