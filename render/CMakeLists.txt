@@ -1,0 +1,10 @@
+find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOXML RenderingCore RenderingOpenGL2)
+find_package(nlohmann_json REQUIRED)
+
+tracklens_sources(sources .)
+add_library(tracklens_render STATIC ${sources})
+target_link_libraries(tracklens_render PUBLIC tracklens_reco PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json)
+vtk_module_autoinit(TARGETS tracklens_render MODULES ${VTK_LIBRARIES})
+# These are run once for a file, and are slow to optimise.
+file(GLOB exporters export/*.cpp)
+set_source_files_properties(${exporters} PROPERTIES COMPILE_OPTIONS -O0)

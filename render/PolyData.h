@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/Scene.h"
+
+#include <vtkSmartPointer.h>
+
+class vtkPolyData;
+
+namespace tracklens {
+
+/// One VTK cell for each primitive, with the colours as RGBA point scalars.
+vtkSmartPointer<vtkPolyData> toPolyData(const Collection& collection);
+
+} // namespace tracklens

@@ -1,0 +1,178 @@
+#include "render/Rasterizer.h"
+
+#include "engine/model/Error.h"
+#include "render/PolyData.h"
+
+#include <vtkActor.h>
+#include <vtkCamera.h>
+#include <vtkCullerCollection.h>
+#include <vtkMatrix4x4.h>
+#include <vtkOpenGLRenderWindow.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkProperty.h>
+#include <vtkRenderer.h>
+#include <vtkShaderProperty.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtk_glad.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+namespace tracklens {
+namespace {
+
+/// Larger pictures are drawn in tiles, which overlap so that no point is lost at a seam.
+constexpr int largestTile = 3968;
+constexpr int tileOverlap = 64;
+
+struct Drawn {
+    vtkSmartPointer<vtkActor> actor;
+    std::shared_ptr<const Collection> collection;
+};
+
+vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
+    vtkNew<vtkPolyDataMapper> mapper;
+    mapper->SetColorModeToDirectScalars();
+    mapper->SetVBOShiftScaleMethod(vtkPolyDataMapper::DISABLE_SHIFT_SCALE);
+    auto actor = vtkSmartPointer<vtkActor>::New();
+    actor->SetMapper(mapper);
+    actor->GetProperty()->LightingOff();
+    if (collection.shape == Shape::Points && collection.size >= 3) {
+        actor->GetShaderProperty()->AddFragmentShaderReplacement(
+            "//VTK::Color::Impl", true, "//VTK::Color::Impl\nif (length(gl_PointCoord - 0.5) > 0.5) discard;", false);
+    }
+    return actor;
+}
+
+} // namespace
+
+struct Rasterizer::State {
+    vtkSmartPointer<vtkRenderWindow> window;
+    vtkNew<vtkRenderer> renderer;
+    vtkNew<vtkUnsignedCharArray> tile;
+    std::map<std::string, Drawn> drawn; ///< by name; kept while absent, with their shaders
+    std::string device;
+
+    void show(const Scene& scene, double pixelRatio);
+    void drawTile(const std::array<double, 16>& matrix, int width, int height);
+};
+
+void Rasterizer::State::show(const Scene& scene, double pixelRatio) {
+    std::map<std::string, int> uses;
+    std::vector<vtkActor*> order;
+    for (const auto& collection : scene.collections) {
+        Drawn& slot = drawn[collection->name + std::to_string(uses[collection->name]++)];
+        if (!slot.actor)
+            slot.actor = makeActor(*collection);
+        if (slot.collection != collection)
+            static_cast<vtkPolyDataMapper*>(slot.actor->GetMapper())->SetInputData(toPolyData(*collection));
+        slot.collection = collection;
+        // Translucent actors write no depth, so they cover each other in the order given.
+        slot.actor->SetForceOpaque(collection->solid);
+        slot.actor->SetForceTranslucent(!collection->solid);
+        const auto size = static_cast<float>(collection->size * pixelRatio);
+        if (collection->shape == Shape::Points)
+            slot.actor->GetProperty()->SetPointSize(size);
+        else if (collection->shape == Shape::Lines)
+            slot.actor->GetProperty()->SetLineWidth(size);
+        order.push_back(slot.actor);
+    }
+    // Through the list itself: RemoveViewProp() would release an actor's buffers and shaders.
+    vtkPropCollection* props = renderer->GetViewProps();
+    props->RemoveAllItems();
+    for (vtkActor* actor : order)
+        props->AddItem(actor);
+}
+
+void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width, int height) {
+    vtkNew<vtkMatrix4x4> projection;
+    projection->DeepCopy(matrix.data());
+    renderer->GetActiveCamera()->SetExplicitProjectionTransformMatrix(projection);
+    window->SetSize(width, height);
+    window->Render();
+    window->GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, tile);
+}
+
+Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
+    // VTK tries GLX, EGL and OSMesa in turn, and would print a warning for each that it lacks.
+    vtkObject::GlobalWarningDisplayOff();
+    m_state->window = vtkSmartPointer<vtkRenderWindow>::New();
+    auto* window = vtkOpenGLRenderWindow::SafeDownCast(m_state->window);
+    if (window) {
+        window->SetOffScreenRendering(1);
+        window->SwapBuffersOff();
+        window->SetMultiSamples(0);
+        window->Initialize();
+    }
+    vtkObject::GlobalWarningDisplayOn();
+    if (!window || !window->GetInitialized())
+        throw Error("OpenGL 3.2 is not available, so the views cannot be drawn. Install your graphics driver or Mesa "
+                    "(Debian: libgl1-mesa-dri libegl1), or try again with LIBGL_ALWAYS_SOFTWARE=1.");
+    window->MakeCurrent();
+    m_state->device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+
+    vtkRenderer* renderer = m_state->renderer;
+    renderer->SetUseOIT(false);
+    renderer->SetBackgroundAlpha(1);
+    renderer->GetCullers()->RemoveAllItems(); // they would reorder the actors
+    // The viewport's matrix is the whole transform, so VTK's own view must be the identity.
+    vtkCamera* camera = renderer->GetActiveCamera();
+    camera->SetFocalPoint(0, 0, -1);
+    camera->SetPosition(0, 0, 0);
+    camera->UseExplicitProjectionTransformMatrixOn();
+    window->AddRenderer(renderer);
+}
+
+Rasterizer::~Rasterizer() {
+    m_state->window->MakeCurrent();
+    for (const auto& [name, slot] : m_state->drawn)
+        slot.actor->ReleaseGraphicsResources(m_state->window);
+}
+
+Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const RasterOptions& options) {
+    const double ratio = options.pixelRatio;
+    Image image;
+    image.width = std::max(1, static_cast<int>(std::lround(viewport.width() * ratio)));
+    image.height = std::max(1, static_cast<int>(std::lround(viewport.height() * ratio)));
+    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+
+    m_state->window->MakeCurrent();
+    m_state->window->SetMultiSamples(options.smooth ? 4 : 0);
+    m_state->renderer->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
+                                     options.background.blue / 255.0);
+    m_state->show(scene, ratio);
+
+    const int overlap = std::max(image.width, image.height) > largestTile ? tileOverlap : 0;
+    for (int top = 0; top < image.height; top += largestTile) {
+        for (int left = 0; left < image.width; left += largestTile) {
+            const int width = std::min(largestTile, image.width - left);
+            const int height = std::min(largestTile, image.height - top);
+            const int fullWidth = width + 2 * overlap;
+            const int fullHeight = height + 2 * overlap;
+            m_state->drawTile(viewport.clipMatrix({(left - overlap) / ratio, (top - overlap) / ratio},
+                                                  fullWidth / ratio, fullHeight / ratio),
+                              fullWidth, fullHeight);
+            for (int row = 0; row < height; ++row) {
+                const vtkIdType source = vtkIdType{fullHeight - 1 - overlap - row} * fullWidth + overlap;
+                Rgba* target = &image.pixels[static_cast<std::size_t>(top + row) * image.width + left];
+                std::memcpy(static_cast<void*>(target), m_state->tile->GetPointer(4 * source), width * sizeof(Rgba));
+                std::for_each(target, target + width, [](Rgba& pixel) { pixel.alpha = 255; });
+            }
+        }
+    }
+    return image;
+}
+
+const std::string& Rasterizer::device() const {
+    return m_state->device;
+}
+
+bool Rasterizer::isSoftware() const {
+    return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SWR", "Software"},
+                               [&](const char* name) { return device().find(name) != std::string::npos; });
+}
+
+} // namespace tracklens

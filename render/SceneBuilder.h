@@ -1,0 +1,45 @@
+#pragma once
+
+#include "render/ColourModes.h"
+#include "render/SceneOptions.h"
+#include "render/Shapes.h"
+
+namespace tracklens {
+
+/// Adds extra lines, points, labels or legends to a scene, on top of the event.
+using Overlay = std::function<void(Scene&, const Snapshot&, const Palette&)>;
+
+/// Makes the scene of a snapshot. It keeps the detector and the field, which seldom change.
+class SceneBuilder {
+public:
+    std::vector<ColourMode> colourModes = standardColourModes();
+    std::vector<Overlay> overlays;
+
+    /// `selection` matters only with SceneOptions::isolate.
+    Scene build(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette,
+                const std::vector<ObjectRef>& selection = {});
+
+    /// The mode that the options name; the first if that is unknown, or needs truth that the event lacks.
+    const ColourMode& colourMode(const SceneOptions& options, const Event& event) const;
+
+    /// That of the event last built.
+    const Extent& extent() const { return m_extent; }
+
+private:
+    void updateSurroundings(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette);
+
+    std::shared_ptr<const Event> m_event;
+    Extent m_extent;
+    const Palette* m_palette = nullptr;
+    DetectorOptions m_detectorOptions;
+    std::optional<Field> m_field;
+    Scene m_detectorScene;
+    Scene m_fieldScene;
+};
+
+/// Objects drawn boldly, with their hits, and a vertex with its tracks. Tracks and vertices keep their own colour if
+/// `colouring` is given; all else takes the palette's colour of a selection.
+Scene highlightScene(const Snapshot& snapshot, const std::vector<ObjectRef>& objects, const Palette& palette,
+                     const TrackColouring* colouring = nullptr);
+
+} // namespace tracklens
