@@ -1,0 +1,157 @@
+#include "gui/Launch.h"
+
+#include "engine/io/Samples.h"
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/files/Export.h"
+#include "gui/style/Theme.h"
+#include "gui/tables/TablePanel.h"
+#include "gui/views/ViewArea.h"
+
+#include <QApplication>
+#include <QSettings>
+
+#include <clocale>
+#include <cstdio>
+
+namespace tracklens {
+namespace {
+
+constexpr auto noDisplay =
+    "there is no display to open the window on. Set DISPLAY (over ssh, log in with -X), or write files without a "
+    "window: tracklens INPUT --screenshot FILE.png, or --export FILE";
+
+/// Qt aborts when it cannot reach the display.
+void explainFatalStart(QtMsgType type, const QMessageLogContext&, const QString& message) {
+    if (type != QtFatalMsg)
+        return;
+    std::fprintf(stderr, "tracklens: %s\nQt says: %s\n", noDisplay, qPrintable(message.section(u'\n', 0, 0)));
+    std::_Exit(1);
+}
+
+QSize parseSize(const std::string& text) {
+    const QStringList sides = toQString(text).toLower().split(u'x');
+    const QSize size(sides.value(0).toInt(), sides.value(1).toInt());
+    if (sides.size() != 2 || std::min(size.width(), size.height()) < smallestExportSide ||
+        std::max(size.width(), size.height()) > largestExportSide)
+        throw Error("--size: " + text + " is not WIDTHxHEIGHT, each from " + std::to_string(smallestExportSide) +
+                    " to " + std::to_string(largestExportSide));
+    return size;
+}
+
+ViewKind viewNamed(const std::string& name) {
+    return allViews.at(std::ranges::find(viewNames, name) - viewNames.begin());
+}
+
+void checkColourMode(MainWindow& window, const std::string& id) {
+    std::string known;
+    for (const ColourMode& mode : window.scene().colourModes()) {
+        const auto& event = window.state().currentEvent();
+        if (mode.id == id && mode.needsTruth && event && !event->hasTruth())
+            throw Error("--colour: " + id + " needs truth, and this event has none");
+        if (mode.id == id)
+            return;
+        known += " " + mode.id;
+    }
+    throw Error("--colour: " + id + " is not one of" + known);
+}
+
+void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
+    unsigned views = 0;
+    for (const std::string& name : options.views)
+        views |= bit(viewNamed(name));
+    window.views().setShownViews(views);
+    if (!options.colour.empty()) {
+        checkColourMode(window, options.colour);
+        window.scene().change([&](SceneOptions& scene) { scene.colourMode = options.colour; });
+    }
+    for (TablePanel* table : window.tables()) {
+        if (options.filter && table->objectName() == toQString(options.table)) {
+            ObjectTableModel(table->model().spec()).setFilter(toQString(*options.filter)); // throws if it is wrong
+            table->setFilter(toQString(*options.filter));
+        }
+    }
+}
+
+void writeFiles(MainWindow& window, const LaunchOptions& options, const std::function<void()>& open) {
+    QString failure;
+    QObject context;
+    QObject::connect(&window.state(), &AppState::failed, &context, [&](const QString& message) { failure = message; });
+    const auto settle = [&] {
+        do
+            QApplication::processEvents(window.isSettled() ? QEventLoop::AllEvents : QEventLoop::WaitForMoreEvents);
+        while (!window.isSettled());
+    };
+    open();
+    settle();
+    if (!failure.isEmpty() || !window.state().problem().isEmpty())
+        throw Error((failure + window.state().problem()).toStdString());
+    applyDisplayOptions(window, options);
+    settle();
+    if (!options.screenshot.empty())
+        saveScreenshot(window, options.screenshot);
+    for (const std::filesystem::path& file : options.exports) {
+        ExportRequest request{.file = file, .table = toQString(options.table)};
+        if (!options.views.empty())
+            request.view = viewNamed(options.views.front());
+        if (!options.size.empty())
+            request.size = parseSize(options.size);
+        exportFile(window, request);
+    }
+    if (!options.exports.empty()) {
+        for (const std::string& note : window.scene().scene().notes)
+            std::fprintf(stderr, "tracklens: note: %s\n", note.c_str());
+    }
+}
+
+} // namespace
+
+int launch(char* program, const char* version, const LaunchOptions& options) {
+    const bool interactive = options.screenshot.empty() && options.exports.empty();
+    for (const std::filesystem::path& file : options.exports)
+        exportFormatOf(file);
+    if (!options.screenshot.empty() && toQString(options.screenshot.extension().string()).toLower() != ".png")
+        throw Error("--screenshot: the name " + options.screenshot.string() + " does not end in .png");
+    const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && !interactive)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && qEnvironmentVariableIsEmpty("DISPLAY") &&
+        qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY"))
+        throw Error(noDisplay);
+
+    int argumentCount = 1;
+    qInstallMessageHandler(explainFatalStart);
+    const QApplication application(argumentCount, &program);
+    qInstallMessageHandler(nullptr);
+    std::setlocale(LC_NUMERIC, "C"); // Qt has just adopted the user's
+    QApplication::setOrganizationName("TrackLens");
+    QApplication::setApplicationName("TrackLens");
+    QApplication::setApplicationVersion(version);
+    const QString remembered = interactive ? QSettings().value("theme").toString() : QString();
+    ((options.theme.empty() ? remembered : toQString(options.theme)) == "light" ? Theme::light() : Theme::dark())
+        .apply();
+
+    MainWindow window(options.common);
+    window.files().setInteractive(interactive);
+    if (size.isValid() || !interactive) {
+        window.resize(size.isValid() ? size : QSize(1680, 1000));
+        window.resetLayout();
+    }
+    if (interactive || !options.screenshot.empty())
+        window.show();
+    const auto open = [&] {
+        if (options.inputs.empty())
+            window.state().open({{sampleFolder()}});
+        else
+            window.files().open(options.inputs);
+    };
+    if (!interactive) {
+        writeFiles(window, options, open);
+        return 0;
+    }
+    applyDisplayOptions(window, options);
+    open();
+    return QApplication::exec();
+}
+
+} // namespace tracklens

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/io/CommonOptions.h"
+
+namespace tracklens {
+
+/// The command line of the window's program.
+struct LaunchOptions {
+    CommonOptions common;
+    std::vector<std::filesystem::path> inputs;
+    std::filesystem::path screenshot;
+    std::vector<std::filesystem::path> exports;
+    std::vector<std::string> views; ///< of viewNames; the first is the one exported
+    std::string size;               ///< WIDTHxHEIGHT
+    std::string table = "tracks";
+    std::optional<std::string> filter;
+    std::string colour;
+    std::string theme;
+};
+
+/// Runs the window, or writes the files that were asked for without one. Returns the exit status. Throws Error.
+int launch(char* program, const char* version, const LaunchOptions& options);
+
+} // namespace tracklens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "render/Scene.h"
+
+#include <QString>
+
+#include <cmath>
+#include <filesystem>
+
+namespace tracklens {
+
+inline QString toQString(std::string_view text) {
+    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+inline std::filesystem::path toPath(const QString& text) {
+    return text.toStdString();
+}
+
+inline QString countText(std::uint64_t count) {
+    return toQString(groupedDigits(count));
+}
+
+/// With a decimal point and a true minus sign, whatever the locale.
+inline QString fixedText(double value, int decimals) {
+    const bool roundsToZero = std::abs(value) < 0.5 * std::pow(10.0, -decimals);
+    return QString::number(roundsToZero ? 0 : value, 'f', decimals).replace(u'-', u'−');
+}
+
+/// Both to the second digit of the error.
+inline QString measuredText(double value, double error) {
+    const int decimals = error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(error))), 0, 6) : 4;
+    return fixedText(value, decimals) + " ± " + fixedText(error, decimals);
+}
+
+inline QString millisecondsText(double milliseconds) {
+    return fixedText(milliseconds, milliseconds < 1 ? 2 : milliseconds < 10 ? 1 : 0) + " ms";
+}
+
+/// A tool tip that shows `text` as it is, wrapped, even if it looks like markup.
+inline QString plainToolTip(const QString& text) {
+    return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+} // namespace tracklens

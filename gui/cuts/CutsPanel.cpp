@@ -1,0 +1,267 @@
+#include "gui/cuts/CutsPanel.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/PresetFile.h"
+#include "gui/Text.h"
+#include "gui/style/Theme.h"
+#include "gui/style/Widgets.h"
+
+#include <QComboBox>
+#include <QCoreApplication>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QScrollArea>
+
+namespace tracklens {
+namespace {
+
+QComboBox* makeCombo(const char* name, const QStringList& items, const QString& toolTip) {
+    auto* combo = new QComboBox;
+    combo->setObjectName(name);
+    combo->setAccessibleName(name);
+    combo->addItems(items);
+    combo->setToolTip(toolTip);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    ignoreWheel(combo);
+    return combo;
+}
+
+bool matches(const ParameterSpec& spec, const QString& search) {
+    QString text = toQString(spec.key) + ' ' + toQString(spec.help) + ' ' + toQString(stageName(spec.group));
+    for (const std::string_view alias : spec.aliases)
+        text += ' ' + toQString(alias);
+    return std::ranges::all_of(search.split(u' ', Qt::SkipEmptyParts),
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+} // namespace
+
+CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_state(state) {
+    auto* list = new QWidget;
+    auto* listLayout = new QVBoxLayout(list);
+    listLayout->setContentsMargins(6, 0, 4, 4);
+    listLayout->setSpacing(3);
+    listLayout->addWidget(m_conditions = makeConditions());
+    for (const ParameterSpec& spec : parameterTable()) {
+        Section*& section = m_sections[static_cast<std::size_t>(spec.group)];
+        if (!section)
+            listLayout->addWidget(section = new Section(toQString(stageName(spec.group)), spec.group == Stage::Cells));
+        auto* row = m_rows.emplace_back(new CutRow(spec, state));
+        section->body()->addWidget(row);
+        connect(row, &CutRow::explained, this, &CutsPanel::explain);
+    }
+    listLayout->addWidget(m_nothingFound = makeLabel("No cut matches.", "muted"));
+    listLayout->addStretch();
+    m_scroll = makeScrollArea(list);
+
+    m_help = makeLabel("Drag a cut, and the event is reconstructed again.", "muted");
+    m_help->setObjectName("cut help");
+    m_help->setWordWrap(true);
+    m_help->setAlignment(Qt::AlignTop);
+    m_help->setContentsMargins(8, 2, 6, 0);
+    m_help->setFixedHeight(4 * fontMetrics().lineSpacing() + 8);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(makeHeader(presetActions));
+    layout->addWidget(m_scroll, 1);
+    layout->addWidget(m_help);
+    connect(&state, &AppState::settingsChanged, this, &CutsPanel::refresh);
+    connect(&state, &AppState::parameterWanted, this, &CutsPanel::reveal);
+    refresh();
+    filter();
+}
+
+QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
+    m_preset = makeCombo("preset", {}, "The preset that the cuts start from. Choose it again to reset them all.");
+    connect(m_preset, &QComboBox::activated, this, &CutsPanel::choosePreset);
+    auto* presetLine = new QHBoxLayout;
+    presetLine->addWidget(m_preset, 1);
+    for (QAction* action : presetActions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        presetLine->addWidget(button);
+    }
+
+    m_backend = makeCombo("backend", {"Auto", "CPU", "CUDA"}, "The back end. Auto takes CUDA if it works.");
+    m_backend->setCurrentIndex(static_cast<int>(m_state.options().engine.backend));
+    connect(m_backend, &QComboBox::activated, this,
+            [this](int index) { m_state.setBackend(static_cast<BackendChoice>(index)); });
+    m_fit = makeCombo("fit", {"Broken Line", "Riemann"}, "The track fit");
+    connect(m_fit, &QComboBox::activated, this,
+            [this](int index) { m_state.changeParameter(findParameter("useRiemannFit"), {index == 1 ? 1.0 : 0.0}); });
+    auto* engineLine = new QHBoxLayout;
+    engineLine->addWidget(m_backend, 2);
+    engineLine->addWidget(makeLabel(" Fit", "muted"));
+    engineLine->addWidget(m_fit, 3);
+
+    m_search = new QLineEdit;
+    m_search->setObjectName("cut search");
+    m_search->setPlaceholderText("Search cuts");
+    m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    m_search->setClearButtonEnabled(true);
+    connect(m_search, &QLineEdit::textChanged, this, &CutsPanel::filter);
+    m_changedOnly = makeIconButton("filter", "Only the cuts that differ from the preset", "changed cuts only");
+    m_changedOnly->setCheckable(true);
+    connect(m_changedOnly, &QToolButton::toggled, this, &CutsPanel::filter);
+    auto* searchLine = new QHBoxLayout;
+    searchLine->addWidget(m_search, 1);
+    searchLine->addWidget(m_changedOnly);
+
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins(8, 2, 6, 0);
+    grid->setSpacing(4);
+    grid->addWidget(makeLabel("Preset", "muted"), 0, 0);
+    grid->addLayout(presetLine, 0, 1);
+    grid->addWidget(makeLabel("Run on", "muted"), 1, 0);
+    grid->addLayout(engineLine, 1, 1);
+    grid->addLayout(searchLine, 2, 0, 1, 2);
+    grid->setColumnStretch(1, 1);
+    return grid;
+}
+
+Section* CutsPanel::makeConditions() {
+    auto* section = new Section("Beam spot and field", false);
+    auto* grid = new QGridLayout;
+    section->body()->addLayout(grid);
+    const std::array names{"beam spot x", "beam spot y", "beam spot z", "field along z"};
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        auto* field = m_conditionFields[index] = new QLineEdit;
+        field->setObjectName(names[index]);
+        field->setAlignment(Qt::AlignRight);
+        connect(field, &QLineEdit::editingFinished, this, [this, index] { applyCondition(index); });
+        const int row = static_cast<int>(index);
+        grid->addWidget(makeLabel(names[index]), row, 0);
+        grid->addWidget(field, row, 1);
+        grid->addWidget(makeLabel(index < 3 ? "cm" : "T", "muted"), row, 2);
+    }
+    return section;
+}
+
+void CutsPanel::applyCondition(std::size_t index) {
+    QLineEdit* field = m_conditionFields[index];
+    if (!field->isModified())
+        return;
+    const bool isField = index == 3;
+    const float limit = isField ? 100 : 1000;
+    bool isNumber = false;
+    const float value = field->text().replace(u',', u'.').toFloat(&isNumber);
+    field->setModified(false);
+    if (isNumber && std::abs(value) <= limit) {
+        Settings settings = m_state.settings();
+        if (isField)
+            settings.field = Field::alongZ(value);
+        else
+            settings.beamSpot.*std::array{&Vector3::x, &Vector3::y, &Vector3::z}[index] = value;
+        m_state.changeSettings(settings, field->objectName());
+    } else {
+        explain(QString("The %1 must be a number from −%2 to %2.").arg(field->objectName()).arg(limit), true);
+    }
+    refresh();
+}
+
+void CutsPanel::choosePreset() {
+    try {
+        const QString chosen = m_preset->currentData().toString();
+        if (!m_state.hasUnsavedCuts() || m_state.mayDiscardCuts())
+            m_state.usePreset(chosen);
+    } catch (const Error& error) {
+        emit m_state.failed(toQString(error.what()));
+    }
+    refreshHeader();
+}
+
+void CutsPanel::refreshHeader() {
+    const Cuts& cuts = m_state.cuts();
+    QStringList names;
+    for (const std::string& name : bundledPresetNames(*m_state.currentEvent()->detector))
+        names << toQString(name);
+    if (!names.contains(cuts.presetName))
+        names << cuts.presetName;
+    const auto changes = std::ranges::count_if(m_rows, &CutRow::isChanged);
+    m_preset->clear();
+    for (const QString& name : names) {
+        const QString mark = name == cuts.presetName && changes > 0 ? " *" : "";
+        m_preset->addItem((name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark, name);
+    }
+    m_preset->setCurrentIndex(static_cast<int>(names.indexOf(cuts.presetName)));
+    m_fit->setCurrentIndex(cuts.settings.parameters.fit.useRiemannFit ? 1 : 0);
+}
+
+void CutsPanel::refresh() {
+    setEnabled(m_state.currentEvent() != nullptr);
+    if (!m_state.currentEvent())
+        return;
+    std::array<int, stageCount> changes{};
+    for (CutRow* row : m_rows) {
+        row->refresh();
+        changes[static_cast<std::size_t>(row->spec().group)] += row->isChanged() ? 1 : 0;
+    }
+    for (const Stage stage : allStages) {
+        const int count = changes[static_cast<std::size_t>(stage)];
+        if (Section* section = m_sections[static_cast<std::size_t>(stage)]) {
+            section->header()->setText(toQString(stageName(stage)) +
+                                       (count ? QString(" · %1 changed").arg(count) : ""));
+            setTone(section->header(), count ? "changed" : "");
+        }
+    }
+    const Settings& settings = m_state.settings();
+    const std::array values{settings.beamSpot.x, settings.beamSpot.y, settings.beamSpot.z, settings.field.at({}).z};
+    for (std::size_t index = 0; index < values.size(); ++index)
+        m_conditionFields[index]->setText(QString::number(values[index]));
+    m_conditionFields[3]->setToolTip(settings.field.map
+                                         ? plainToolTip("At the origin of " + toQString(settings.field.map->source) +
+                                                        ". Typing a value replaces the map.")
+                                         : "");
+    refreshHeader();
+}
+
+void CutsPanel::filter() {
+    const bool narrowed = !m_search->text().trimmed().isEmpty() || m_changedOnly->isChecked();
+    std::array<bool, stageCount> any{};
+    for (CutRow* row : m_rows) {
+        const bool shown = matches(row->spec(), m_search->text()) && (!m_changedOnly->isChecked() || row->isChanged());
+        row->setVisible(shown);
+        any[static_cast<std::size_t>(row->spec().group)] |= shown;
+    }
+    for (std::size_t stage = 0; stage < stageCount; ++stage) {
+        if (!m_sections[stage])
+            continue;
+        m_sections[stage]->setVisible(any[stage]);
+        if (narrowed && any[stage])
+            m_sections[stage]->header()->setChecked(true);
+    }
+    m_conditions->setVisible(!m_changedOnly->isChecked() &&
+                             m_conditions->header()->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
+    m_nothingFound->setVisible(m_conditions->isHidden() && std::ranges::count(any, true) == 0);
+}
+
+void CutsPanel::reveal(const QString& key) {
+    for (CutRow* row : m_rows) {
+        if (toQString(row->spec().key) != key)
+            continue;
+        if (row->isHidden()) {
+            m_search->clear();
+            m_changedOnly->setChecked(false);
+        }
+        m_sections[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
+        // The rows have their places only once the layouts have run, one level of nesting at a time.
+        for (int level = 0; level < 4; ++level)
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        m_scroll->ensureWidgetVisible(row, 0, 80);
+        row->focusEditor();
+    }
+}
+
+void CutsPanel::focusSearch() {
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void CutsPanel::explain(const QString& text, bool isError) {
+    m_help->setText(text);
+    setTone(m_help, isError ? "bad" : "muted");
+}
+
+} // namespace tracklens

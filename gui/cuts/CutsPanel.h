@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gui/cuts/CutRow.h"
+
+class QComboBox;
+class QLayout;
+class QScrollArea;
+
+namespace tracklens {
+
+class Section;
+
+/// All that changes the reconstruction: the preset, the back end, the conditions, and a row for each parameter.
+class CutsPanel : public QWidget {
+public:
+    /// The actions become the buttons beside the list of presets.
+    CutsPanel(AppState& state, const QList<QAction*>& presetActions);
+
+    /// In the order of parameterTable(). CutRow::addBelow() puts a widget under one.
+    const std::vector<CutRow*>& rows() const { return m_rows; }
+    /// Opens a parameter's group, scrolls to it and gives it the focus.
+    void reveal(const QString& key);
+    void focusSearch();
+
+private:
+    QLayout* makeHeader(const QList<QAction*>& presetActions);
+    Section* makeConditions();
+    void applyCondition(std::size_t index);
+    void choosePreset();
+    void refresh();
+    void refreshHeader();
+    void filter();
+    void explain(const QString& text, bool isError);
+
+    AppState& m_state;
+    QComboBox* m_preset = nullptr;
+    QComboBox* m_backend = nullptr;
+    QComboBox* m_fit = nullptr;
+    QLineEdit* m_search = nullptr;
+    QToolButton* m_changedOnly = nullptr;
+    QScrollArea* m_scroll = nullptr;
+    QLabel* m_help = nullptr;
+    QLabel* m_nothingFound = nullptr;
+    Section* m_conditions = nullptr;
+    std::array<QLineEdit*, 4> m_conditionFields{}; ///< the beam spot's x, y and z, and Bz
+    std::array<Section*, stageCount> m_sections{};
+    std::vector<CutRow*> m_rows;
+};
+
+} // namespace tracklens

@@ -1,0 +1,132 @@
+#include "gui/files/Dialogs.h"
+
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/tables/TablePanel.h"
+#include "gui/views/ViewArea.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QMenuBar>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include <bit>
+
+namespace tracklens {
+namespace {
+
+template <class Widget>
+Widget* addField(QFormLayout* form, const QString& label) {
+    auto* widget = new Widget;
+    widget->setObjectName("export " + label.toLower());
+    form->addRow(label, widget);
+    return widget;
+}
+
+QSpinBox* addSide(QFormLayout* form, const QString& label, int pixels) {
+    auto* side = addField<QSpinBox>(form, label);
+    side->setRange(smallestExportSide, largestExportSide);
+    side->setValue(pixels);
+    side->setSuffix(" pixels");
+    side->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    return side;
+}
+
+QString helpRow(const QString& what, const QString& how) {
+    return "<tr><td>" + what.toHtmlEscaped() + "&nbsp;&nbsp;&nbsp;</td><td><b>" + how.toHtmlEscaped() +
+           "</b></td></tr>";
+}
+
+QString helpHeading(const QString& text) {
+    return "<tr><td colspan='2' style='padding-top:8px'><big>" + text + "</big></td></tr>";
+}
+
+QString shortcutRows(const QWidget& menu) {
+    QString rows;
+    for (const QAction* action : menu.actions()) {
+        if (action->menu())
+            rows += shortcutRows(*action->menu());
+        else if (!action->shortcut().isEmpty())
+            rows += helpRow(action->iconText().remove(u'…'), action->shortcut().toString(QKeySequence::NativeText));
+    }
+    return rows;
+}
+
+} // namespace
+
+std::optional<ExportRequest> askWhatToExport(MainWindow& window) {
+    QDialog dialog(&window);
+    dialog.setWindowTitle("Export");
+    auto* form = new QFormLayout(&dialog);
+    form->setSizeConstraint(QLayout::SetFixedSize);
+    auto* format = addField<QComboBox>(form, "Format");
+    for (const ExportFormat& each : exportFormats)
+        format->addItem(QString("%1 (%2)").arg(each.title, each.extension));
+    auto* view = addField<QComboBox>(form, "View");
+    for (const ViewKind kind : allViews)
+        view->addItem(viewTitle(kind));
+    view->setCurrentIndex(std::countr_zero(window.views().shownViews()));
+    const QSpinBox* width = addSide(form, "Width", ExportRequest().size.width());
+    const QSpinBox* height = addSide(form, "Height", ExportRequest().size.height());
+    auto* table = addField<QComboBox>(form, "Table");
+    for (const TablePanel* panel : window.tables())
+        table->addItem(panel->objectName());
+    auto* note = new QLabel;
+    note->setProperty("tone", "muted");
+    form->addRow(note);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText("Export…");
+    form->addRow(buttons);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+
+    const auto content = [&] { return exportFormats[format->currentIndex()].content; };
+    const auto showFields = [&] {
+        for (const int row : {1, 2, 3})
+            form->setRowVisible(row, content() <= ExportContent::Drawing);
+        form->setRowVisible(table, content() == ExportContent::Table);
+        note->setText(content() == ExportContent::Table   ? "The rows that pass the table's filter, in its order."
+                      : content() == ExportContent::Scene ? "The objects that the 3D view shows."
+                                                          : "With the view's camera, theme and selection.");
+    };
+    QObject::connect(format, &QComboBox::currentIndexChanged, &dialog, showFields);
+    showFields();
+    if (dialog.exec() != QDialog::Accepted)
+        return std::nullopt;
+    const std::string part = content() == ExportContent::Table   ? "-" + table->currentText().toStdString() + "-table"
+                             : content() == ExportContent::Scene ? ""
+                                                                 : "-" + std::string(viewNames[view->currentIndex()]);
+    return ExportRequest{window.state().snapshot().event->name + part + exportFormats[format->currentIndex()].extension,
+                         allViews[view->currentIndex()],
+                         {width->value(), height->value()},
+                         table->currentText()};
+}
+
+void showHelpSheet(MainWindow& window) {
+    std::array<QString, 2> columns;
+    columns[1] = helpHeading("In the views") + helpRow("Select; add to the selection", "Click; Ctrl+click") +
+                 helpRow("Turn (3D) or move", "Drag, arrow keys") + helpRow("Move in 3D", "Right drag, Shift+drag") +
+                 helpRow("Zoom", "Wheel, + and −") + helpRow("This view alone, and back", "Double click") +
+                 helpHeading("In the tables") + helpRow("Copy the selected rows", "Ctrl+C");
+    for (const QAction* menu : window.menuBar()->actions()) {
+        if (const QString rows = shortcutRows(*menu->menu()); !rows.isEmpty())
+            columns[menu->iconText() == "View" ? 1 : 0] += helpHeading(menu->iconText()) + rows;
+    }
+    QDialog dialog(&window);
+    dialog.setWindowTitle("Mouse and keys");
+    auto* grid = new QGridLayout(&dialog);
+    grid->setHorizontalSpacing(32);
+    for (int column = 0; column < 2; ++column)
+        grid->addWidget(new QLabel("<table>" + columns[column] + "</table>"), 0, column, Qt::AlignTop);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    grid->addWidget(buttons, 1, 0, 1, 2);
+    dialog.exec();
+}
+
+} // namespace tracklens

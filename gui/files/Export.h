@@ -1,0 +1,51 @@
+#pragma once
+
+#include "render/Scene.h"
+
+#include <QSize>
+#include <QString>
+
+#include <filesystem>
+
+namespace tracklens {
+
+class MainWindow;
+
+enum class ExportContent : std::uint8_t { Picture, Drawing, Scene, Table };
+
+struct ExportFormat {
+    const char* extension;
+    const char* title;
+    ExportContent content;
+};
+
+inline constexpr std::array exportFormats{
+    ExportFormat{".png", "PNG picture", ExportContent::Picture},
+    ExportFormat{".svg", "SVG drawing", ExportContent::Drawing},
+    ExportFormat{".pdf", "PDF drawing", ExportContent::Drawing},
+    ExportFormat{".gltf", "glTF scene", ExportContent::Scene},
+    ExportFormat{".vtp", "VTK scene for ParaView", ExportContent::Scene},
+    ExportFormat{".json", "Phoenix event", ExportContent::Scene},
+    ExportFormat{".csv", "CSV table", ExportContent::Table},
+};
+
+inline constexpr int smallestExportSide = 16;
+inline constexpr int largestExportSide = 16384;
+
+struct ExportRequest {
+    std::filesystem::path file; ///< its extension chooses the format
+    ViewKind view = ViewKind::Space;
+    QSize size{1920, 1080};
+    QString table = "tracks";
+};
+
+/// By the file's extension. Throws Error if that is not one of exportFormats.
+const ExportFormat& exportFormatOf(const std::filesystem::path& file);
+
+/// Writes what the window shows, whole or not at all. Throws Error.
+void exportFile(MainWindow& window, const ExportRequest& request);
+
+/// The whole window as a PNG, with smooth views. Throws Error.
+void saveScreenshot(MainWindow& window, const std::filesystem::path& file);
+
+} // namespace tracklens

@@ -1,0 +1,222 @@
+#include "gui/files/FileActions.h"
+
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/files/Dialogs.h"
+#include "gui/views/ViewArea.h"
+
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+
+namespace tracklens {
+namespace {
+
+constexpr auto recentKey = "recentFiles";
+constexpr int mostRecent = 10;
+
+QString lastFolder() {
+    const QStringList recent = QSettings().value(recentKey).toStringList();
+    return recent.isEmpty() ? QString() : QFileInfo(recent.front()).path();
+}
+
+} // namespace
+
+bool FileActions::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::exception& error) {
+        emit m_window.state().failed(toQString(error.what()));
+        return false;
+    }
+}
+
+void FileActions::open(const std::vector<std::filesystem::path>& paths) {
+    if (paths.empty())
+        return;
+    const std::filesystem::path& first = paths.front();
+    if (paths.size() == 1 && first.extension() == sessionExtension) {
+        attempt([&] { openSession(first); });
+    } else if (paths.size() == 1 && first.extension() == ".toml" && m_window.state().currentEvent()) {
+        if (mayDiscardCuts())
+            attempt([&] { m_window.state().usePreset(toQString(first.string())); });
+    } else {
+        m_window.state().open({.inputs = paths, .whenShown = [this, first] {
+                                   m_sessionFile.clear();
+                                   remember(first);
+                               }});
+    }
+}
+
+void FileActions::chooseFiles() {
+    std::vector<std::filesystem::path> paths;
+    for (const QString& file : QFileDialog::getOpenFileNames(&m_window, "Open events or a session", lastFolder(),
+                                                             "Events and sessions (*hits* *spacepoint* *.zip *" +
+                                                                 toQString(sessionExtension) + ");;All files (*)"))
+        paths.push_back(toPath(file));
+    open(paths);
+}
+
+void FileActions::chooseFolder() {
+    const QString folder = QFileDialog::getExistingDirectory(&m_window, "Open a folder of events", lastFolder());
+    if (!folder.isEmpty())
+        open({toPath(folder)});
+}
+
+void FileActions::choosePreset() {
+    const QString file =
+        QFileDialog::getOpenFileName(&m_window, "Load a preset", {}, "Presets (*.toml);;All files (*)");
+    if (!file.isEmpty() && mayDiscardCuts())
+        attempt([&] { m_window.state().usePreset(file); });
+}
+
+void FileActions::remember(const std::filesystem::path& path) const {
+    if (!m_interactive)
+        return;
+    const QString name = QFileInfo(toQString(path.string())).absoluteFilePath();
+    QStringList recent = QSettings().value(recentKey).toStringList();
+    recent.removeAll(name);
+    recent.prepend(name);
+    QSettings().setValue(recentKey, recent.mid(0, mostRecent));
+}
+
+void FileActions::fillRecentMenu(QMenu& menu) {
+    menu.clear();
+    for (const QString& name : QSettings().value(recentKey).toStringList())
+        menu.addAction(QString(name).replace("&", "&&"), &menu, [this, name] { open({toPath(name)}); });
+    if (menu.isEmpty())
+        menu.addAction("None yet")->setEnabled(false);
+}
+
+bool FileActions::locateInputs(Session& session) {
+    for (std::filesystem::path& input : session.inputs) {
+        if (std::filesystem::exists(input))
+            continue;
+        const std::string missing = "The session's event " + session.eventName + " is no longer at " + input.string();
+        if (!m_interactive)
+            throw Error(missing);
+        QMessageBox question(QMessageBox::Question, "The event has moved", toQString(missing) + ".",
+                             QMessageBox::Cancel, &m_window);
+        question.setTextFormat(Qt::PlainText);
+        const auto* asFile = question.addButton("Find the file…", QMessageBox::AcceptRole);
+        const auto* asFolder = question.addButton("Find the folder…", QMessageBox::AcceptRole);
+        question.exec();
+        const QString title = "Find " + toQString(session.eventName);
+        const QString found = question.clickedButton() == asFile ? QFileDialog::getOpenFileName(&m_window, title)
+                              : question.clickedButton() == asFolder
+                                  ? QFileDialog::getExistingDirectory(&m_window, title)
+                                  : QString();
+        if (found.isEmpty())
+            return false;
+        session.inputs = {toPath(found)};
+        break;
+    }
+    return true;
+}
+
+void FileActions::openSession(const std::filesystem::path& file) {
+    Session session = loadSession(file);
+    if (!locateInputs(session))
+        return;
+    const auto cuts = [file, stored = session.cuts](const Event& event) {
+        try {
+            return restoreCuts(stored, *event.detector);
+        } catch (const Error& error) {
+            throw Error(file.string() + ": " + error.what());
+        }
+    };
+    const auto restore = [this, file, session] {
+        m_window.scene().setOptions(session.scene);
+        m_window.views().setShownViews(session.shownViews);
+        m_window.restoreLayout(session.layout);
+        for (const ViewKind view : allViews)
+            m_window.views().view(view).setCamera(session.cameras[static_cast<std::size_t>(view)]);
+        m_window.state().selectAnchors(session.selection);
+        m_sessionFile = toQString(file.string());
+        remember(file);
+    };
+    m_window.state().open({session.inputs, session.eventName, session.reading, cuts, restore});
+}
+
+QString FileActions::askForNewFile(const QString& title, const QString& suggestion, const QString& description) {
+    const QString suffix = QFileInfo(suggestion).suffix();
+    QFileDialog dialog(&m_window, title, {}, description + " (*." + suffix + ")");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile(suggestion);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+}
+
+bool FileActions::writeSession(const QString& file) {
+    AppState& state = m_window.state();
+    Session session{state.inputs(),
+                    state.sources()[state.eventIndex()].name,
+                    state.options().reading,
+                    storeCuts(state.cuts()),
+                    m_window.scene().options(),
+                    {},
+                    m_window.views().shownViews(),
+                    state.snapshot().event == state.currentEvent() ? state.anchors() : std::vector<Anchor>(),
+                    m_window.saveLayout()};
+    for (const ViewKind view : allViews)
+        session.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
+    return !file.isEmpty() && attempt([&] {
+        tracklens::saveSession(toPath(file), session);
+        m_sessionFile = file;
+        state.markCutsSaved();
+        remember(toPath(file));
+        m_window.announce("Saved " + file);
+    });
+}
+
+bool FileActions::saveSession() {
+    return m_sessionFile.isEmpty() ? saveSessionAs() : writeSession(m_sessionFile);
+}
+
+bool FileActions::saveSessionAs() {
+    const QString name = toQString(m_window.state().currentEvent()->name) + toQString(sessionExtension);
+    return writeSession(askForNewFile("Save the session", m_sessionFile.isEmpty() ? name : m_sessionFile, "Sessions"));
+}
+
+bool FileActions::savePresetAs() {
+    const QString& current = m_window.state().cuts().presetName;
+    const QString file =
+        askForNewFile("Save the cuts as a preset", current.endsWith(".toml") ? current : "cuts.toml", "Presets");
+    return !file.isEmpty() && attempt([&] {
+        m_window.state().savePresetAs(file);
+        m_window.announce("Saved " + file);
+    });
+}
+
+void FileActions::chooseExport() {
+    std::optional<ExportRequest> request = askWhatToExport(m_window);
+    if (!request)
+        return;
+    const QString file =
+        askForNewFile("Export", toQString(request->file.string()), exportFormatOf(request->file).title);
+    request->file = toPath(file);
+    if (!file.isEmpty() && attempt([&] { exportFile(m_window, *request); }))
+        m_window.announce("Exported " + file);
+}
+
+void FileActions::chooseScreenshot() {
+    const QString file = askForNewFile("Save a picture of the window", "tracklens.png", "PNG picture");
+    if (!file.isEmpty() && attempt([&] { saveScreenshot(m_window, toPath(file)); }))
+        m_window.announce("Saved " + file);
+}
+
+bool FileActions::mayDiscardCuts() {
+    if (!m_interactive || !m_window.state().hasUnsavedCuts())
+        return true;
+    QMessageBox question(QMessageBox::Question, "Unsaved cuts", "The cuts were changed and are not saved.",
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    question.button(QMessageBox::Save)->setText("Save as a preset…");
+    question.button(QMessageBox::Discard)->setText("Discard");
+    const int answer = question.exec();
+    return answer == QMessageBox::Save ? savePresetAs() : answer == QMessageBox::Discard;
+}
+
+} // namespace tracklens

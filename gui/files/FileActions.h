@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gui/files/SessionFile.h"
+
+class QMenu;
+
+namespace tracklens {
+
+class MainWindow;
+
+/// What the File menu does. A failure is reported through AppState::failed, and changes nothing.
+class FileActions {
+public:
+    explicit FileActions(MainWindow& window) : m_window(window) {}
+
+    /// Events, a session or a preset, told apart by the extension.
+    void open(const std::vector<std::filesystem::path>& paths);
+    void chooseFiles();
+    void chooseFolder();
+    void choosePreset();
+    void fillRecentMenu(QMenu& menu);
+
+    /// Each is false if the user cancelled or the file could not be written.
+    bool saveSession();
+    bool saveSessionAs();
+    bool savePresetAs();
+    void chooseExport();
+    void chooseScreenshot();
+
+    /// Offers to save unsaved cuts; false if the user would rather keep them.
+    bool mayDiscardCuts();
+
+    /// With nobody to answer, a session whose event has moved is an error, and no recent file is remembered.
+    void setInteractive(bool interactive) { m_interactive = interactive; }
+
+private:
+    void openSession(const std::filesystem::path& file);
+    bool locateInputs(Session& session);
+    bool writeSession(const QString& file);
+    QString askForNewFile(const QString& title, const QString& suggestion, const QString& description);
+    void remember(const std::filesystem::path& path) const;
+    bool attempt(const std::function<void()>& action);
+
+    MainWindow& m_window;
+    QString m_sessionFile;
+    bool m_interactive = true;
+};
+
+} // namespace tracklens

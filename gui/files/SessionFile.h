@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gui/state/AppState.h"
+#include "render/Camera.h"
+#include "render/SceneOptions.h"
+
+#include <QJsonObject>
+
+namespace tracklens {
+
+inline constexpr std::string_view sessionExtension = ".tracklens";
+
+/// All that brings a piece of work back.
+struct Session {
+    std::vector<std::filesystem::path> inputs;
+    std::string eventName;
+    ReadOptions reading;
+    QJsonObject cuts; ///< see storeCuts(); they can be checked only once the detector is known
+    SceneOptions scene;
+    std::array<Camera, allViews.size()> cameras;
+    unsigned shownViews = spatialViews;
+    std::vector<Anchor> selection;
+    QJsonObject layout; ///< as the main window describes itself
+};
+
+/// Whole or not at all. Throws Error.
+void saveSession(const std::filesystem::path& file, const Session& session);
+
+/// Throws Error, naming the file and the cause. An input is looked for beside the session, as it lay when that was
+/// saved, and then at its full path; it may exist in neither place.
+Session loadSession(const std::filesystem::path& file);
+
+QJsonObject storeCuts(const Cuts& cuts);
+/// Reads the field map, if there is one. Throws Error.
+Cuts restoreCuts(const QJsonObject& stored, const Detector& detector);
+
+} // namespace tracklens

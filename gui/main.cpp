@@ -1,0 +1,47 @@
+#include "gui/Launch.h"
+#include "render/Scene.h"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+int main(int argc, char** argv) {
+    using namespace tracklens;
+    LaunchOptions options;
+    CLI::App app("An event display with its own track reconstruction.", "tracklens");
+    app.set_version_flag("--version", "TrackLens " TRACKLENS_VERSION);
+    app.add_option("INPUT", options.inputs, "Hits files, folders of them, or a session; by default the bundled events")
+        ->type_name("");
+    app.add_option("--screenshot", options.screenshot, "Reconstruct, save the whole window, and exit")
+        ->type_name("FILE.png");
+    app.add_option(
+           "--export", options.exports,
+           "Reconstruct, write a .png, .svg, .pdf, .gltf, .vtp, .csv or Phoenix .json, and exit; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    app.add_option("--view", options.views, "The views to show; the first is exported")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
+        ->option_text("3d,rphi,rz,beam");
+    app.add_option("--size", options.size, "Of the window, and of an exported picture")->type_name("WIDTHxHEIGHT");
+    app.add_option("--table", options.table, "The table to export: tracks (the default), vertices, hits or counters")
+        ->type_name("NAME");
+    app.add_option("--filter", options.filter, "That table's filter, such as 'pt > 2 quality >= tight'")
+        ->type_name("TEXT");
+    app.add_option("--colour", options.colour, "Colour by vertex (the default), pt, charge, quality, chi2 or layer")
+        ->type_name("NAME");
+    app.add_option("--theme", options.theme, "The colours of the window and of exported pictures")
+        ->check(CLI::IsMember({"dark", "light"}))
+        ->option_text("dark|light");
+    addCommonOptions(app, options.common);
+    try {
+        app.parse(argc, argv);
+        return launch(argv[0], TRACKLENS_VERSION, options);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "tracklens: %s\n", error.what());
+        return 1;
+    }
+}

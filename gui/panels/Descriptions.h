@@ -1,0 +1,22 @@
+#pragma once
+
+#include "gui/state/AppState.h"
+
+#include <QUrl>
+
+namespace tracklens {
+
+/// Such as "Track 12" or "Hit 4071"; a hit goes by the input's id. Plain text.
+QString nameOf(const Snapshot& snapshot, ObjectRef object);
+
+/// The name and the main figures, on one line of plain text.
+QString summaryOf(const Snapshot& snapshot, ObjectRef object);
+
+/// The inspector's page for the selection, or for the event if nothing is selected, with `extraHtml` below the title.
+QString describeSelection(const AppState& state, const QString& extraHtml = {});
+
+/// A rich-text link that selects the object, and the way back from its address.
+QString linkTo(const Snapshot& snapshot, ObjectRef object);
+ObjectRef linkedObject(const QUrl& url);
+
+} // namespace tracklens

@@ -1,0 +1,287 @@
+#include "gui/state/AppState.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/PresetFile.h"
+#include "gui/Text.h"
+
+namespace tracklens {
+
+class AppState::ChangeCuts : public QUndoCommand {
+public:
+    ChangeCuts(AppState& state, Cuts after, const QString& description)
+        : QUndoCommand(description), m_state(state), m_before(state.m_cuts), m_after(std::move(after)),
+          m_gesture(state.m_gesture) {}
+
+    void undo() override { m_state.applyCuts(m_before); }
+    void redo() override { m_state.applyCuts(m_after); }
+    int id() const override { return m_gesture == 0 ? -1 : m_gesture; }
+
+    bool mergeWith(const QUndoCommand* next) override {
+        m_after = static_cast<const ChangeCuts*>(next)->m_after;
+        setObsolete(m_after == m_before);
+        return true;
+    }
+
+private:
+    AppState& m_state;
+    Cuts m_before;
+    Cuts m_after;
+    int m_gesture;
+};
+
+struct AppState::Loaded {
+    std::vector<EventSource> sources;
+    std::shared_ptr<const EventReader> reader;
+    int index = 0;
+    std::shared_ptr<const Event> event = {};
+    std::optional<Cuts> cuts = {};
+};
+
+namespace {
+
+int indexOfEvent(const std::vector<EventSource>& sources, const std::string& name) {
+    if (name.empty() || sources.size() == 1)
+        return 0;
+    const auto found = std::ranges::find(sources, name, &EventSource::name);
+    if (found == sources.end())
+        throw Error("the event " + name + " is not among those of " + sources.front().hits.path.parent_path().string());
+    return static_cast<int>(found - sources.begin());
+}
+
+} // namespace
+
+AppState::AppState(CommonOptions options) : m_options(std::move(options)) {
+    connect(&m_reconstructor, &Reconstructor::failed, this, &AppState::stop);
+    connect(&m_reconstructor, &Reconstructor::finished, this,
+            [this](const Snapshot& snapshot, const BackendInfo& backend) {
+                m_backend = backend;
+                publish(snapshot);
+                emit activityChanged();
+            });
+}
+
+void AppState::open(OpenRequest request) {
+    for (std::filesystem::path& input : request.inputs) {
+        std::error_code ignored;
+        input = std::filesystem::absolute(input, ignored).lexically_normal();
+    }
+    if (!request.reading)
+        request.reading = m_options.reading;
+    if (!request.inputs.empty())
+        load(std::move(request), -1);
+}
+
+void AppState::showEvent(int index) {
+    if (index < 0 || index >= std::ssize(m_sources))
+        return;
+    m_wantedIndex = index;
+    load({.inputs = m_inputs, .reading = m_options.reading}, index);
+}
+
+void AppState::stepEvent(int by) {
+    const int wanted = m_wantedIndex + by;
+    showEvent(wanted == m_eventIndex && !m_loading ? wanted + by : wanted);
+}
+
+void AppState::load(OpenRequest request, int index) {
+    const int ticket = ++m_loadTicket;
+    m_loading = true;
+    const auto onGuiThread = [this, ticket](const std::function<void()>& action) {
+        return [this, ticket, action] {
+            if (ticket != m_loadTicket)
+                return;
+            action();
+            m_loading = m_loading && ticket != m_loadTicket;
+            emit activityChanged();
+        };
+    };
+    m_loader.dropWaiting();
+    m_loader.post([this, onGuiThread, request = std::move(request),
+                   known = Loaded{m_sources, m_reader, index}]() -> Worker::Continuation {
+        try {
+            Loaded loaded = known;
+            if (loaded.index < 0) {
+                loaded.sources = findEvents(request.inputs);
+                loaded.reader = std::make_shared<const EventReader>(*request.reading);
+                loaded.index = indexOfEvent(loaded.sources, request.eventName);
+            }
+            loaded.event = loaded.reader->read(loaded.sources[loaded.index]);
+            if (request.cuts)
+                loaded.cuts = request.cuts(*loaded.event);
+            return onGuiThread([this, loaded, request] { adopt(loaded, request); });
+        } catch (const std::exception& error) {
+            return onGuiThread([this, message = toQString(error.what())] { emit failed(message); });
+        }
+    });
+    emit activityChanged();
+}
+
+Cuts AppState::startingCuts(const Detector& detector) {
+    // The command line's preset and values are meant for the first detector alone.
+    const CommonOptions options = m_options;
+    m_options.preset.clear();
+    m_options.assignments.clear();
+    const std::string& name = options.preset.empty() ? detector.defaultPreset : options.preset;
+    return {makeSettings(options, detector), toQString(name), loadPreset(options.preset, detector)};
+}
+
+void AppState::adopt(Loaded loaded, const OpenRequest& request) {
+    try {
+        if (!loaded.cuts && (!m_event || m_event->detector != loaded.event->detector))
+            loaded.cuts = startingCuts(*loaded.event->detector);
+    } catch (const Error& error) {
+        emit failed(toQString(error.what()));
+        return;
+    }
+    if (loaded.cuts && hasUnsavedCuts() && !mayDiscardCuts()) {
+        m_wantedIndex = m_eventIndex;
+        emit eventChanged();
+        return;
+    }
+    m_inputs = request.inputs;
+    m_options.reading = *request.reading;
+    m_sources = std::move(loaded.sources);
+    m_reader = std::move(loaded.reader);
+    m_event = std::move(loaded.event);
+    m_eventIndex = m_wantedIndex = loaded.index;
+    m_whenShown = request.whenShown;
+    if (loaded.cuts) {
+        m_cuts = *loaded.cuts;
+        m_savedParameters = m_cuts.settings.parameters;
+        m_undoStack.clear();
+    }
+    reconstruct();
+    emit eventChanged();
+    if (loaded.cuts)
+        emit settingsChanged();
+}
+
+void AppState::beginGesture() {
+    m_gesture = ++m_gestureCount;
+}
+
+void AppState::endGesture() {
+    m_gesture = 0;
+}
+
+void AppState::changeSettings(const Settings& settings, const QString& description) {
+    if (m_event && settings != m_cuts.settings)
+        m_undoStack.push(new ChangeCuts(*this, {settings, m_cuts.presetName, m_cuts.preset}, description));
+}
+
+void AppState::changeParameter(const ParameterSpec& spec, const ParameterValue& value) {
+    Settings settings = m_cuts.settings;
+    setParameter(settings.parameters, spec, value);
+    changeSettings(settings, toQString(spec.key));
+}
+
+void AppState::usePreset(const QString& nameOrFile) {
+    if (!m_event)
+        return;
+    Cuts cuts{m_cuts.settings, nameOrFile, loadPreset(nameOrFile.toStdString(), *m_event->detector)};
+    cuts.settings.parameters = cuts.preset;
+    if (cuts != m_cuts)
+        m_undoStack.push(new ChangeCuts(*this, cuts, "preset"));
+}
+
+void AppState::savePresetAs(const QString& file) {
+    savePreset(toPath(file), m_cuts.settings.parameters, *m_event->detector);
+    m_cuts.presetName = file;
+    m_cuts.preset = m_cuts.settings.parameters;
+    markCutsSaved();
+}
+
+bool AppState::hasUnsavedCuts() const {
+    const Parameters& parameters = m_cuts.settings.parameters;
+    return parameters != m_cuts.preset && parameters != m_savedParameters;
+}
+
+void AppState::markCutsSaved() {
+    m_savedParameters = m_cuts.settings.parameters;
+    emit settingsChanged();
+}
+
+void AppState::applyCuts(const Cuts& cuts) {
+    m_cuts = cuts;
+    reconstruct();
+    emit settingsChanged();
+}
+
+void AppState::setBackend(BackendChoice choice) {
+    m_options.engine.backend = choice;
+    reconstruct();
+}
+
+void AppState::reconstruct() {
+    m_problem.clear();
+    if (m_event)
+        m_reconstructor.request(m_event, m_cuts.settings, m_options.engine);
+    emit activityChanged();
+}
+
+void AppState::cancel() {
+    ++m_loadTicket;
+    m_loading = false;
+    m_wantedIndex = m_eventIndex;
+    if (m_reconstructor.isBusy()) {
+        m_reconstructor.cancel();
+        stop("The reconstruction was cancelled.");
+    }
+    emit activityChanged();
+}
+
+void AppState::stop(const QString& problem) {
+    m_problem = problem;
+    if (m_snapshot.event != m_event)
+        publish({m_event, m_cuts.settings});
+    emit activityChanged();
+}
+
+Activity AppState::activity() const {
+    if (m_loading)
+        return Activity::Loading;
+    if (m_reconstructor.isBusy())
+        return Activity::Reconstructing;
+    return !m_event ? Activity::Empty : m_problem.isEmpty() ? Activity::Current : Activity::Stopped;
+}
+
+void AppState::publish(Snapshot snapshot) {
+    if (snapshot.event != m_snapshot.event)
+        m_anchors.clear();
+    m_snapshot = std::move(snapshot);
+    m_inspector.reset();
+    m_selection = follow(m_snapshot, m_anchors);
+    emit snapshotChanged();
+    emit selectionChanged();
+    if (m_whenShown)
+        std::exchange(m_whenShown, {})();
+}
+
+const Inspector& AppState::inspector() const {
+    if (!m_inspector)
+        m_inspector.emplace(m_snapshot.event, m_snapshot.settings);
+    return *m_inspector;
+}
+
+void AppState::select(const std::vector<ObjectRef>& objects) {
+    m_selection = {objects, {}};
+    m_anchors.clear();
+    for (const ObjectRef& object : m_selection.objects)
+        m_anchors.push_back(anchorOf(m_snapshot, object));
+    emit selectionChanged();
+}
+
+void AppState::selectAnchors(std::vector<Anchor> anchors) {
+    m_anchors = std::move(anchors);
+    m_selection = follow(m_snapshot, m_anchors);
+    emit selectionChanged();
+}
+
+void AppState::toggleSelected(ObjectRef object) {
+    std::vector<ObjectRef> objects = m_selection.objects;
+    if (std::erase(objects, object) == 0)
+        objects.push_back(object);
+    select(objects);
+}
+
+} // namespace tracklens

@@ -1,0 +1,147 @@
+#pragma once
+
+#include "engine/config/ParameterTable.h"
+#include "engine/io/CommonOptions.h"
+#include "engine/reco/Inspection.h"
+#include "gui/state/Reconstructor.h"
+#include "render/Selection.h"
+
+#include <QUndoStack>
+
+namespace tracklens {
+
+/// What one step of undo restores.
+struct Cuts {
+    Settings settings;
+    QString presetName; ///< a bundled preset's name, or a file
+    Parameters preset;  ///< its values, against which changes are marked
+
+    bool operator==(const Cuts&) const = default;
+};
+
+struct OpenRequest {
+    std::vector<std::filesystem::path> inputs;
+    std::string eventName = {}; ///< the first event if empty
+    std::optional<ReadOptions> reading = {};
+    /// Called off the GUI thread; may throw Error. Without it the cuts stay, unless the detector is another.
+    std::function<Cuts(const Event&)> cuts = {};
+    std::function<void()> whenShown = {}; ///< called once the event is in the snapshot
+};
+
+enum class Activity : std::uint8_t {
+    Empty,
+    Loading,
+    Reconstructing,
+    Current, ///< the snapshot is the result of the event and settings
+    Stopped, ///< cancelled or failed: the snapshot is out of date, and problem() says why
+};
+
+/// Owns the events, the cuts, the result and the selection. Panels talk to it, never to each other.
+///
+/// currentEvent() and settings() are what the user asked for. snapshot() is what was last computed, and follows
+/// a moment later: every index, and so the selection, refers to the snapshot.
+class AppState : public QObject {
+    Q_OBJECT
+
+public:
+    explicit AppState(CommonOptions options = {});
+    ~AppState() override { m_undoStack.disconnect(); }
+
+    /// Reads off the GUI thread. If that fails, failed() is emitted and all stays as it was.
+    void open(OpenRequest request);
+    void showEvent(int index);
+    void stepEvent(int by);
+    const std::vector<std::filesystem::path>& inputs() const { return m_inputs; }
+    const std::vector<EventSource>& sources() const { return m_sources; }
+    int eventIndex() const { return m_eventIndex; }
+    const std::shared_ptr<const Event>& currentEvent() const { return m_event; }
+    /// Reads any of sources(), from any thread.
+    const std::shared_ptr<const EventReader>& reader() const { return m_reader; }
+    const CommonOptions& options() const { return m_options; }
+
+    const Cuts& cuts() const { return m_cuts; }
+    const Settings& settings() const { return m_cuts.settings; }
+    /// Changes between these two calls make one step of undo, as a drag should.
+    void beginGesture();
+    void endGesture();
+    /// Each of the three is one step of undo, and starts a run. The last two throw Error and then change nothing.
+    void changeSettings(const Settings& settings, const QString& description);
+    void changeParameter(const ParameterSpec& spec, const ParameterValue& value);
+    void usePreset(const QString& nameOrFile);
+    /// Throws Error.
+    void savePresetAs(const QString& file);
+    QUndoStack& undoStack() { return m_undoStack; }
+    bool hasUnsavedCuts() const;
+    void markCutsSaved();
+    /// Asked before unsaved cuts are replaced by those of another detector or session; false keeps them.
+    std::function<bool()> mayDiscardCuts = [] { return true; };
+
+    void setBackend(BackendChoice choice);
+    /// The one that made the snapshot.
+    const BackendInfo& backend() const { return m_backend; }
+    void reconstruct();
+    void cancel();
+    Activity activity() const;
+    bool isBusy() const { return activity() == Activity::Loading || activity() == Activity::Reconstructing; }
+    const QString& problem() const { return m_problem; }
+
+    const Snapshot& snapshot() const { return m_snapshot; }
+    /// For the snapshot, which must hold an event. Throws Error if its settings cannot be used.
+    const Inspector& inspector() const;
+
+    const Selection& selection() const { return m_selection; }
+    const std::vector<Anchor>& anchors() const { return m_anchors; }
+    void select(const std::vector<ObjectRef>& objects);
+    void selectAnchors(std::vector<Anchor> anchors);
+    void toggleSelected(ObjectRef object);
+
+signals:
+    void eventChanged(); ///< also for inputs(), sources() and eventIndex()
+    void settingsChanged();
+    void snapshotChanged(); ///< selection() already refers to the new snapshot; selectionChanged() follows
+    void selectionChanged();
+    void activityChanged();
+    /// Anyone may emit these two: a message for the user, and a request to show a cut's row.
+    void failed(const QString& message);
+    void parameterWanted(const QString& key);
+
+private:
+    class ChangeCuts;
+    struct Loaded;
+
+    void load(OpenRequest request, int index);
+    void adopt(Loaded loaded, const OpenRequest& request);
+    Cuts startingCuts(const Detector& detector);
+    void applyCuts(const Cuts& cuts);
+    void stop(const QString& problem);
+    void publish(Snapshot snapshot);
+
+    CommonOptions m_options;
+    std::vector<std::filesystem::path> m_inputs;
+    std::vector<EventSource> m_sources;
+    std::shared_ptr<const EventReader> m_reader;
+    std::shared_ptr<const Event> m_event;
+    int m_eventIndex = -1;
+    int m_wantedIndex = -1; ///< stays on an event that could not be read, so that stepping gets past it
+    int m_loadTicket = 0;
+    bool m_loading = false;
+    std::function<void()> m_whenShown;
+
+    Cuts m_cuts;
+    Parameters m_savedParameters;
+    QUndoStack m_undoStack;
+    int m_gesture = 0; ///< 0 outside one
+    int m_gestureCount = 0;
+
+    Snapshot m_snapshot;
+    mutable std::optional<Inspector> m_inspector;
+    BackendInfo m_backend;
+    QString m_problem;
+    std::vector<Anchor> m_anchors;
+    Selection m_selection;
+
+    Reconstructor m_reconstructor;
+    Worker m_loader;
+};
+
+} // namespace tracklens

@@ -1,0 +1,102 @@
+#include "gui/state/SceneState.h"
+
+#include <QElapsedTimer>
+
+namespace tracklens {
+
+SceneState::SceneState(AppState& state) : m_state(state) {
+    connect(&state, &AppState::snapshotChanged, this, [this] {
+        setHovered({});
+        rebuildScene();
+    });
+    connect(&state, &AppState::selectionChanged, this, [this] {
+        if (m_options.isolate)
+            rebuildScene();
+        rebuildHighlight();
+    });
+}
+
+void SceneState::setOptions(const SceneOptions& options) {
+    if (options == m_options)
+        return;
+    m_options = options;
+    rebuildScene();
+    rebuildHighlight();
+    emit optionsChanged();
+}
+
+void SceneState::change(const std::function<void(SceneOptions&)>& edit) {
+    SceneOptions options = m_options;
+    edit(options);
+    setOptions(options);
+}
+
+void SceneState::setPalette(const Palette& palette) {
+    m_palette = &palette;
+    rebuildScene();
+    rebuildHighlight();
+    emit optionsChanged();
+}
+
+void SceneState::addColourMode(ColourMode mode) {
+    m_builder.colourModes.push_back(std::move(mode));
+    emit optionsChanged();
+}
+
+void SceneState::addOverlay(Overlay overlay) {
+    m_builder.overlays.push_back(std::move(overlay));
+    rebuildScene();
+}
+
+void SceneState::addHighlight(Overlay overlay) {
+    m_highlights.push_back(std::move(overlay));
+    rebuildHighlight();
+}
+
+void SceneState::rebuildScene() {
+    m_scene.reset();
+    emit sceneChanged();
+}
+
+void SceneState::rebuildHighlight() {
+    m_highlight.reset();
+    emit highlightChanged();
+}
+
+const Scene& SceneState::scene() {
+    if (!m_scene) {
+        QElapsedTimer timer;
+        timer.start();
+        m_scene = m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects);
+        m_buildMilliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    }
+    return *m_scene;
+}
+
+const Scene& SceneState::highlight() {
+    if (m_highlight)
+        return *m_highlight;
+    m_highlight.emplace();
+    const Snapshot& snapshot = m_state.snapshot();
+    if (!snapshot.event)
+        return *m_highlight;
+    if (!m_state.selection().objects.empty()) {
+        const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);
+        m_highlight = highlightScene(snapshot, m_state.selection().objects, *m_palette, &colouring);
+    }
+    for (const Overlay& overlay : m_highlights)
+        overlay(*m_highlight, snapshot, *m_palette);
+    return *m_highlight;
+}
+
+const Extent& SceneState::extent() {
+    scene();
+    return m_builder.extent();
+}
+
+void SceneState::setHovered(ObjectRef object) {
+    if (std::exchange(m_hovered, object) != object)
+        emit hoveredChanged();
+}
+
+} // namespace tracklens

@@ -1,0 +1,77 @@
+#include "gui/style/Widgets.h"
+
+#include "gui/style/Theme.h"
+
+#include <QEvent>
+#include <QScrollArea>
+
+namespace tracklens {
+namespace {
+
+class WheelFilter : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject*, QEvent* event) override {
+        if (event->type() != QEvent::Wheel)
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+} // namespace
+
+QLabel* makeLabel(const QString& text, const char* tone) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("tone", QString(tone));
+    return label;
+}
+
+QScrollArea* makeScrollArea(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+void ignoreWheel(QWidget* widget) {
+    widget->setFocusPolicy(Qt::StrongFocus);
+    widget->installEventFilter(new WheelFilter(widget));
+}
+
+QToolButton* makeDisclosure(const QString& text, const char* role) {
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setProperty("role", role);
+    button->setCheckable(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setIcon(themedIcon("next"));
+    button->setIconSize({12, 12});
+    QObject::connect(button, &QToolButton::toggled, button,
+                     [button](bool open) { button->setIcon(themedIcon(open ? "open-section" : "next")); });
+    return button;
+}
+
+Section::Section(const QString& title, bool open) : m_header(makeDisclosure(title, "section")) {
+    auto* content = new QWidget;
+    m_body = new QVBoxLayout(content);
+    m_body->setContentsMargins(4, 5, 0, 5);
+    m_body->setSpacing(4);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_header);
+    layout->addWidget(content);
+    m_header->setObjectName("section " + title);
+    m_header->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    m_header->setChecked(open);
+    content->setVisible(open);
+    connect(m_header, &QToolButton::toggled, content, &QWidget::setVisible);
+}
+
+} // namespace tracklens

@@ -1,0 +1,39 @@
+#pragma once
+
+// Small widgets that several panels use.
+
+#include <QLabel>
+#include <QSlider>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+class QScrollArea;
+
+namespace tracklens {
+
+/// Shows its text as it is, even if that looks like markup.
+QLabel* makeLabel(const QString& text = {}, const char* tone = "");
+
+/// Scrolls `content` up and down only.
+QScrollArea* makeScrollArea(QWidget* content);
+
+/// Lets the wheel scroll the panel that a field is in, and not change the field by accident.
+void ignoreWheel(QWidget* widget);
+
+/// A button with an arrow that shows whether it is checked. `role` is "section" or "disclosure".
+QToolButton* makeDisclosure(const QString& text, const char* role);
+
+/// A heading that folds away what is below it.
+class Section : public QWidget {
+public:
+    Section(const QString& title, bool open);
+
+    QToolButton* header() const { return m_header; }
+    QVBoxLayout* body() const { return m_body; }
+
+private:
+    QToolButton* m_header;
+    QVBoxLayout* m_body;
+};
+
+} // namespace tracklens
