@@ -1,5 +1,7 @@
 find_package(Eigen3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 
 # One static library per folder, so that the linker keeps the layers apart.
 function(tracklens_engine_library folder)
@@ -62,7 +64,7 @@ tracklens_engine_library(tuning PUBLIC tracklens_analysis tracklens_io)
 
 tracklens_sources(sources cli)
 add_executable(tracklens-cli ${sources})
-target_link_libraries(tracklens-cli PRIVATE tracklens_io tracklens_reco)
+target_link_libraries(tracklens-cli PRIVATE tracklens_io tracklens_analysis nlohmann_json::nlohmann_json Threads::Threads)
 target_precompile_headers(tracklens-cli PRIVATE <CLI/CLI.hpp>)
 target_compile_options(tracklens-cli PRIVATE -O0)
 target_link_libraries(tracklens-cli PRIVATE tracklens_tuning)

@@ -32,3 +32,5 @@ endfunction()
 
 tracklens_add_tests(engine/config LINK tracklens_config)
 tracklens_add_tests(engine/reco LINK tracklens_reco rapidcheck)
+tracklens_add_tests(engine/analysis LINK tracklens_analysis tracklens_io)
+add_dependencies(TruthCommandsTest tracklens-cli)

@@ -1,5 +1,6 @@
 #include "engine/analysis/PreparedTruth.h"
 
+#include "engine/analysis/NearestPairs.h"
 #include "engine/model/Error.h"
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <tuple>
 
 namespace tracklens {
 namespace {
@@ -153,32 +153,18 @@ Matching PreparedTruth::match(const Result& result) const {
     return matching;
 }
 
-/// Pairs vertices and collisions one to one, the nearest first.
 void PreparedTruth::matchVertices(const Result& result, Matching& matching) const {
     Score& score = matching.score;
-    std::vector<std::tuple<double, Index, Index>> near;
-    near.reserve(2 * result.vertices.size());
-    for (Index collision = 0; collision < m_collisions.size(); ++collision) {
-        score.collisions += m_collisions[collision].visible();
-        for (Index vertex = 0; vertex < result.vertices.size(); ++vertex) {
-            const double distance = std::abs(result.vertices[vertex].z - m_collisions[collision].z);
-            if (distance >= m_selection.vertexWindow)
-                continue;
-            near.emplace_back(distance, collision, vertex);
-            score.leadingRight += vertex == 0 && m_collisions[collision].number == hardCollision;
-        }
-    }
-    std::ranges::sort(near);
-    matching.vertexOfCollision.assign(m_collisions.size(), noIndex);
-    std::vector<bool> paired(result.vertices.size());
+    matching.vertexOfCollision = pairNearestInZ(m_collisions, result.vertices, m_selection.vertexWindow);
     score.vertices = score.fakeVertices = result.vertices.size();
-    for (const auto& [distance, collision, vertex] : near) {
-        if (paired[vertex] || matching.vertexOfCollision[collision] != noIndex)
-            continue;
-        paired[vertex] = true;
-        matching.vertexOfCollision[collision] = vertex;
-        --score.fakeVertices;
-        score.collisionsFound += m_collisions[collision].visible();
+    for (Index index = 0; index < m_collisions.size(); ++index) {
+        const Collision& collision = m_collisions[index];
+        const bool found = matching.vertexOfCollision[index] != noIndex;
+        score.collisions += collision.visible();
+        score.collisionsFound += found && collision.visible();
+        score.fakeVertices -= found;
+        if (collision.number == hardCollision && !result.vertices.empty())
+            score.leadingRight = std::abs(result.vertices.front().z - collision.z) < m_selection.vertexWindow;
     }
 }
 

@@ -1,0 +1,157 @@
+#include "engine/analysis/explain/Explainer.h"
+
+#include "engine/model/Error.h"
+#include "engine/reco/cells/Fishbone.h"
+
+#include <algorithm>
+
+namespace tracklens {
+namespace {
+
+/// A HitPoint of which only x, y and z are set.
+HitPoint positionOf(const Event& event, const Settings& settings, Index hit) {
+    const Vector3& at = event.hits[hit].position;
+    return {at.x - settings.beamSpot.x, at.y - settings.beamSpot.y, at.z - settings.beamSpot.z, 0, 0, 0};
+}
+
+double quotient(Ratio cos2) {
+    return cos2.denominator > 0 ? std::min(double{cos2.numerator} / cos2.denominator, 1.0) : 1;
+}
+
+} // namespace
+
+Explainer::Explainer(std::shared_ptr<const Event> event, const Settings& settings, std::shared_ptr<const Result> result,
+                     const MatchRule& rule)
+    : m_event(std::move(event)), m_settings(settings), m_result(std::move(result)), m_rule(rule),
+      m_inspector(m_event, settings), m_cellsEndingOn(m_event->hits.size()) {
+    if (!m_result->graph)
+        throw Error("an explanation needs a finished reconstruction with its cells and links");
+    for (const Cell& cell : m_result->graph->cells) {
+        std::span<const Cell>& group = m_cellsEndingOn[cell.outer];
+        group = {group.empty() ? &cell : group.data(), group.size() + 1};
+    }
+}
+
+Index Explainer::anyPairOf(Index inner, Index outer) const {
+    if (const Index built = m_inspector.pairOf(inner, outer); built != noIndex)
+        return built;
+    const std::vector<LayerPair>& pairs = m_event->detector->pairs;
+    for (Index id = 0; id < pairs.size(); ++id) {
+        if (pairs[id].built != PairUse::Never && pairs[id].inner == m_event->hits[inner].layer &&
+            pairs[id].outer == m_event->hits[outer].layer)
+            return id;
+    }
+    return noIndex;
+}
+
+std::vector<Index> Explainer::pathOf(Index track) const {
+    const std::vector<Cell>& cells = m_result->graph->cells;
+    const std::span<const Index> own = m_result->cellsOf(m_result->tracks[track]);
+    std::vector<Index> path{cells[own.front()].inner};
+    for (const Index cell : own)
+        path.push_back(cells[cell].outer);
+    return path;
+}
+
+void Explainer::addLastCuts(std::span<const Index> path, std::vector<PlacedCut>& cuts) const {
+    const auto add = [&](const std::vector<CutCheck>& checks, LossStage stage, std::span<const Index> hits) {
+        for (const CutCheck& check : checks)
+            cuts.push_back({check, stage, {hits.begin(), hits.end()}});
+    };
+    if (path.size() >= 2) {
+        const std::span<const Index> cell = path.last(2);
+        add(m_inspector.checkCell(cell[0], cell[1], anyPairOf(cell[0], cell[1])), LossStage::Cell, cell);
+    }
+    if (path.size() >= 3) {
+        const std::span<const Index> link = path.last(3);
+        add(m_inspector.checkLink(link[0], link[1], link[2]), LossStage::Link, link);
+    }
+}
+
+void Explainer::addTrackCuts(Index track, std::vector<PlacedCut>& cuts) const {
+    const std::vector<Index> path = pathOf(track);
+    for (const CutCheck& check : m_inspector.checkTrack(m_result->tracks[track]))
+        cuts.push_back({check, LossStage::Quality, path});
+}
+
+std::vector<PlacedCut> Explainer::cutsAlong(std::span<const Index> path, Index track) const {
+    std::vector<PlacedCut> cuts;
+    for (std::size_t length = 2; length <= path.size(); ++length)
+        addLastCuts(path.first(length), cuts);
+    if (track != noIndex)
+        addTrackCuts(track, cuts);
+    std::ranges::stable_sort(cuts, {}, &PlacedCut::stage);
+    return cuts;
+}
+
+CutCheck Explainer::twinCheck(Index inner, Index twin, Index outer) const {
+    const auto point = [&](Index hit) { return positionOf(*m_event, m_settings, hit); };
+    const Ratio cos2 = twinAlignment(between(point(outer), point(inner)), between(point(outer), point(twin)));
+    const auto limit = static_cast<float>(m_settings.parameters.links.fishboneCut);
+    return {.key = "fishboneCut",
+            .what = "cos² of the angle to its twin",
+            .value = quotient(cos2),
+            .limit = limit,
+            .passed = !isAtLeast(cos2, limit)};
+}
+
+Index Explainer::closestWinningTwin(const Cell& cell) const {
+    const auto fromEnd = [&](Index hit) {
+        return between(positionOf(*m_event, m_settings, cell.outer), positionOf(*m_event, m_settings, hit));
+    };
+    const Hit& ownHit = m_event->hits[cell.inner];
+    const Vector3 own = fromEnd(cell.inner);
+    Index twin = noIndex;
+    double closest = -1;
+    for (const Cell& other : cellsEndingOn(cell.outer)) {
+        if (&other == &cell || !other.linked)
+            continue;
+        const Hit& theirHit = m_event->hits[other.inner];
+        const Vector3 theirs = fromEnd(other.inner);
+        const bool sameLayer = ownHit.layer == theirHit.layer;
+        if (sameLayer && ownHit.module == theirHit.module && ownHit.module != noIndex)
+            continue;
+        // Between layers the shorter twin lives, and on one layer the longer.
+        const float excess = dot(own, own) - dot(theirs, theirs);
+        const bool wins = excess == 0 ? &other < &cell : (excess < 0) == sameLayer;
+        if (const double cos2 = quotient(twinAlignment(own, theirs)); wins && cos2 > closest) {
+            closest = cos2;
+            twin = other.inner;
+        }
+    }
+    return twin;
+}
+
+FakeExplanation Explainer::explainFake(Index track) const {
+    FakeExplanation fake;
+    if (m_event->hasTruth()) {
+        for (const Index hit : m_result->hitsOf(m_result->tracks[track])) {
+            const Index particle = m_event->truth.particleOfHit[hit];
+            const auto part = std::ranges::find(fake.parts, particle, &FakeExplanation::Part::particle);
+            if (part == fake.parts.end())
+                fake.parts.push_back({particle, {hit}});
+            else
+                part->hits.push_back(hit);
+        }
+        std::ranges::stable_sort(fake.parts, std::greater{}, [](const auto& part) { return part.hits.size(); });
+    }
+    for (const PlacedCut& cut : cutsAlong(pathOf(track), track)) {
+        if (!cut.check.passed || (fake.closest && marginOf(cut.check) >= marginOf(fake.closest->check)))
+            continue;
+        if (const auto removal = tightened(m_settings.parameters, cut.check)) {
+            fake.closest = cut;
+            fake.removal = removal;
+        }
+    }
+    return fake;
+}
+
+double duplicateChi2Of(const TrackFit& a, const TrackFit& b) {
+    const auto chi2 = [](double difference, double variance) {
+        return difference == 0 ? 0 : difference * difference / variance;
+    };
+    return std::max(chi2(a.helix.cotTheta - b.helix.cotTheta, a.covariance.cotTheta + b.covariance.cotTheta),
+                    chi2(a.helix.qOverPt - b.helix.qOverPt, a.covariance.qOverPt + b.covariance.qOverPt));
+}
+
+} // namespace tracklens

@@ -1,0 +1,120 @@
+#include "engine/analysis/explain/Recovery.h"
+
+#include "engine/analysis/Comparison.h"
+#include "engine/analysis/explain/Remedies.h"
+
+#include <format>
+
+namespace tracklens {
+namespace {
+
+/// The most rounds of changes on top of each other, and the most runs for one particle.
+constexpr int maxRounds = 4;
+constexpr int maxRuns = 32;
+/// The runs that the rounds behind one remedy may take, so that the remedies after it are tried too.
+constexpr int maxRunsBehindRemedy = 7;
+/// In choosing between remedies, a lost particle weighs as much as this many fakes.
+constexpr double fakesPerParticle = 30;
+
+class RecoverySearch {
+public:
+    RecoverySearch(const Explainer& start, std::span<const Index> hits, Pipeline& pipeline, const PreparedTruth* truth,
+                   std::stop_token stop)
+        : m_start(start), m_hits(hits), m_pipeline(pipeline), m_truth(truth), m_stop(std::move(stop)) {}
+
+    std::optional<Recovery> run() {
+        std::optional<Recovery> recovery = improve(m_start, 1, maxRuns);
+        return recovery ? recovery : m_firstLoosening;
+    }
+
+private:
+    std::optional<Recovery> improve(const Explainer& state, int round, int lastRun) {
+        const Remedies remedies = remediesFor(state, m_hits);
+        for (const Remedy& remedy : remedies.loosening) {
+            if (auto recovery = follow(state, remedy, round, lastRun, true))
+                return recovery;
+        }
+        std::optional<Recovery> gentlest;
+        double leastHarm = 0;
+        for (const Remedy& remedy : remedies.others) {
+            std::optional<Recovery> recovery = follow(state, remedy, round, gentlest ? m_runs + 1 : lastRun, false);
+            if (!recovery)
+                continue;
+            if (const double harm = harmOf(*recovery->result); !gentlest || harm < leastHarm) {
+                gentlest = std::move(recovery);
+                leastHarm = harm;
+            }
+        }
+        return gentlest;
+    }
+
+    double harmOf(const Result& result) const {
+        if (m_truth) {
+            const Score score = m_truth->score(result);
+            return static_cast<double>(score.fakes + score.duplicates) -
+                   fakesPerParticle * static_cast<double>(score.particlesFound);
+        }
+        const TrackDifference difference = compareTracks(m_start.result(), result, m_start.rule().minQuality);
+        return static_cast<double>(difference.gained.size() + difference.lost.size());
+    }
+
+    std::optional<Recovery> follow(const Explainer& state, const Remedy& remedy, int round, int lastRun, bool loosens) {
+        if (m_runs >= lastRun)
+            return {};
+        ++m_runs;
+        Settings settings = state.settings();
+        settings.parameters = withChanges(settings.parameters, remedy);
+        Recovery recovery{changesBetween(m_start.settings().parameters, settings.parameters), false,
+                          reconstruct(settings)};
+        if (loosens && !m_firstLoosening && round == 1 && !m_start.attempts(m_hits).front().failed.empty())
+            m_firstLoosening = recovery;
+        if (!recovery.result)
+            return {};
+        const Explainer next(m_start.event(), settings, recovery.result, m_start.rule());
+        recovery.confirmed = next.attempts(m_hits).front().stage == LossStage::Found;
+        if (recovery.confirmed)
+            return recovery;
+        if (round == maxRounds)
+            return {};
+        return improve(next, round + 1, std::min(lastRun, m_runs + maxRunsBehindRemedy));
+    }
+
+    std::shared_ptr<const Result> reconstruct(const Settings& settings) {
+        try {
+            return std::make_shared<Result>(
+                m_pipeline.run(m_start.event(), settings, {.withGraph = true, .stop = m_stop}));
+        } catch (const BudgetExceeded&) {
+            return nullptr;
+        }
+    }
+
+    const Explainer& m_start;
+    std::span<const Index> m_hits;
+    Pipeline& m_pipeline;
+    const PreparedTruth* m_truth;
+    std::stop_token m_stop;
+    int m_runs = 0;
+    std::optional<Recovery> m_firstLoosening;
+};
+
+std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_view noun) {
+    const std::uint64_t size = after > before ? after - before : before - after;
+    return std::format("{}{} {}{}", after < before ? "−" : "+", size, noun, size == 1 ? "" : "s");
+}
+
+} // namespace
+
+std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Pipeline& pipeline,
+                                     const PreparedTruth* truth, const std::stop_token& stop) {
+    return RecoverySearch(explainer, hits, pipeline, truth, stop).run();
+}
+
+std::string costText(const Score& before, const Score& after) {
+    std::string text = signedCount(before.particlesFound, after.particlesFound, "particle") + ", " +
+                       signedCount(before.fakes, after.fakes, "fake");
+    if (before.duplicates != after.duplicates)
+        text += ", " + signedCount(before.duplicates, after.duplicates, "duplicate");
+    return text;
+}
+
+} // namespace tracklens

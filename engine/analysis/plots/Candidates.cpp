@@ -1,0 +1,280 @@
+#include "engine/analysis/plots/Candidates.h"
+
+#include "engine/analysis/explain/Explainer.h"
+#include "engine/config/ParameterAccess.h"
+#include "engine/model/Error.h"
+#include "engine/reco/cells/CellCuts.h"
+#include "engine/reco/cells/LinkCuts.h"
+
+#include <algorithm>
+
+namespace tracklens {
+namespace {
+
+/// Counts the failed cuts without dividing, as most candidates fail several and are never measured.
+struct FailureCount {
+    int failed = 0;
+
+    template <class Value>
+    void atMost(const Limit& limit, Value value, const char*, bool applies = true) {
+        failed += !isAtMost(value, limit.value) & applies & !limit.waived;
+    }
+    template <class Value>
+    void atLeast(const Limit& limit, Value value, const char*, bool applies = true) {
+        failed += !isAtLeast(value, limit.value) & applies & !limit.waived;
+    }
+};
+
+class Scan {
+public:
+    Scan(const InspectedRun& run, CandidateSink& sink, std::stop_token stop)
+        : m_run(run), m_event(*run.event), m_result(*run.result), m_parameters(run.settings.parameters),
+          m_explainer(run.event, run.settings, run.result), m_tables(resolveCuts(*m_event.detector, run.settings)),
+          m_sink(sink), m_stop(std::move(stop)) {
+        m_points.reserve(m_event.hits.size());
+        for (const Hit& hit : m_event.hits)
+            m_points.push_back(makeHitPoint(hit, run.settings.beamSpot));
+    }
+
+    void cells() {
+        std::vector<std::vector<std::pair<std::int32_t, Index>>> byAzimuth(m_tables.layers.size());
+        for (Index hit = 0; hit < m_points.size(); ++hit) {
+            if (const Index layer = m_event.hits[hit].layer; layer < byAzimuth.size())
+                byAzimuth[layer].emplace_back(m_points[hit].phi, hit);
+        }
+        for (auto& layer : byAzimuth)
+            std::ranges::sort(layer);
+        for (Index pair = 0; pair < m_tables.pairs.size(); ++pair) {
+            const PairCuts& cuts = m_tables.pairs[pair];
+            if (cuts.built)
+                cellsOfPair(pair, byAzimuth[cuts.inner], byAzimuth[cuts.outer]);
+        }
+    }
+
+    void links() {
+        const LinkCuts& cuts = m_tables.cuts.links;
+        for (const Cell& outer : m_result.graph->cells) {
+            checkStop();
+            const HitPoint& middle = m_points[outer.inner];
+            const HitPoint& last = m_points[outer.outer];
+            const Limit& alignment = layerOf(outer.inner).alignment;
+            for (const Cell& inner : m_explainer.cellsEndingOn(outer.inner)) {
+                FailureCount count;
+                visitAlignmentCut(m_points[inner.inner], middle, last, alignment, cuts.ptmin, count);
+                visitCircleCuts(m_points[inner.inner], middle, last, layerOf(inner.inner), cuts, count);
+                if (count.failed <= 1) {
+                    offer(inspector().checkLink(inner.inner, outer.inner, outer.outer),
+                          std::array{inner.inner, outer.inner, outer.outer}, "links");
+                }
+            }
+        }
+    }
+
+    void twins() {
+        if (!m_parameters.links.earlyFishbone)
+            return;
+        for (const Cell& cell : m_result.graph->cells) {
+            if (!cell.linked)
+                continue;
+            checkStop();
+            // A cell without any rival counts as having one at a right angle.
+            const Index twin = m_explainer.closestWinningTwin(cell);
+            CutCheck check = m_explainer.twinCheck(cell.inner, twin == noIndex ? cell.inner : twin, cell.outer);
+            if (twin == noIndex) {
+                check.value = 0;
+                check.passed = true;
+            }
+            offer({check}, std::array{cell.inner, cell.outer}, "linked cells");
+        }
+    }
+
+    void lengths() {
+        for (const Track& track : m_result.tracks) {
+            offer({atLeast("minHitsPerNtuplet", "layers", track.layerCount, m_parameters.ntuplets.minHits)},
+                  m_result.hitsOf(track), "n-tuplets");
+        }
+    }
+
+    void tracks() {
+        for (const Track& track : m_result.tracks) {
+            checkStop();
+            if (track.fit.valid())
+                offer(inspector().checkTrack(track), m_result.hitsOf(track), "fitted n-tuplets");
+        }
+    }
+
+    /// Each fitted n-tuplet with the next few that end on its last hit; "true" is a pair from one particle.
+    void duplicates() {
+        constexpr std::size_t mostPartners = 8;
+        std::vector<std::pair<Index, const Track*>> byLastHit;
+        for (const Track& track : m_result.tracks) {
+            if (track.fit.valid())
+                byLastHit.emplace_back(m_result.hitsOf(track).back(), &track);
+        }
+        std::ranges::sort(byLastHit);
+        for (std::size_t a = 0; a < byLastHit.size(); ++a) {
+            const std::size_t end = std::min(byLastHit.size(), a + 1 + mostPartners);
+            for (std::size_t b = a + 1; b < end && byLastHit[b].first == byLastHit[a].first; ++b) {
+                const Track& first = *byLastHit[a].second;
+                const Track& second = *byLastHit[b].second;
+                const CutCheck check =
+                    atMost("duplicateChi2", "χ² between two tracks that end on one hit",
+                           duplicateChi2Of(first.fit, second.fit), m_parameters.quality.duplicateChi2);
+                const Index particle = particleOf(first) == particleOf(second) ? particleOf(first) : noIndex;
+                m_sink.take({&check, 1}, m_result.hitsOf(second), originOf(m_run, particle), "pairs of tracks");
+            }
+        }
+    }
+
+    void vertexTracks() {
+        const VertexParameters& cuts = m_parameters.vertex;
+        std::vector<const Track*> used;
+        for (const Track& track : m_result.tracks) {
+            if (track.quality != Quality::HighPurity || track.layerCount < 4)
+                continue;
+            const CutCheck pt = atLeast("vertex.PtMin", "pT", track.fit.helix.pt(), cuts.ptMin);
+            offerAlone(pt, track);
+            if (!pt.passed)
+                continue;
+            used.push_back(&track);
+            offerAlone(atMost("vertex.PtMax", "pT", track.fit.helix.pt(), cuts.ptMax), track);
+            offerAlone(atMost("vertex.errmax", "error in z", std::sqrt(track.fit.covariance.zip), cuts.errmax), track);
+        }
+        std::ranges::stable_sort(used, {}, [](const Track* track) { return track->fit.helix.zip; });
+        for (std::size_t k = 1; k < used.size(); ++k)
+            neighbours(*used[k - 1], *used[k]);
+        for (const Track* track : used) {
+            if (track->vertex == noIndex)
+                continue;
+            const double gap = track->fit.helix.zip - m_result.vertices[track->vertex].z;
+            const double chi2 = gap * gap / track->fit.covariance.zip;
+            offerAlone(atMost("vertex.maxChi2ForFirstFit", "χ² to the final vertex", chi2, cuts.maxChi2ForFirstFit),
+                       *track);
+            offerAlone(atMost("vertex.maxChi2ForFinalFit", "χ² to the final vertex", chi2, cuts.maxChi2ForFinalFit),
+                       *track);
+        }
+        for (const Vertex& vertex : m_result.vertices) {
+            const CutCheck check = atMost("vertex.maxChi2ForSplit", "χ² per degree of freedom, after splitting",
+                                          vertex.chi2 / std::max<Index>(vertex.ndof, 1), cuts.maxChi2ForSplit);
+            m_sink.take({&check, 1}, {}, isNearCollision(vertex) ? Origin::Selected : Origin::Fake, "vertices");
+        }
+    }
+
+private:
+    using SortedHits = std::vector<std::pair<std::int32_t, Index>>;
+
+    static CutCheck atMost(std::string_view key, std::string_view what, double value, double limit) {
+        return {key, noIndex, what, value, limit, true, value <= limit};
+    }
+    static CutCheck atLeast(std::string_view key, std::string_view what, double value, double limit) {
+        return {key, noIndex, what, value, limit, false, value >= static_cast<float>(limit)};
+    }
+
+    const Inspector& inspector() const { return m_explainer.inspector(); }
+    const LayerCuts& layerOf(Index hit) const { return m_tables.layers[m_event.hits[hit].layer]; }
+    Index particleOf(const Track& track) const {
+        return m_run.truth ? m_run.truth->particleOf(m_result.hitsOf(track)) : noIndex;
+    }
+
+    void checkStop() const {
+        if (m_stop.stop_requested())
+            throw Cancelled();
+    }
+
+    void offer(const std::vector<CutCheck>& checks, std::span<const Index> hits, std::string_view objects) {
+        const auto failed = std::ranges::find(checks, false, &CutCheck::passed);
+        if (failed == checks.end())
+            m_sink.take(checks, hits, originOf(m_run, hits), objects);
+        else if (std::ranges::count(checks, false, &CutCheck::passed) == 1)
+            m_sink.take({failed, 1}, hits, originOf(m_run, hits), objects);
+    }
+
+    void offerAlone(const CutCheck& check, const Track& track) {
+        offer({check}, m_result.hitsOf(track), "tracks of four or more layers");
+    }
+
+    void cellsOfPair(Index pair, const SortedHits& inners, const SortedHits& outers) {
+        const PairCuts& cuts = m_tables.pairs[pair];
+        const CutCheck azimuth{cuts.phi.key, pair, {}, 0, cuts.phi.value};
+        const auto reach =
+            static_cast<std::int32_t>(binningFor(findParameter(azimuth.key), azimuth, *m_event.detector).high);
+        for (const auto& [phi, inner] : inners) {
+            checkStop();
+            HitPoint first = m_points[inner];
+            if (!m_tables.cuts.idealConditions)
+                first.sizeY = trustedSizeY(m_event.hits[inner], layerOf(inner));
+            // The window may pass through φ = ±π.
+            const std::size_t start =
+                std::ranges::lower_bound(outers, std::pair(wrapAzimuth(phi - reach), Index{0})) - outers.begin();
+            for (std::size_t step = 0; step < outers.size(); ++step) {
+                const std::size_t place = start + step;
+                const auto [outerPhi, outer] = outers[place < outers.size() ? place : place - outers.size()];
+                if (std::abs(wrapAzimuth(outerPhi - phi)) > reach)
+                    break;
+                FailureCount count;
+                visitCellWindow(first, m_points[outer], cuts, count);
+                if (count.failed <= 1)
+                    visitForwardClusterCuts(first, m_points[outer], cuts, count);
+                if (count.failed <= 1)
+                    offer(inspector().checkCell(inner, outer, pair), std::array{inner, outer}, "cells");
+            }
+        }
+    }
+
+    /// Two tracks that follow each other in z; "true" is a pair from one collision.
+    void neighbours(const Track& below, const Track& above) {
+        const VertexParameters& cuts = m_parameters.vertex;
+        const double gap = above.fit.helix.zip - below.fit.helix.zip;
+        const double chi2 = gap * gap / (below.fit.covariance.zip + above.fit.covariance.zip);
+        const Index first = particleOf(below);
+        const Index second = particleOf(above);
+        const std::vector<Particle>& particles = m_event.truth.particles;
+        const bool together =
+            first != noIndex && second != noIndex && particles[first].collision() == particles[second].collision();
+        for (const CutCheck& check : {atMost("vertex.eps", "distance in z to the next track", gap, cuts.eps),
+                                      atMost("vertex.chi2max", "χ² in z to the next track", chi2, cuts.chi2max)})
+            m_sink.take({&check, 1}, m_result.hitsOf(below), together ? Origin::Selected : Origin::Fake,
+                        "pairs of tracks");
+    }
+
+    bool isNearCollision(const Vertex& vertex) const {
+        return m_run.truth && std::ranges::any_of(m_run.truth->collisions(), [&](const Collision& collision) {
+                   return std::abs(collision.z - vertex.z) < m_run.truth->selection().vertexWindow;
+               });
+    }
+
+    const InspectedRun& m_run;
+    const Event& m_event;
+    const Result& m_result;
+    const Parameters& m_parameters;
+    Explainer m_explainer;
+    CutTables m_tables;
+    CandidateSink& m_sink;
+    std::stop_token m_stop;
+    std::vector<HitPoint> m_points;
+};
+
+} // namespace
+
+void scanCandidates(const InspectedRun& run, Stage group, CandidateSink& sink, const std::stop_token& stop) {
+    Scan scan(run, sink, stop);
+    switch (group) {
+    case Stage::Cells:
+        return scan.cells();
+    case Stage::Links:
+        scan.links();
+        return scan.twins();
+    case Stage::Ntuplets:
+        return scan.lengths();
+    case Stage::Quality:
+        scan.tracks();
+        return scan.duplicates();
+    case Stage::Vertices:
+        return scan.vertexTracks();
+    case Stage::Hits:
+    case Stage::Fit:
+        return;
+    }
+}
+
+} // namespace tracklens

@@ -1,0 +1,242 @@
+#include "engine/analysis/plots/CutHistograms.h"
+
+#include "engine/analysis/explain/Change.h"
+#include "engine/analysis/plots/Candidates.h"
+#include "engine/config/ParameterAccess.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tracklens {
+namespace {
+
+constexpr int binCount = 60;
+
+std::uint64_t sum(const std::array<std::uint64_t, 3>& counts) {
+    return counts[0] + counts[1] + counts[2];
+}
+
+class Filler : public CandidateSink {
+public:
+    explicit Filler(const Detector& detector) : m_detector(detector) {}
+
+    void take(std::span<const CutCheck> checks, std::span<const Index>, Origin origin,
+              std::string_view objects) override {
+        for (const CutCheck& check : checks) {
+            CutHistogram& histogram = histogramOf(check, objects);
+            CutHistogram::Counts& bin = histogram.bins[histogram.binning.binOf(check.value) + 1];
+            ++(check.passed ? bin.passing : bin.failing)[static_cast<std::size_t>(origin)];
+        }
+    }
+
+    std::vector<CutHistogram> finish() {
+        std::erase_if(m_histograms, [](const CutHistogram& h) { return h.spec->type == ParameterType::Bool; });
+        std::ranges::sort(m_histograms, {}, [](const CutHistogram& h) { return std::pair(h.spec, h.element); });
+        return std::move(m_histograms);
+    }
+
+private:
+    struct Slot {
+        const char* key;
+        Index element;
+        std::size_t histogram;
+    };
+
+    /// A key's text mostly lies at one address, and the cuts met last are those needed next.
+    CutHistogram& histogramOf(const CutCheck& check, std::string_view objects) {
+        for (auto slot = m_slots.rbegin(); slot != m_slots.rend(); ++slot) {
+            if (slot->key == check.key.data() && slot->element == check.element)
+                return m_histograms[slot->histogram];
+        }
+        constexpr std::size_t mostSlots = 24;
+        if (m_slots.size() == mostSlots)
+            m_slots.clear();
+        const auto known = std::ranges::find_if(m_histograms, [&](const CutHistogram& histogram) {
+            return histogram.spec->key == check.key && histogram.element == check.element;
+        });
+        m_slots.push_back({check.key.data(), check.element, static_cast<std::size_t>(known - m_histograms.begin())});
+        if (known != m_histograms.end())
+            return *known;
+        const ParameterSpec& spec = findParameter(check.key);
+        const Binning binning = binningFor(spec, check, m_detector);
+        return m_histograms.emplace_back(&spec, check.element, check.what, objects, check.limit, check.isUpperLimit,
+                                         binning, std::vector<CutHistogram::Counts>(binning.count + 2));
+    }
+
+    const Detector& m_detector;
+    std::vector<CutHistogram> m_histograms;
+    std::vector<Slot> m_slots;
+};
+
+class RangeCollector : public CandidateSink {
+public:
+    RangeCollector(const CutRange& range, std::size_t most) : m_range(range), m_most(std::max<std::size_t>(most, 2)) {}
+
+    void take(std::span<const CutCheck> checks, std::span<const Index> hits, Origin, std::string_view) override {
+        for (const CutCheck& check : checks) {
+            if (check.element != m_range.element || !(check.value >= m_range.low && check.value <= m_range.high) ||
+                check.key != m_range.spec->key || found.count++ % m_stride != 0)
+                continue;
+            found.sample.push_back({{hits.begin(), hits.end()}, check.passed});
+            if (found.sample.size() > m_most) {
+                std::size_t place = 0;
+                std::erase_if(found.sample, [&](const auto&) { return place++ % 2 == 1; });
+                m_stride *= 2;
+            }
+        }
+    }
+
+    CandidatesInRange found;
+
+private:
+    CutRange m_range;
+    std::size_t m_most;
+    std::size_t m_stride = 1;
+};
+
+/// The largest χ² per degree of freedom that every cut on it lets a track have; those cuts grow with it.
+std::optional<double> largestChi2(const Inspector& inspector, Track track, double pt) {
+    track.fit.helix.qOverPt = static_cast<float>(1 / pt);
+    track.fit.chi2 = 1;
+    const std::vector<CutCheck> atOne = inspector.checkTrack(track);
+    track.fit.chi2 = 2;
+    const std::vector<CutCheck> atTwo = inspector.checkTrack(track);
+    std::optional<double> largest;
+    for (std::size_t k = 0; k < std::min(atOne.size(), atTwo.size()); ++k) {
+        if (const double slope = atTwo[k].value - atOne[k].value; slope > 0 && atOne[k].isUpperLimit) {
+            const double chi2 = 1 + (atOne[k].limit - atOne[k].value) / slope;
+            largest = std::min(largest.value_or(chi2), chi2);
+        }
+    }
+    return largest;
+}
+
+} // namespace
+
+Binning binningFor(const ParameterSpec& spec, const CutCheck& check, const Detector& detector) {
+    const ParameterRange& range = spec.range;
+    const double byDefault = spec.defaultValue(detector).at(check.element == noIndex ? 0 : check.element);
+    const double anchor = byDefault > 0 ? byDefault : 1;
+    if (range.logarithmic) {
+        const double centre = anchor * std::pow(10, std::trunc(std::log10(check.limit / anchor) * 1.2));
+        const bool isUpper = check.isUpperLimit;
+        return {centre / (isUpper ? 100 : 8), centre * (isUpper ? 10 : 40), binCount, true};
+    }
+    if (range.min < 0) {
+        double reach = std::abs(check.limit);
+        for (const Layer& layer : detector.layers)
+            reach = std::max({reach, std::abs(layer.minZ), std::abs(layer.maxZ)});
+        return {-1.05 * reach, 1.05 * reach, binCount};
+    }
+    double high = (check.isUpperLimit ? 2 : 4) * anchor;
+    while (high < 1.2 * check.limit)
+        high *= 2;
+    while (check.limit > 0 && high > 16 * check.limit)
+        high /= 2;
+    high = std::min(high, range.max);
+    if (spec.type != ParameterType::Integer)
+        return {range.min < high ? range.min : 0, high, binCount};
+    // Every bin holds as many whole numbers.
+    const double width = std::ceil((high - range.min + 1) / binCount);
+    const int count = static_cast<int>(std::ceil((high - range.min + 1) / width));
+    return {range.min - 0.5, range.min - 0.5 + count * width, count};
+}
+
+std::uint64_t CutHistogram::passing() const {
+    return std::transform_reduce(bins.begin(), bins.end(), std::uint64_t{0}, std::plus{},
+                                 [](const Counts& bin) { return sum(bin.passing); });
+}
+
+std::uint64_t CutHistogram::failing() const {
+    return std::transform_reduce(bins.begin(), bins.end(), std::uint64_t{0}, std::plus{},
+                                 [](const Counts& bin) { return sum(bin.failing); });
+}
+
+std::vector<CutHistogram> cutHistograms(const InspectedRun& run, Stage group, const std::stop_token& stop) {
+    Filler filler(*run.event->detector);
+    scanCandidates(run, group, filler, stop);
+    return filler.finish();
+}
+
+CandidatesInRange candidatesInRange(const InspectedRun& run, const CutRange& range, std::size_t most,
+                                    const std::stop_token& stop) {
+    RangeCollector collector(range, most);
+    scanCandidates(run, range.spec->group, collector, stop);
+    return std::move(collector.found);
+}
+
+Plot plotOf(const CutHistogram& histogram, bool withTruth) {
+    const Binning& binning = histogram.binning;
+    const std::string unit(histogram.spec->unit);
+    Plot plot{keyOf(histogram.spec->key, histogram.element),
+              std::string(histogram.what) + (unit.empty() ? "" : " (" + unit + ")"),
+              std::string(histogram.objects),
+              binning.low,
+              binning.high,
+              binning.logarithmic,
+              true};
+    const auto add = [&](const char* name, SeriesRole role, const auto& countOf) {
+        PlotSeries series{name, SeriesStyle::Steps, role};
+        for (int bin = 0; bin < binning.count; ++bin) {
+            const auto count = static_cast<double>(countOf(histogram.bins[bin + 1]));
+            series.points.push_back({binning.valueAt(bin + 0.5), count, binning.valueAt(bin), binning.valueAt(bin + 1),
+                                     count - std::sqrt(count), count + std::sqrt(count)});
+        }
+        if (std::ranges::any_of(series.points, [](const PlotPoint& point) { return point.y > 0; }))
+            plot.series.push_back(std::move(series));
+    };
+    const auto of = [](Origin origin) {
+        return [k = static_cast<std::size_t>(origin)](const CutHistogram::Counts& bin) {
+            return bin.passing[k] + bin.failing[k];
+        };
+    };
+    if (withTruth) {
+        add("fake", SeriesRole::Fake, of(Origin::Fake));
+        add("true, not selected", SeriesRole::OtherTrue, of(Origin::OtherParticle));
+        add("true", SeriesRole::True, of(Origin::Selected));
+    } else {
+        add("failing", SeriesRole::Failing, [](const CutHistogram::Counts& bin) { return sum(bin.failing); });
+        add("passing", SeriesRole::Passing, [](const CutHistogram::Counts& bin) { return sum(bin.passing); });
+    }
+    return plot;
+}
+
+Plot chi2Plot(const InspectedRun& run) {
+    constexpr std::size_t mostDots = 6000;
+    const Binning pts{0.2, 50, 80, true};
+    Plot plot{"χ² against pT", "pT (GeV)", "χ² per degree of freedom", pts.low, pts.high, true, true};
+    const bool withTruth = run.truth != nullptr;
+    plot.series = {
+        {withTruth ? "fake" : "failing", SeriesStyle::Dots, withTruth ? SeriesRole::Fake : SeriesRole::Failing},
+        {withTruth ? "true" : "passing", SeriesStyle::Dots, withTruth ? SeriesRole::True : SeriesRole::Passing}};
+    const Inspector inspector(run.event, run.settings);
+    const std::vector<Track>& tracks = run.result->tracks;
+    const std::size_t stride = run.result->stage(Stage::Fit).count / mostDots + 1;
+    for (std::size_t k = 0; k < tracks.size(); k += stride) {
+        const TrackFit& fit = tracks[k].fit;
+        if (!fit.valid())
+            continue;
+        const bool isGood = withTruth
+                                ? originOf(run, run.result->hitsOf(tracks[k])) != Origin::Fake
+                                : fit.chi2 <= largestChi2(inspector, tracks[k], fit.helix.pt()).value_or(fit.chi2);
+        constexpr double leastShown = 0.01;
+        plot.series[isGood].points.push_back(PlotPoint::exact(fit.helix.pt(), std::max<double>(fit.chi2, leastShown)));
+    }
+    for (const int hits : {3, 4}) {
+        const auto model = std::ranges::find_if(tracks, [&](const Track& track) {
+            return track.fit.valid() && track.hitCount == hits && track.layerCount == hits;
+        });
+        if (model == tracks.end())
+            continue;
+        PlotSeries curve{"cut, " + std::to_string(hits) + " hits", SeriesStyle::Curve, SeriesRole::Limit};
+        for (int step = 0; step <= pts.count; ++step) {
+            if (const auto chi2 = largestChi2(inspector, *model, pts.valueAt(step)))
+                curve.points.push_back(PlotPoint::exact(pts.valueAt(step), *chi2));
+        }
+        plot.series.push_back(std::move(curve));
+    }
+    return plot;
+}
+
+} // namespace tracklens
