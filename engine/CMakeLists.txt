@@ -69,3 +69,9 @@ target_precompile_headers(tracklens-cli PRIVATE <CLI/CLI.hpp>)
 target_compile_options(tracklens-cli PRIVATE -O0)
 target_link_libraries(tracklens-cli PRIVATE tracklens_tuning)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS TRACKLENS_VERSION="${PROJECT_VERSION}")
+
+# build/portable can be copied to a host that has nothing installed.
+set_target_properties(tracklens-cli PROPERTIES BUILD_RPATH "$ORIGIN")
+add_custom_target(portable VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -DPROGRAM=$<TARGET_FILE:tracklens-cli> "-DFOLDER=${PROJECT_BINARY_DIR}/portable"
+        "-DCMAKE_OBJDUMP=${CMAKE_OBJDUMP}" -P "${CMAKE_CURRENT_SOURCE_DIR}/cli/Portable.cmake")

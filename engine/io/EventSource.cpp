@@ -164,16 +164,16 @@ private:
     std::vector<EventSource> ofFile(const fs::path& path) {
         const Folder& folder = listing(path.parent_path());
         const FileName name = parseFileName(path.filename().string());
-        if (name.role == FileRole::Modules || name.role == FileRole::Unused)
+        if (name.role == FileRole::Modules)
             return {};
+        const InputFile modules = modulesAbove(path.parent_path());
         const bool holdsHits = name.role == FileRole::Hits || name.role >= FileRole::Unnamed;
         EventSource source =
-            folder.event(name.event, holdsHits ? InputFile{path} : folder.file(FileRole::Hits, name.event),
-                         modulesAbove(path.parent_path()));
+            folder.event(name.event, holdsHits ? InputFile{path} : folder.file(FileRole::Hits, name.event), modules);
         if (name.role == FileRole::SpacePoints)
             source.hits = {path};
-        if (!source.hits)
-            failIn(path.string(), "by its name this file goes with ", name.event, "-hits.csv, which is not beside it");
+        if (!source.hits) // such as "my-tracks.csv", which has no event to belong to
+            source = folder.event(parseFileName(path.filename().string(), false).event, {path}, modules);
         return {source};
     }
 

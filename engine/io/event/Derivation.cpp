@@ -96,6 +96,10 @@ std::vector<Layer> findLayers(const HitTable& hits) {
     }
     if (layers.size() > maxLayers)
         failIn(hits.origin, "the hits lie on ", layers.size(), " layers; the limit is ", maxLayers);
+    for (const Layer& layer : layers) {
+        if (std::ranges::count(layers, layer.name, &Layer::name) > 1)
+            failIn(hits.origin, "two layers would both be named ", excerpt(layer.name), "; rename one in the file");
+    }
     std::ranges::sort(layers, {}, [](const Layer& layer) {
         const bool disk = layer.kind == LayerKind::Disk;
         return std::tuple(disk, disk && layer.maxZ < 0, disk ? std::fabs(layer.minZ) : layer.minR, layer.name);

@@ -30,7 +30,7 @@ constexpr struct {
 
 } // namespace
 
-FileName parseFileName(std::string_view name) {
+FileName parseFileName(std::string_view name, bool withRole) {
     std::string stem = lowerCased(name);
     const auto strip = [&stem](std::string_view ending) {
         const bool present = stem.size() > ending.size() && stem.ends_with(ending);
@@ -47,7 +47,7 @@ FileName parseFileName(std::string_view name) {
         return {Modules, "", rank};
     for (const auto& [ending, role] : endings) {
         rank += 8;
-        if (!stem.ends_with(ending) || !(csv || text))
+        if (!withRole || !stem.ends_with(ending) || !(csv || text))
             continue;
         const std::size_t start = stem.size() - ending.size();
         if (start == 0)

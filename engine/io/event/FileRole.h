@@ -24,7 +24,7 @@ struct FileName {
     int rank = 0;      ///< of several files in one role, the lowest is read
 };
 
-/// Letter case does not count.
-FileName parseFileName(std::string_view name);
+/// Letter case does not count. Without `withRole`, only the extensions are taken off.
+FileName parseFileName(std::string_view name, bool withRole = true);
 
 } // namespace tracklens

@@ -22,6 +22,9 @@ public:
         const auto [place, isNew] = m_numbers.try_emplace(id, m_ids.size());
         if (isNew)
             m_ids.push_back(id);
+        if (id.label.empty() != m_ids[0].label.empty())
+            failAt(table.origin(), table.line(), id.description(), " follows ", m_ids[0].description(),
+                   "; layers must be all numbers or all names");
         if (m_ids.size() > limits::layerIds)
             failAt(table.origin(), table.line(), "the file names more layers than the limit of ", limits::layerIds);
         return m_last = place->second;

@@ -38,7 +38,7 @@ LayerId PlaceColumns::layer(const Table& table) const {
     }
     const Index volume = m_volume ? table.index(*m_volume) : 0;
     if (const std::string_view text = table.text(*m_layer); isLabel(text))
-        return {volume, 0, std::string(text)};
+        return {volume, 0, printable(text)};
     const std::int64_t number = table.integer(*m_layer);
     if (number != static_cast<std::int32_t>(number))
         table.failValue(*m_layer, "is too large for a layer");

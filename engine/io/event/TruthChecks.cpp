@@ -15,10 +15,13 @@ struct Vote {
         passed += passes;
     }
     bool decided() const { return asked >= 20; }
-    bool lost() const { return decided() && 5 * passed < 2 * asked; }
+    bool below(double share) const {
+        return decided() && static_cast<double>(passed) < share * static_cast<double>(asked);
+    }
 };
 
 constexpr double widestTurn = 0.5; // rad
+constexpr double softestPt = 0.15; // GeV; softer particles curl and scatter
 
 bool lineUp(const Vector3& a, const Vector3& b, const Vector3& c) {
     const double dr = radiusOf(c) - radiusOf(a);
@@ -52,18 +55,26 @@ void checkTruth(const Truth& truth, const HitTable& hits, const HitOwners& owner
     Vote pointing;
     Vote listed;
     const std::vector<std::vector<Index>> lists = hitsOfParticles(truth, hits.hits);
+    std::vector<Index> hitCounts(lists.size());
+    for (const Index particle : truth.particleOfHit) {
+        if (particle != noIndex)
+            ++hitCounts[particle];
+    }
     for (std::size_t i = 0; i < lists.size(); ++i) {
         const Particle& particle = truth.particles[i];
         const auto position = [&](std::size_t nth) { return hits.hits[lists[i][nth]].position; };
         if (lists[i].empty())
             continue;
         listed.add(particle.hasKinematics);
-        if (lists[i].size() >= 3)
-            aligned.add(lineUp(position(0), position(1), position(2)));
+        if (particle.hasKinematics && radiusOf(particle.momentum) < softestPt)
+            continue;
+        if (hitCounts[i] >= 3 && hits.layerIds.size() >= 3)
+            aligned.add(lists[i].size() >= 3 && lineUp(position(0), position(1), position(2)));
         if (particle.hasKinematics && radiusOf(particle.origin) < 0.5 * radiusOf(position(0)))
             pointing.add(azimuthBetween(particle.momentum, position(0)) < widestTurn);
     }
-    if (aligned.lost())
+    // Nine real particles in ten pass each test. By chance, 3 % line up and 17 % point at their hit.
+    if (aligned.below(0.2))
         failIn(owners.origin, "this seems to be the truth of another event: the hits of only ", aligned.passed, " of ",
                aligned.asked, " particles line up in ", hits.origin);
     if (owners.strayRows > 0 && !aligned.decided())
@@ -71,7 +82,9 @@ void checkTruth(const Truth& truth, const HitTable& hits, const HitOwners& owner
                " has no such hit_id");
     if (owners.strayRows > 0)
         notes.push_back(concat(owners.origin, ": ", owners.strayRows, " rows are about hits that the event lacks"));
-    if (pointing.lost())
+    if (!owners.particleIds.empty() && listed.asked == 0)
+        notes.push_back(owners.origin + " gives no hit to any particle, so every track counts as a fake");
+    if (pointing.below(0.4))
         failIn(particlesOrigin, "these seem to be the particles of another event: only ", pointing.passed, " of ",
                pointing.asked, " point at their first hit");
     const bool anyListed = !truth.particles.empty() && truth.particles[0].hasKinematics;

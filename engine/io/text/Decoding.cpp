@@ -20,6 +20,19 @@ bool isGzip(std::string_view bytes) {
     return bytes.starts_with("\x1f\x8b");
 }
 
+/// Sums in bytes, which vectorises several times better than std::count.
+std::size_t countOf(char wanted, std::string_view text) {
+    constexpr std::size_t block = 240;
+    std::size_t total = 0;
+    for (std::size_t start = 0; start < text.size(); start += block) {
+        unsigned char count = 0;
+        for (const char c : text.substr(start, block))
+            count += c == wanted;
+        total += count;
+    }
+    return total;
+}
+
 /// Measures text piece by piece, and throws as soon as it passes a limit.
 class Survey {
 public:
@@ -29,23 +42,27 @@ public:
         m_bytes += piece.size();
         if (m_bytes > m_maxBytes)
             failIn(m_origin, "decompressed, the file is larger than the limit of ", m_maxBytes >> 20, " MiB");
-        m_feeds += std::ranges::count(piece, '\n');
+        m_feeds += countOf('\n', piece);
+        m_returns += countOf('\r', piece);
         const std::size_t lastEnd = piece.find_last_of("\r\n");
         m_lineBytes = lastEnd == std::string_view::npos ? m_lineBytes + piece.size() : piece.size() - lastEnd - 1;
         if (m_lineBytes > 2 * limits::lineBytes) // twice, for UTF-16; Rows applies the exact limit
             fail(concat("the line is longer than the limit of ", limits::lineBytes, " bytes"));
-        if (m_feeds > limits::lines)
+        if (lineEnds() > limits::lines)
             failIn(m_origin, "the file has more lines than the limit of ", limits::lines);
     }
 
     std::size_t bytes() const { return m_bytes; }
-    [[noreturn]] void fail(std::string_view cause) const { failAt(m_origin, m_feeds + 1, cause); }
+    [[noreturn]] void fail(std::string_view cause) const { failAt(m_origin, lineEnds() + 1, cause); }
 
 private:
+    std::size_t lineEnds() const { return std::max(m_feeds, m_returns); }
+
     const std::string& m_origin;
     std::size_t m_maxBytes;
     std::size_t m_bytes = 0;
     std::size_t m_feeds = 0;
+    std::size_t m_returns = 0;
     std::size_t m_lineBytes = 0;
 };
 

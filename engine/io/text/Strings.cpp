@@ -1,6 +1,7 @@
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 namespace tracklens {
@@ -10,6 +11,24 @@ template <class... Arguments>
 std::string toText(Arguments... arguments) {
     char buffer[40];
     return {buffer, std::to_chars(std::begin(buffer), std::end(buffer), arguments...).ptr};
+}
+
+/// The bytes of the first character; 0 if it is a control character or not UTF-8.
+std::size_t printableLength(std::string_view text) {
+    const unsigned char first = text[0];
+    const auto length = static_cast<std::size_t>(std::countl_one(first));
+    if (length == 0)
+        return (first >= ' ' && first != 0x7f) || first == '\n' ? 1 : 0;
+    if (length == 1 || length > std::min<std::size_t>(text.size(), 4))
+        return 0;
+    char32_t code = first & (0x7fU >> length);
+    for (const char next : text.substr(1, length - 1)) {
+        if ((next & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (next & 0x3f);
+    }
+    constexpr char32_t least[] = {0xa0, 0x800, 0x10000};
+    return code >= least[length - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
 }
 
 } // namespace
@@ -59,8 +78,12 @@ std::string_view withoutPadding(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-    std::string safe(text);
-    std::ranges::replace_if(safe, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7f; }, '?');
+    std::string safe;
+    while (!text.empty()) {
+        const std::size_t length = printableLength(text);
+        safe += length > 0 ? text.substr(0, length) : "?";
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
     return safe;
 }
 

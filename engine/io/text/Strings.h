@@ -38,7 +38,7 @@ std::string lowerCased(std::string_view text);
 /// Without the spaces, tabs and no-break spaces around it.
 std::string_view withoutPadding(std::string_view text);
 
-/// With control characters replaced, so that a terminal shows it as it is. Line breaks stay.
+/// Valid UTF-8 without control characters, which become "?". Line breaks stay.
 std::string printable(std::string_view text);
 
 /// A short piece of a user's file, in quotes, for a message.
