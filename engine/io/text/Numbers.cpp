@@ -26,7 +26,7 @@ std::optional<Integer> parseDigits(std::string_view text) {
 }
 
 /// Moves the decimal mark in the text itself, as a double holds only 53 bits.
-std::optional<WholeNumber> parseDecimalForm(std::string_view text, bool negative) {
+[[gnu::noinline]] std::optional<WholeNumber> parseDecimalForm(std::string_view text, bool negative) {
     int exponent = 0;
     if (const std::size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
         std::string_view exponentText = text.substr(mark + 1);
@@ -57,24 +57,30 @@ std::optional<WholeNumber> parseDecimalForm(std::string_view text, bool negative
     return WholeNumber{*magnitude, negative, exponent > 0 && *magnitude >= firstThatSpreadsheetsShorten};
 }
 
-} // namespace
-
-std::optional<double> parseReal(std::string_view text) {
-    double number = 0;
-    const auto parse = [&](char decimalMark) {
+/// With a comma, or with a sign that from_chars does not know.
+[[gnu::noinline]] std::optional<double> parseUnusualReal(std::string_view text) {
+    const bool negative = takeSign(text);
+    for (const char decimalMark : {'.', ','}) {
+        double number = 0;
         const fast_float::parse_options options(fast_float::chars_format::general, decimalMark);
         const auto [end, problem] = fast_float::from_chars_advanced(text.begin(), text.end(), number, options);
-        return problem != std::errc::invalid_argument && end == text.end(); // out of range gives 0 or infinity
-    };
-    if (parse('.'))
-        return number;
-    const bool negative = takeSign(text);
-    if (!text.starts_with('-') && (parse('.') || parse(',')))
-        return negative ? -number : number;
+        // Out of range gives 0 or infinity.
+        if (problem != std::errc::invalid_argument && end == text.end() && !text.starts_with('-'))
+            return negative ? -number : number;
+    }
     return std::nullopt;
 }
 
-std::optional<WholeNumber> parseWholeNumber(std::string_view text) {
+} // namespace
+
+// Inlined whole, fast_float sees that its options are constant, and runs faster.
+[[gnu::flatten]] std::optional<double> parseReal(std::string_view text) {
+    double number = 0;
+    const auto [end, problem] = fast_float::from_chars(text.begin(), text.end(), number);
+    return problem == std::errc{} && end == text.end() ? number : parseUnusualReal(text);
+}
+
+[[gnu::flatten]] std::optional<WholeNumber> parseWholeNumber(std::string_view text) {
     if (const auto plain = parseDigits<std::uint64_t>(text))
         return WholeNumber{*plain};
     const bool negative = takeSign(text);
