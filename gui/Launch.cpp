@@ -3,6 +3,7 @@
 #include "engine/io/Samples.h"
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
+#include "gui/analysis/Analysis.h"
 #include "gui/files/Export.h"
 #include "gui/style/Theme.h"
 #include "gui/tables/TablePanel.h"
@@ -88,8 +89,12 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
         throw Error((failure + window.state().problem()).toStdString());
     applyDisplayOptions(window, options);
     settle();
-    if (!options.screenshot.empty())
+    if (!options.screenshot.empty()) {
+        while (!window.analysis().isSettled())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        settle();
         saveScreenshot(window, options.screenshot);
+    }
     for (const std::filesystem::path& file : options.exports) {
         ExportRequest request{.file = file, .table = toQString(options.table)};
         if (!options.views.empty())

@@ -2,6 +2,7 @@
 
 #include "gui/Menus.h"
 #include "gui/Text.h"
+#include "gui/analysis/Analysis.h"
 #include "gui/cuts/CutsPanel.h"
 #include "gui/panels/InspectorPanel.h"
 #include "gui/panels/ScenePanel.h"
@@ -75,6 +76,8 @@ MainWindow::MainWindow(const CommonOptions& options)
          addDock("Scene", "changes only the picture", m_scenePanel, Qt::RightDockWidgetArea)->toggleViewAction(),
          addDock("Inspector", {}, m_inspector, Qt::RightDockWidgetArea, m_inspector->backButton())
              ->toggleViewAction()});
+
+    m_analysis = std::make_unique<Analysis>(*this);
 
     statusBar()->setSizeGripEnabled(false);
     m_announcement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -171,7 +174,8 @@ QJsonObject MainWindow::saveLayout() const {
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
     QJsonObject layout{{"docks", text(saveState(layoutVersion))},
                        {"tab", m_tabs->currentWidget()->objectName()},
-                       {"tabsShown", !m_tabs->isHidden()}};
+                       {"tabsShown", !m_tabs->isHidden()},
+                       {"analysis", m_analysis->save()}};
     for (const QSplitter* splitter : findChildren<QSplitter*>()) {
         if (!splitter->objectName().isEmpty())
             layout[splitter->objectName()] = text(splitter->saveState());
@@ -185,6 +189,7 @@ void MainWindow::restoreLayout(const QJsonObject& layout) {
     const auto bytes = [&](const QString& key) { return QByteArray::fromBase64(layout[key].toString().toLatin1()); };
     restoreState(bytes("docks"), layoutVersion);
     m_tabs->setVisible(layout["tabsShown"].toBool(true));
+    m_analysis->restore(layout["analysis"].toObject());
     for (QSplitter* splitter : findChildren<QSplitter*>())
         splitter->restoreState(bytes(splitter->objectName()));
     for (int tab = 0; tab < m_tabs->count(); ++tab) {

@@ -10,6 +10,7 @@ class QTabWidget;
 
 namespace tracklens {
 
+class Analysis;
 class CutsPanel;
 class InspectorPanel;
 class ScenePanel;
@@ -26,6 +27,7 @@ public:
     AppState& state() { return m_state; }
     SceneState& scene() { return m_scene; }
     FileActions& files() { return m_files; }
+    Analysis& analysis() const { return *m_analysis; }
     ViewArea& views() const { return *m_views; }
     CutsPanel& cuts() const { return *m_cuts; }
     ScenePanel& scenePanel() const { return *m_scenePanel; }
@@ -72,6 +74,7 @@ private:
     QLabel* m_announcement;
     QTimer m_announcementTimer;
     std::vector<TablePanel*> m_tables;
+    std::unique_ptr<Analysis> m_analysis;
 };
 
 } // namespace tracklens

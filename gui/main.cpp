@@ -25,11 +25,13 @@ int main(int argc, char** argv) {
         ->check(CLI::IsMember(std::vector<std::string>(viewNames.begin(), viewNames.end())))
         ->option_text("3d,rphi,rz,beam");
     app.add_option("--size", options.size, "Of the window, and of an exported picture")->type_name("WIDTHxHEIGHT");
-    app.add_option("--table", options.table, "The table to export: tracks (the default), vertices, hits or counters")
+    app.add_option("--table", options.table,
+                   "The table to export: tracks (the default), vertices, particles, hits or counters")
         ->type_name("NAME");
     app.add_option("--filter", options.filter, "That table's filter, such as 'pt > 2 quality >= tight'")
         ->type_name("TEXT");
-    app.add_option("--colour", options.colour, "Colour by vertex (the default), pt, charge, quality, chi2 or layer")
+    app.add_option("--colour", options.colour,
+                   "Colour by vertex (the default), pt, charge, quality, chi2, layer or truth")
         ->type_name("NAME");
     app.add_option("--theme", options.theme, "The colours of the window and of exported pictures")
         ->check(CLI::IsMember({"dark", "light"}))

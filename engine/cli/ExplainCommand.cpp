@@ -125,7 +125,7 @@ int explainEvents(const Arguments& arguments) {
     validate(arguments.selection);
     const std::vector<EventSource> sources = arguments.findEvents();
     const EventReader reader(arguments.common.reading);
-    Pipeline pipeline(arguments.common.engine);
+    Trials trials(arguments.common.engine);
     Json objects = Json::array();
     CutFlow flow;
     std::size_t count = 0;
@@ -133,7 +133,7 @@ int explainEvents(const Arguments& arguments) {
         const std::shared_ptr<const Event> event = reader.read(source);
         const Settings settings = makeSettings(arguments.common, *event->detector);
         const PreparedTruth truth(event, settings.beamSpot, arguments.selection);
-        const auto result = std::make_shared<const Result>(pipeline.run(event, settings, {.withGraph = true}));
+        const std::shared_ptr<const Result> result = trials.run(event, settings);
         const Explainer explainer(event, settings, result, arguments.selection.match);
         const Score score = truth.score(*result);
         if (!arguments.json && sources.size() > 1)
@@ -141,7 +141,7 @@ int explainEvents(const Arguments& arguments) {
         for (const Index particle : particlesAskedFor(truth, arguments.particle)) {
             Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score};
             if (!account.explanation.found())
-                account.recovery = findRecovery(explainer, truth.hitsOf(particle), pipeline, &truth);
+                account.recovery = findRecovery(explainer, truth.hitsOf(particle), trials, &truth);
             flow.add(account.explanation.stage(), account.explanation.cause);
             ++count;
             if (arguments.json)

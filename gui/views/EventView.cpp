@@ -121,6 +121,10 @@ void EventView::compose() {
     Frame annotated = m_frame;
     for (const std::string& note : m_scene.highlight().notes)
         annotated.scene.notes.push_back(note);
+    Scene marks;
+    marks.labels = m_scene.highlight().labels;
+    marks = m_frame.projection.apply(marks);
+    annotated.scene.labels.insert(annotated.scene.labels.begin(), marks.labels.begin(), marks.labels.end());
     paintAnnotations(painter, annotated, m_scene.palette(), {options.axes, options.legend, m_leading});
 }
 

@@ -43,9 +43,14 @@ public:
     }
 
     std::vector<Attempt> run() {
-        for (Index track = 0; track < m_result.tracks.size(); ++track) {
-            if (ownHitsOn(track) >= shortestTrack)
-                m_nearTracks.push_back(track);
+        for (const Index hit : m_hits) {
+            const auto all = m_explainer.m_tracksOnHits.begin();
+            m_nearTracks.insert(m_nearTracks.end(), all + m_explainer.m_firstTrackOnHit[hit],
+                                all + m_explainer.m_firstTrackOnHit[hit + 1]);
+        }
+        std::ranges::sort(m_nearTracks);
+        m_nearTracks.erase(std::unique(m_nearTracks.begin(), m_nearTracks.end()), m_nearTracks.end());
+        for (const Index track : m_nearTracks) {
             if (isOwn(track))
                 m_attempts.push_back(attemptOfTrack(track));
         }
@@ -198,8 +203,8 @@ private:
     const Event& m_event;
     const Result& m_result;
     std::vector<bool> m_isOwn;
-    std::vector<Index> m_hits; ///< inside out
-    std::vector<Index> m_nearTracks;
+    std::vector<Index> m_hits;       ///< inside out
+    std::vector<Index> m_nearTracks; ///< those with one of the hits
     std::vector<Attempt> m_attempts;
     std::size_t m_stepsLeft = 0;
 };

@@ -4,6 +4,7 @@
 #include "engine/reco/cells/Fishbone.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tracklens {
 namespace {
@@ -29,6 +30,17 @@ Explainer::Explainer(std::shared_ptr<const Event> event, const Settings& setting
     for (const Cell& cell : m_result->graph->cells) {
         std::span<const Cell>& group = m_cellsEndingOn[cell.outer];
         group = {group.empty() ? &cell : group.data(), group.size() + 1};
+    }
+    m_firstTrackOnHit.assign(m_event->hits.size() + 1, 0);
+    for (const Track& track : m_result->tracks) {
+        for (const Index hit : m_result->hitsOf(track))
+            ++m_firstTrackOnHit[hit];
+    }
+    std::partial_sum(m_firstTrackOnHit.begin(), m_firstTrackOnHit.end(), m_firstTrackOnHit.begin());
+    m_tracksOnHits.resize(m_firstTrackOnHit.back());
+    for (Index track = 0; track < m_result->tracks.size(); ++track) {
+        for (const Index hit : m_result->hitsOf(m_result->tracks[track]))
+            m_tracksOnHits[--m_firstTrackOnHit[hit]] = track;
     }
 }
 

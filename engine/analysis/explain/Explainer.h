@@ -56,6 +56,8 @@ private:
     MatchRule m_rule;
     Inspector m_inspector;
     std::vector<std::span<const Cell>> m_cellsEndingOn;
+    std::vector<Index> m_firstTrackOnHit; ///< by hit, into the next
+    std::vector<Index> m_tracksOnHits;
 };
 
 /// Such as "BPix1 → BPix2 → BPix3".

@@ -3,7 +3,9 @@
 #include "engine/analysis/Comparison.h"
 #include "engine/analysis/explain/Remedies.h"
 
+#include <algorithm>
 #include <format>
+#include <utility>
 
 namespace tracklens {
 namespace {
@@ -18,9 +20,9 @@ constexpr double fakesPerParticle = 30;
 
 class RecoverySearch {
 public:
-    RecoverySearch(const Explainer& start, std::span<const Index> hits, Pipeline& pipeline, const PreparedTruth* truth,
+    RecoverySearch(const Explainer& start, std::span<const Index> hits, Trials& trials, const PreparedTruth* truth,
                    std::stop_token stop)
-        : m_start(start), m_hits(hits), m_pipeline(pipeline), m_truth(truth), m_stop(std::move(stop)) {}
+        : m_start(start), m_hits(hits), m_trials(trials), m_truth(truth), m_stop(std::move(stop)) {}
 
     std::optional<Recovery> run() {
         std::optional<Recovery> recovery = improve(m_start, 1, maxRuns);
@@ -81,8 +83,7 @@ private:
 
     std::shared_ptr<const Result> reconstruct(const Settings& settings) {
         try {
-            return std::make_shared<Result>(
-                m_pipeline.run(m_start.event(), settings, {.withGraph = true, .stop = m_stop}));
+            return m_trials.run(m_start.event(), settings, m_stop);
         } catch (const BudgetExceeded&) {
             return nullptr;
         }
@@ -90,7 +91,7 @@ private:
 
     const Explainer& m_start;
     std::span<const Index> m_hits;
-    Pipeline& m_pipeline;
+    Trials& m_trials;
     const PreparedTruth* m_truth;
     std::stop_token m_stop;
     int m_runs = 0;
@@ -104,9 +105,25 @@ std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_v
 
 } // namespace
 
-std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Pipeline& pipeline,
+std::shared_ptr<const Result> Trials::run(const std::shared_ptr<const Event>& event, const Settings& settings,
+                                          const std::stop_token& stop) {
+    constexpr std::size_t mostKept = 8;
+    if (std::exchange(m_event, event) != event)
+        m_recent.clear();
+    const auto known = std::ranges::find_if(m_recent, [&](const auto& trial) { return trial.first == settings; });
+    if (known != m_recent.end())
+        std::rotate(known, known + 1, m_recent.end());
+    else
+        m_recent.emplace_back(
+            settings, std::make_shared<Result>(m_pipeline.run(event, settings, {.withGraph = true, .stop = stop})));
+    if (m_recent.size() > mostKept)
+        m_recent.erase(m_recent.begin());
+    return m_recent.back().second;
+}
+
+std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Trials& trials,
                                      const PreparedTruth* truth, const std::stop_token& stop) {
-    return RecoverySearch(explainer, hits, pipeline, truth, stop).run();
+    return RecoverySearch(explainer, hits, trials, truth, stop).run();
 }
 
 std::string costText(const Score& before, const Score& after) {

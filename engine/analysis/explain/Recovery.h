@@ -5,6 +5,21 @@
 
 namespace tracklens {
 
+/// Reconstructs under trial settings. It remembers the last few results, since one change recovers many particles.
+class Trials {
+public:
+    explicit Trials(const EngineOptions& options = {}) : m_pipeline(options) {}
+
+    /// With the graph and the tracks of every quality. Throws as Pipeline::run.
+    std::shared_ptr<const Result> run(const std::shared_ptr<const Event>& event, const Settings& settings,
+                                      const std::stop_token& stop = {});
+
+private:
+    Pipeline m_pipeline;
+    std::shared_ptr<const Event> m_event;
+    std::vector<std::pair<Settings, std::shared_ptr<const Result>>> m_recent; ///< the latest last
+};
+
 struct Recovery {
     std::vector<Change> changes;
     /// A run under the changes found the particle. If not, they only pass the cuts that lose it now.
@@ -13,10 +28,10 @@ struct Recovery {
 };
 
 /// Searches for a small change of the parameters under which the hits become a track. It loosens the cuts that they
-/// fail, runs `pipeline` again, and goes on with whatever stops them next. Where loosening does not help, it takes
+/// fail, reconstructs again, and goes on with whatever stops them next. Where loosening does not help, it takes
 /// the other remedy that does the least harm by `truth`, or without it alters the fewest tracks. Nothing if the hits
 /// are found already or no change is in sight. Throws Cancelled.
-std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Pipeline& pipeline,
+std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Trials& trials,
                                      const PreparedTruth* truth, const std::stop_token& stop = {});
 
 /// What a change does to one event, such as "+3 particles, +12 fakes".

@@ -32,6 +32,7 @@ class AnalysisTest : public QObject {
     Q_OBJECT
 
     Pipeline m_pipeline;
+    Trials m_trials;
 
     InspectedRun run(const std::shared_ptr<const Event>& event, const std::vector<std::string>& assignments = {}) {
         const Settings settings = cmsSettings(assignments);
@@ -115,7 +116,7 @@ private slots:
         const Explanation explanation = explainer.explain(allHits(*done.event));
         QCOMPARE(explanation.stage(), stage);
         QCOMPARE(explanation.cause, cause);
-        const auto recovery = findRecovery(explainer, allHits(*done.event), m_pipeline, nullptr);
+        const auto recovery = findRecovery(explainer, allHits(*done.event), m_trials, nullptr);
         QCOMPARE(recovery.has_value(), recoverable);
         QVERIFY(!recovery || (recovery->confirmed && countAtLeast(*recovery->result, Quality::HighPurity) == 1));
     }
@@ -140,7 +141,7 @@ private slots:
         const Explainer explainer(done.event, done.settings, done.result);
         const std::string reason = explainer.explain(allHits(*done.event)).reason;
         QVERIFY2(reason.ends_with("fails quadrupletMaxZip: z at the beam 3 > 2 cm."), reason.c_str());
-        const std::vector<Change> changes = findRecovery(explainer, allHits(*done.event), m_pipeline, nullptr)->changes;
+        const std::vector<Change> changes = findRecovery(explainer, allHits(*done.event), m_trials, nullptr)->changes;
         QCOMPARE(changes.size(), 1U);
         QVERIFY(changes[0].to >= 3 && changes[0].to <= 3.01);
     }

@@ -65,6 +65,8 @@ private slots:
         QTest::newRow("pu50") << "cms-phase1/ttbar-pu50" << none << none;
         QTest::newRow("pu200") << "cms-phase1/ttbar-pu200" << none << none;
         QTest::newRow("plain") << "plain" << none << none;
+        QTest::newRow("trackml") << "trackml/event21000" << none << none;
+        QTest::newRow("trackml with strips") << "trackml/thinned" << none << QStringList{"--volumes", "7,8,9"};
         QTest::newRow("selection") << "plain" << QStringList{"--min-pt", "0.5", "--min-layers", "4"} << none;
     }
 
@@ -99,7 +101,7 @@ private slots:
         const QStringList thresholds{"cell", "link", "fishbone", "quality"};
         const QStringList others{"too few layers", "no layer pair", "no starting pair", "wrong hit", "fit", "cleaning"};
         const EventReader reader;
-        Pipeline pipeline;
+        Pipeline pipeline({.threads = 1});
         int lost = 0;
         int offered = 0;
         int recovered = 0;
@@ -108,8 +110,10 @@ private slots:
             Settings settings = cmsSettings();
             settings.parameters = loadPreset(preset.toStdString(), *truth.event()->detector);
             const Score score = truth.score(pipeline.run(truth.event(), settings));
-            const QJsonArray particles =
-                cli({"explain", QString::fromStdString(source.hits.path), "--preset", preset, "--json"}).json().array();
+            const QJsonArray particles = cli({"explain", QString::fromStdString(source.hits.path), "--preset", preset,
+                                              "--json", "--threads", "1"})
+                                             .json()
+                                             .array();
             QCOMPARE(particles.size(), qsizetype(score.particles));
             std::uint64_t found = 0;
             for (const QJsonValue& value : particles) {

@@ -1,0 +1,107 @@
+#include "gui/analysis/AnalysisState.h"
+
+namespace tracklens {
+
+Assessment::Assessment(Snapshot snapshot, std::shared_ptr<const PreparedTruth> truth, const MatchRule& rule)
+    : m_snapshot(std::move(snapshot)), m_truth(std::move(truth)), m_rule(rule) {
+    if (m_truth)
+        m_matching = m_truth->match(*m_snapshot.result);
+}
+
+const std::shared_ptr<const Explainer>& Assessment::explainer() const {
+    if (!m_explainer)
+        m_explainer = std::make_shared<Explainer>(m_snapshot.event, m_snapshot.settings, m_snapshot.result, m_rule);
+    return m_explainer;
+}
+
+const std::vector<Fate>& Assessment::losses() const {
+    if (!m_losses)
+        m_losses = isScored() ? explainLosses(*explainer(), *m_truth, m_matching) : std::vector<Fate>();
+    return *m_losses;
+}
+
+const Explanation* Assessment::lossOf(Index particle) const {
+    const auto fate = std::ranges::lower_bound(losses(), particle, {}, &Fate::particle);
+    return fate != losses().end() && fate->particle == particle ? &fate->explanation : nullptr;
+}
+
+AnalysisState::AnalysisState(AppState& state) : m_state(state) {
+    connect(&state, &AppState::snapshotChanged, this, [this] {
+        const std::shared_ptr<const Event>& event = m_state.snapshot().event;
+        if (m_baselineSettings && event->detector != m_baselineDetector)
+            return setBaseline({});
+        if (event != m_baselineEvent)
+            updateBaseline();
+        emit changed();
+    });
+}
+
+void AnalysisState::setSelection(const TruthSelection& selection) {
+    validate(selection);
+    if (std::exchange(m_selection, selection) == selection)
+        return;
+    m_truth.reset();
+    m_current.reset();
+    if (m_baseline)
+        m_baseline = assess(m_baseline->snapshot());
+    emit criteriaChanged();
+    emit changed();
+}
+
+Assessment AnalysisState::assess(const Snapshot& snapshot) {
+    if (!snapshot.event || !snapshot.event->hasTruth())
+        return {snapshot, nullptr, m_selection.match};
+    if (!m_truth || m_truth->event() != snapshot.event || m_truth->beamSpot() != snapshot.settings.beamSpot)
+        m_truth = std::make_shared<PreparedTruth>(snapshot.event, snapshot.settings.beamSpot, m_selection);
+    return {snapshot, m_truth, m_selection.match};
+}
+
+const Assessment& AnalysisState::of(const Snapshot& snapshot) {
+    if (!m_current || m_current->snapshot().result != snapshot.result)
+        m_current = assess(snapshot);
+    return *m_current;
+}
+
+void AnalysisState::setBaseline(const std::optional<Settings>& settings) {
+    const std::shared_ptr<const Event>& event = m_state.currentEvent();
+    m_baselineSettings = event ? settings : std::nullopt;
+    m_baselineDetector = event ? event->detector : nullptr;
+    updateBaseline();
+    emit criteriaChanged();
+    emit changed();
+}
+
+const Assessment* AnalysisState::baseline() const {
+    return m_baseline && m_baseline->snapshot().event == m_state.snapshot().event ? &*m_baseline : nullptr;
+}
+
+void AnalysisState::updateBaseline() {
+    const Snapshot& snapshot = m_state.snapshot();
+    m_baselineJob.cancel();
+    m_baseline.reset();
+    m_baselineProblem.clear();
+    m_baselineEvent = snapshot.event;
+    if (!m_baselineSettings || !snapshot.event || snapshot.event->detector != m_baselineDetector)
+        return;
+    if (snapshot.settings == *m_baselineSettings && snapshot.result->graph) {
+        m_baseline = assess(snapshot);
+        return;
+    }
+    m_baselineJob.start(
+        [this, done = Snapshot{snapshot.event, *m_baselineSettings},
+         options = m_state.options().engine](const std::stop_token& stop) mutable {
+            done.result = std::make_shared<Result>(
+                Pipeline(options).run(done.event, done.settings, {.withGraph = true, .stop = stop}));
+            return [this, done] {
+                m_baseline = assess(done);
+                emit baselineReady();
+                emit changed();
+            };
+        },
+        [this](const QString& problem) {
+            m_baselineProblem = problem;
+            emit changed();
+        });
+}
+
+} // namespace tracklens

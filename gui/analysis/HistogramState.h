@@ -1,0 +1,73 @@
+#pragma once
+
+#include "engine/analysis/plots/CutHistograms.h"
+#include "gui/analysis/AnalysisState.h"
+#include "gui/state/SceneState.h"
+
+#include <QTimer>
+
+namespace tracklens {
+
+class PlotWidget;
+struct PlotPicture;
+
+/// A cut, or one element of a list of them.
+struct CutName {
+    const ParameterSpec* spec = nullptr;
+    Index element = noIndex;
+
+    bool operator==(const CutName&) const = default;
+};
+
+/// Fills the cuts' histograms in the background, only for the groups that a plot on the screen asks for, and
+/// highlights the objects in a selected range.
+class HistogramState : public QObject {
+    Q_OBJECT
+
+public:
+    HistogramState(AnalysisState& analysis, SceneState& scene);
+
+    /// Those last filled for this event. If they are out of date, new ones follow with changed().
+    const std::vector<CutHistogram>& histograms(Stage group);
+    bool isFilled(Stage group) const { return m_groups[static_cast<std::size_t>(group)].run.event != nullptr; }
+    bool isBusy() const { return m_delay.isActive() || m_job.isBusy() || m_rangeJob.isBusy(); }
+
+    /// Puts the cut's histogram into a widget, or why there is none. chi2Coeff has the plot of χ² against pT.
+    /// `adjust` may change the picture first. Returns whether there is one.
+    bool show(PlotWidget& widget, const CutName& cut, const std::function<void(PlotPicture&)>& adjust);
+    /// Lets drags in the widget change the cut that it shows, and select a range of it.
+    void attach(PlotWidget& widget, const std::function<CutName()>& cut);
+
+signals:
+    /// Whatever shows a cut of this group should ask again.
+    void changed(Stage group);
+
+private:
+    struct Group {
+        InspectedRun run; ///< of which the histograms are
+        std::vector<CutHistogram> histograms;
+        Plot chi2;
+        QString problem;
+        bool wanted = false;
+    };
+
+    InspectedRun currentRun() const;
+    bool isStale(Stage group) const;
+    void invalidate();
+    void fillNext();
+    void selectRange(const std::optional<CutRange>& range);
+    void highlight(Scene& scene, const Snapshot& snapshot, const Palette& palette) const;
+
+    AnalysisState& m_analysis;
+    SceneState& m_scene;
+    std::array<Group, stageCount> m_groups;
+    std::shared_ptr<const Event> m_event;
+    std::optional<CutRange> m_range;
+    std::optional<CandidatesInRange> m_inRange;
+    bool m_followsSnapshot = false; ///< the next change of the selection is not the user's
+    QTimer m_delay;
+    Job m_job{Job::Pace::Yielding};
+    Job m_rangeJob{Job::Pace::Yielding};
+};
+
+} // namespace tracklens

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gui/analysis/AnalysisState.h"
+#include "gui/tables/TableSpec.h"
+#include "render/ColourModes.h"
+
+namespace tracklens {
+
+/// Tracks as matched, fake or duplicate.
+ColourMode truthColourMode(AnalysisState& analysis);
+
+/// The path of each selected particle without a track. A click on one selects the particle.
+void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette);
+
+/// The tracks gained and lost since the baseline, and the leading vertices whose rank changed.
+void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& current, const TruthSelection& selection,
+                    const Palette& palette);
+
+TableSpec particleTable(AnalysisState& analysis);
+
+} // namespace tracklens
