@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <ctime>
 #include <mutex>
 #include <numeric>
 #include <thread>
@@ -14,12 +15,18 @@ namespace {
 /// Beyond this, events take turns on a pipeline, which costs each one full run per batch.
 constexpr std::size_t maxLanes = 32;
 
-/// About 15 times what usual cuts need, so that hopelessly loose ones fail fast.
+/// 16 KiB a hit is ample for usual cuts, and lets hopelessly loose ones fail fast.
 std::size_t defaultBudget(const EventList& events) {
     std::size_t hits = 8192;
     for (const auto& event : events)
         hits = std::max(hits, event->hits.size());
     return hits * 16384;
+}
+
+double threadMilliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return 1e3 * time.tv_sec + 1e-6 * time.tv_nsec;
 }
 
 std::vector<std::size_t> indices(std::size_t count) {
@@ -77,6 +84,20 @@ TrialRunner::TrialRunner(Testbed testbed, std::vector<VariedCut> cuts)
                              [&](const Lane& lane) { return events[lane.events.front()]->hits.size(); });
 }
 
+Result TrialRunner::Lane::run(const std::shared_ptr<const Event>& event, const Settings& settings,
+                              const RunOptions& options) {
+    const double before = threadMilliseconds();
+    Result result = pipeline.run(event, settings, options);
+    // The stages' clocks go on while this thread waits for a core, which is no fault of the cuts.
+    const double working =
+        pipeline.backend().name == "cpu" ? std::min(1.0, (threadMilliseconds() - before) / result.milliseconds) : 1;
+    for (std::size_t stage = 0; stage < stageCount; ++stage) {
+        if (!result.stages[stage].cached || times[stage] == 0)
+            times[stage] = working * result.stages[stage].milliseconds;
+    }
+    return result;
+}
+
 void TrialRunner::run(Lane& lane, Batch& batch) const {
     const RunOptions options{m_testbed.selection.match.minQuality, false, m_testbed.useCache, batch.stop};
     const std::size_t count = batch.order.size();
@@ -89,12 +110,11 @@ void TrialRunner::run(Lane& lane, Batch& batch) const {
             if (batch.stop.stop_requested())
                 throw Cancelled();
             try {
-                const Result result = lane.pipeline.run(m_testbed.events[event], batch.settings[trial], options);
+                const Result result = lane.run(m_testbed.events[event], batch.settings[trial], options);
                 const Score score = m_truths[event].score(result);
                 const std::lock_guard lock(batch.mutex);
                 sum.score += score;
-                for (const StageReport& stage : result.stages)
-                    sum.milliseconds += stage.milliseconds / m_truths.size();
+                sum.milliseconds += std::reduce(lane.times.begin(), lane.times.end()) / m_truths.size();
             } catch (const BudgetExceeded& error) {
                 const std::lock_guard lock(batch.mutex);
                 sum.failure = error.what();

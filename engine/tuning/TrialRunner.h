@@ -43,6 +43,9 @@ private:
         Pipeline pipeline;
         std::vector<std::size_t> events;
         std::size_t slice = 0;
+        std::array<double, stageCount> times = {}; ///< ms, of each stage when it last ran
+
+        Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options);
     };
     struct Batch;
 

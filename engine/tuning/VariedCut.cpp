@@ -88,7 +88,7 @@ std::string VariedCut::name() const {
 }
 
 std::string VariedCut::text() const {
-    return concat(name(), "=", exactText(range.min), ":", exactText(range.max), range.logarithmic ? ":log" : ":linear");
+    return variedCutText(name(), exactText(range.min), exactText(range.max), range.logarithmic);
 }
 
 std::string VariedCut::formatted(double value) const {
@@ -176,6 +176,10 @@ std::vector<VariedCut> parseVariedCuts(std::string_view text, const Parameters& 
     }
     validate(cuts);
     return cuts;
+}
+
+std::string variedCutText(std::string_view name, std::string_view min, std::string_view max, bool logarithmic) {
+    return concat(name, "=", min, ":", max, logarithmic ? ":log" : ":linear");
 }
 
 void validate(std::span<const VariedCut> cuts) {

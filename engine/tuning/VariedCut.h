@@ -37,6 +37,9 @@ VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, cons
 /// Error.
 std::vector<VariedCut> parseVariedCuts(std::string_view text, const Parameters& start, const Detector& detector);
 
+/// The text that parseVariedCuts() reads, from its parts.
+std::string variedCutText(std::string_view name, std::string_view min, std::string_view max, bool logarithmic);
+
 /// Throws Error if there is no cut, a range is empty or beyond the parameter's, or a number is varied twice.
 void validate(std::span<const VariedCut> cuts);
 

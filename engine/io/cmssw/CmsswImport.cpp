@@ -1,0 +1,97 @@
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/InputFile.h"
+#include "engine/io/cmssw/Importer.h"
+#include "engine/io/cmssw/PythonModules.h"
+#include "engine/io/text/FileError.h"
+
+#include <algorithm>
+
+namespace tracklens {
+namespace {
+
+using python::Value;
+
+/// Room for a whole trigger menu.
+constexpr std::size_t maxFileBytes = std::size_t{16} << 20;
+
+bool hasType(const Value& module, std::string_view part) {
+    return lowerCased(module.text).find(part) != std::string::npos;
+}
+
+/// A clone of something from another file is told by the parameters that it sets.
+bool isTrackProducer(const Value& module) {
+    return hasType(module, "cahitntupletcuda") || hasType(module, "cahitntupletalpaka") ||
+           std::ranges::any_of(std::array{"trackQualityCuts", "minHitsPerNtuplet", "hardCurvCut", "CAThetaCutBarrel",
+                                          "CAThetaCutForward", "dcaCutInnerTriplet", "dcaCutOuterTriplet"},
+                               [&](const char* key) { return module.find(key) != nullptr; });
+}
+
+bool isVertexProducer(const Value& module) {
+    return hasType(module, "pixelvertexproducercuda") || hasType(module, "pixelvertexproduceralpaka") ||
+           (module.find("errmax") && module.find("eps"));
+}
+
+/// The one named `wanted`, else the first whose name does not mark it as private. The others are listed.
+const Value* choose(const std::vector<Value>& modules, bool (*fits)(const Value&), const std::string& wanted,
+                    CmsswImport& result) {
+    const auto rank = [&](const Value& module) {
+        return !fits(module) ? 4 : module.key == wanted ? 0 : module.text.empty() ? 3 : module.key[0] == '_' ? 2 : 1;
+    };
+    const auto best = std::ranges::min_element(modules, {}, rank);
+    if (best == modules.end() || !fits(*best))
+        return nullptr;
+    result.modules.push_back(best->key);
+    for (const Value& module : modules) {
+        if (&module != &*best && rank(module) <= 2)
+            result.unmatched.push_back(concat("line ", module.line, ": ", excerpt(module.key), " is not read; only ",
+                                              excerpt(best->key), " is"));
+    }
+    return &*best;
+}
+
+void readComments(const python::Source& source, const std::string& origin, Parameters& parameters) {
+    for (const python::Token& comment : source.comments) {
+        const std::string_view text = withoutPadding(comment.text);
+        try {
+            if (text.starts_with(cmssw::commentMark))
+                applyAssignment(parameters, text.substr(cmssw::commentMark.size()));
+        } catch (const Error& error) {
+            failAt(origin, comment.line, error.what());
+        }
+    }
+}
+
+} // namespace
+
+CmsswImport importCmssw(std::string_view text, const std::string& origin, const Detector& detector,
+                        const std::string& module) {
+    const python::Source source = python::tokenize(text, origin);
+    const python::Configuration configuration = python::readModules(source, origin);
+    CmsswImport result{cmssw::defaults(detector), {}, {}};
+    const Value* tracks = choose(configuration.modules, isTrackProducer, module, result);
+    const Value* vertices = choose(configuration.modules, isVertexProducer, "", result);
+    if (!tracks && !vertices)
+        failIn(origin, "the file defines no CAHitNtuplet producer and no pixel vertex producer. If it takes them from "
+                       "other files, import the output of edmConfigDump");
+    if (!module.empty() && (!tracks || tracks->key != module))
+        failIn(origin, "the file defines no track producer named ", excerpt(module));
+
+    readComments(source, origin, result.parameters);
+    cmssw::Importer importer(result, detector, origin);
+    if (tracks)
+        importer.readTracks(*tracks);
+    if (vertices)
+        importer.readVertices(*vertices);
+    for (const python::SkippedStatement& statement : configuration.skipped) {
+        if (std::ranges::find_first_of(statement.modules, result.modules) != statement.modules.end())
+            result.unmatched.push_back(concat("line ", statement.line, ": ", excerpt(statement.text),
+                                              " is not applied, since the file is not run"));
+    }
+    return result;
+}
+
+CmsswImport loadCmssw(const std::filesystem::path& file, const Detector& detector, const std::string& module) {
+    return importCmssw(readText({file}, maxFileBytes), file.string(), detector, module);
+}
+
+} // namespace tracklens

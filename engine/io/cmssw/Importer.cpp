@@ -1,0 +1,153 @@
+#include "engine/io/cmssw/Importer.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/text/FileError.h"
+#include "engine/io/text/Numbers.h"
+
+#include <algorithm>
+
+namespace tracklens::cmssw {
+namespace {
+
+using enum python::Value::Kind;
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
+
+} // namespace
+
+Importer::Importer(CmsswImport& result, const Detector& detector, std::string origin)
+    : m_parameters(result.parameters), m_unmatched(result.unmatched), m_detector(detector),
+      m_origin(std::move(origin)) {}
+
+void Importer::note(const Value& entry, const std::string& remark) {
+    m_unmatched.push_back(printable(concat("line ", entry.line, ": ", entry.key.substr(0, 100), " ", remark)));
+}
+
+std::optional<ParameterValue> Importer::numbersOf(const Value& entry) {
+    try {
+        if (entry.kind == Text) {
+            const std::optional<double> number = parseReal(entry.text);
+            if (!number || entry.text.find(',') != std::string::npos)
+                throw python::Unreadable(excerpt(entry.text) + " is not a plain number");
+            return ParameterValue{*number};
+        }
+        if (entry.kind != List)
+            return ParameterValue{entry.asNumber()};
+        ParameterValue numbers;
+        for (const Value& item : entry.items)
+            numbers.push_back(item.asNumber());
+        return numbers;
+    } catch (const python::Unreadable& reason) {
+        note(entry, concat("is not read: ", reason.what()));
+        return std::nullopt;
+    }
+}
+
+bool Importer::isTable(const Value& entry) {
+    if (entry.kind != Table)
+        note(entry, "is not read: " + (entry.kind == Unknown ? entry.text : "it is not a PSet"));
+    else if (!entry.text.empty())
+        note(entry, "builds on " + excerpt(entry.text) + ", which is not defined in this file");
+    return entry.kind == Table;
+}
+
+ParameterValue Importer::exported(std::string_view name) const {
+    const std::vector<Entry> entries = entriesOf(m_parameters, m_detector, m_style);
+    const auto entry = std::ranges::find(entries, name, &Entry::name);
+    return entry == entries.end() ? ParameterValue{} : entry->value;
+}
+
+void Importer::set(const Value& entry, const ParameterSpec& spec, ParameterValue value) {
+    // Files open a window by a huge length.
+    const ParameterValue given = value;
+    for (double& number : value) {
+        if (spec.unit == "cm" && (number > spec.range.max || (number < spec.range.min && spec.range.min < 0)))
+            number = std::clamp(number, spec.range.min, spec.range.max);
+    }
+    try {
+        setParameter(m_parameters, spec, value);
+    } catch (const Error& error) {
+        failAt(m_origin, entry.line, error.what());
+    }
+    if (value != given)
+        note(entry, concat("is beyond the range of ", spec.key, ", and is limited to ", spec.range.max, " cm"));
+}
+
+void Importer::readEntry(const Value& entry, std::string_view prefix) {
+    if (isOneOf(entry.key, {"pixelRecHitSrc", "pixelTrackSrc", "CPE", "alpaka", "mightGet"}))
+        return;
+    const ParameterSpec* spec = parameterNamed(concat(prefix, entry.key));
+    if (!spec) {
+        note(entry, "has no counterpart");
+        return;
+    }
+    const std::optional<ParameterValue> value = numbersOf(entry);
+    if (!value || (!value->empty() && *value == exported(entry.key)))
+        return;
+    set(entry, *spec, *value);
+    if (m_style == CmsswStyle::Geometry) {
+        m_parameters.cells.doZ0Cut |= spec->key == "z0Cut";
+        m_parameters.cells.doPtCut |= spec->key == "ptCut";
+        m_parameters.cells.doClusterCut |= spec->key.starts_with("minYsize") || spec->key.starts_with("maxDY");
+    }
+}
+
+void Importer::readQualityCuts(const Value& table) {
+    for (const Value& entry : table.items) {
+        // Phase-2 has flat cuts, the same for every length.
+        if (isOneOf(entry.key, {"maxChi2", "minPt", "maxTip", "maxZip"})) {
+            const std::optional<ParameterValue> value = numbersOf(entry);
+            if (value && entry.key == "maxChi2") {
+                m_parameters.quality.chi2Coeff = {1, 1};
+                set(entry, findParameter("chi2Scale"), *value);
+            } else if (value) {
+                for (const char* length : {"tripletM", "quadrupletM"})
+                    set(entry, findParameter(length + entry.key.substr(1)), *value);
+            }
+        } else if (entry.key != "chi2Coeff") {
+            readEntry(entry);
+        }
+    }
+    // Last, since what an export would write depends on chi2MaxPt.
+    if (const Value* coefficients = table.find("chi2Coeff"))
+        readEntry(*coefficients);
+}
+
+void Importer::readTracks(const Value& module) {
+    const Value* geometry = module.find("geometry");
+    m_style = geometry ? CmsswStyle::Geometry : CmsswStyle::Flat;
+    for (const Value& entry : module.items) {
+        if (entry.key != "trackQualityCuts" && &entry != geometry)
+            readEntry(entry);
+        else if (&entry != geometry && isTable(entry))
+            readQualityCuts(entry);
+    }
+    if (geometry && isTable(*geometry))
+        readGeometry(*geometry);
+}
+
+void Importer::readVertices(const Value& module) {
+    const auto flag = [&](const char* name, bool byDefault) {
+        const Value* entry = module.find(name);
+        const std::optional<ParameterValue> value = entry ? numbersOf(*entry) : std::nullopt;
+        return value ? *value != ParameterValue{0} : byDefault;
+    };
+    for (const Value& entry : module.items) {
+        if (!isOneOf(entry.key, {"oneKernel", "useDensity", "useDBSCAN", "useIterative"}))
+            readEntry(entry, "vertex.");
+    }
+    // The first switch that is on wins.
+    const bool byDensity = flag("useDensity", true);
+    const char* clusterer = byDensity                     ? "vertex.useDensity"
+                            : flag("useDBSCAN", false)    ? "vertex.useDBSCAN"
+                            : flag("useIterative", false) ? "vertex.useIterative"
+                                                          : nullptr;
+    if (clusterer)
+        setParameter(m_parameters, findParameter(clusterer), {1});
+    if (clusterer && !byDensity && flag("oneKernel", true))
+        note(module, "has oneKernel on, so its GPU version clusters by density; TrackLens obeys the switches");
+}
+
+} // namespace tracklens::cmssw
