@@ -101,8 +101,8 @@ void Rows::splitGeneral() {
         const char* const afterQuote = m_rest.data();
         while (!atFieldEnd())
             m_rest.remove_prefix(1);
-        const bool onlyQuoted = quoted && withoutPadding({afterQuote, m_rest.data()}).empty();
-        m_fields.push_back(withoutPadding(onlyQuoted ? inside : std::string_view(start, m_rest.data())));
+        const bool onlyQuoted = quoted && withoutPadding({afterQuote, m_rest.begin()}).empty();
+        m_fields.push_back(withoutPadding(onlyQuoted ? inside : std::string_view(start, m_rest.begin())));
         if (static_cast<std::size_t>(m_rest.data() - rowStart) > limits::lineBytes)
             failAt(m_origin, m_line, "the row is longer than the limit of ", limits::lineBytes, " bytes");
         if (atLineEnd())

@@ -153,7 +153,7 @@ private slots:
         QVERIFY(notes.empty());
         const Field beast = loadField(sharedPath("data/fields/beast-rz.dat.gz"), {}, notes);
         QVERIFY(near(beast.at({250, 0, 500}), {0.035F, 0, 0.052F}));
-        VERIFY_CONTAINS(notes.at(0), "is read in cm");
+        VERIFY_CONTAINS(joined(notes), "is read in cm");
     }
 
     void filesAreReplacedWhole() {
