@@ -165,8 +165,8 @@ DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hit
 
     const std::vector<std::vector<Crossing>> tracks = trueTracks(hits, truth, detector);
     const PairingGoal goal{luminousHalfLength, minPt / (gevPerTeslaCm * std::fabs(detector.nominalField))};
-    const Index typicalLength = pairLayers(detector, goal, tracks);
-    detector.defaultPreset = typicalLength >= 5 ? "generic-quadruplets" : "generic-triplets";
+    const double typicalLength = pairLayers(detector, goal, tracks);
+    detector.defaultPreset = typicalLength >= 4.5 ? "generic-quadruplets" : "generic-triplets";
 
     const auto barrels = std::ranges::count(detector.layers, LayerKind::Barrel, &Layer::kind);
     std::vector<std::string> assumptions{

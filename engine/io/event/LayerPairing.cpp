@@ -66,20 +66,23 @@ double turnBetween(double innerR, double outerR, double circleRadius) {
     return azimuth(outerR) - azimuth(innerR);
 }
 
-Index addLines(EvidenceMap& evidence, const std::vector<Layer>& layers, const PairingGoal& goal) {
+double addLines(EvidenceMap& evidence, const std::vector<Layer>& layers, const PairingGoal& goal) {
     constexpr int origins = 21;
     constexpr int directions = 400; // even, so that none has cot θ = 0
     constexpr double maxEta = 4;
     constexpr double weight = 1. / (origins * directions);
-    std::vector<Index> lengths;
+    double tracks = 0;
+    double crossings = 0;
     for (int line = 0; line < origins * directions; ++line) {
         const int origin = line / directions;
         const double z0 = goal.luminousHalfLength * (2. * origin / (origins - 1) - 1);
         const double cotTheta = std::sinh(maxEta * (2. * (line % directions) / (directions - 1) - 1));
         const std::vector<Passage> path = trace(layers, z0, cotTheta);
-        if (path.size() >= 3)
-            lengths.push_back(path.size());
-        for (std::size_t i = 0, before = 0; path.size() >= 3 && i < path.size(); before += !path[i++].grazing) {
+        if (path.size() < 3)
+            continue;
+        tracks += 1;
+        crossings += static_cast<double>(path.size());
+        for (std::size_t i = 0, before = 0; i < path.size(); before += !path[i++].grazing) {
             for (std::size_t o = i + 1, between = 0; o < path.size() && between <= 1; between += !path[o++].grazing) {
                 Evidence& pair = evidence[{path[i].layer, path[o].layer}];
                 (between == 0 ? pair.adjacent : pair.skipping) += weight;
@@ -91,8 +94,7 @@ Index addLines(EvidenceMap& evidence, const std::vector<Layer>& layers, const Pa
             }
         }
     }
-    std::ranges::sort(lengths);
-    return lengths.empty() ? 0 : lengths[lengths.size() / 2];
+    return crossings / std::max(tracks, 1.);
 }
 
 void addTrueTracks(EvidenceMap& evidence, const std::vector<std::vector<Crossing>>& tracks, const PairingGoal& goal) {
@@ -136,9 +138,9 @@ LayerPair pairFrom(const std::pair<Index, Index>& layers, const Evidence& eviden
 
 } // namespace
 
-Index pairLayers(Detector& detector, const PairingGoal& goal, const std::vector<std::vector<Crossing>>& trueTracks) {
+double pairLayers(Detector& detector, const PairingGoal& goal, const std::vector<std::vector<Crossing>>& trueTracks) {
     EvidenceMap evidence;
-    const Index typicalLength = addLines(evidence, detector.layers, goal);
+    const double typicalLength = addLines(evidence, detector.layers, goal);
     addTrueTracks(evidence, trueTracks, goal);
     std::vector<std::pair<std::pair<Index, Index>, Evidence>> ranked(evidence.begin(), evidence.end());
     std::erase_if(ranked,
