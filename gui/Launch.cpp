@@ -30,6 +30,11 @@ void explainFatalStart(QtMsgType type, const QMessageLogContext&, const QString&
     std::_Exit(1);
 }
 
+void withoutPlatformChatter(QtMsgType, const QMessageLogContext&, const QString& message) {
+    if (!message.startsWith("This plugin does not support"))
+        std::fprintf(stderr, "%s\n", qPrintable(message));
+}
+
 QSize parseSize(const std::string& text) {
     const QStringList sides = toQString(text).toLower().split(u'x');
     const QSize size(sides.value(0).toInt(), sides.value(1).toInt());
@@ -127,7 +132,7 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
     int argumentCount = 1;
     qInstallMessageHandler(explainFatalStart);
     const QApplication application(argumentCount, &program);
-    qInstallMessageHandler(nullptr);
+    qInstallMessageHandler(interactive ? nullptr : withoutPlatformChatter);
     std::setlocale(LC_NUMERIC, "C"); // Qt has just adopted the user's
     QApplication::setOrganizationName("TrackLens");
     QApplication::setApplicationName("TrackLens");

@@ -163,7 +163,7 @@ void MainWindow::resetLayout() {
         each->show();
     const int letter = fontMetrics().horizontalAdvance(u'0');
     resizeDocks({dock("Cuts"), dock("Inspector")}, {38 * letter, 39 * letter}, Qt::Horizontal);
-    const int sceneHeight = std::min(20 * fontMetrics().height() + 20, height() * 3 / 10);
+    const int sceneHeight = std::min(19 * fontMetrics().height(), height() * 35 / 100);
     resizeDocks({dock("Scene"), dock("Inspector")}, {sceneHeight, height() - 90 - sceneHeight}, Qt::Vertical);
     m_tabs->show();
     findChild<QSplitter*>("views and tabs")->setSizes({7300, 2700});

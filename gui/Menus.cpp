@@ -78,7 +78,7 @@ private:
         add(menu, "Open a &folder…", {"Ctrl+Shift+O"}, {}, [](MainWindow& w) { w.files().chooseFolder(); });
         add(menu, "Open the sa&mples", {}, {}, [](MainWindow& w) {
             try {
-                w.state().open({{sampleFolder()}});
+                w.files().open({sampleFolder()});
             } catch (const Error& error) {
                 emit w.state().failed(toQString(error.what()));
             }
@@ -110,8 +110,6 @@ private:
         QAction* previous =
             add(menu, "Pre&vious event", {"Alt+Left"}, "previous", [](MainWindow& w) { w.state().stepEvent(-1); });
         QAction* next = add(menu, "&Next event", {"Alt+Right"}, "next", [](MainWindow& w) { w.state().stepEvent(1); });
-        previous->setShortcuts({{"Alt+Left"}, {"PgUp"}});
-        next->setShortcuts({{"Alt+Right"}, {"PgDown"}});
         auto* list = new QComboBox;
         list->setObjectName("events");
         list->setAccessibleName("Event");

@@ -27,17 +27,17 @@ Camera homeCamera(ViewKind view, const Extent& extent, CameraPreset preset) {
     const double radius = 1.1 * extent.radius;
     const double length = 1.06 * extent.halfLength;
     if (view == ViewKind::BeamLine)
-        return {{0, 0.46F, 0}, std::min(length, 14.0), 0.74};
+        return {{0, 0.41F, 0}, std::min(length, 14.0), 0.77};
     if (view == ViewKind::RZ)
         return {{}, length, radius};
     if (view == ViewKind::RPhi || preset == CameraPreset::AlongBeam)
         return {{}, radius, radius};
     if (preset == CameraPreset::Overview)
-        return {{0, -0.05F * extent.radius, 0.12F * extent.halfLength},
-                0.8 * length + 0.4 * radius,
-                0.27 * length + radius,
-                -0.95,
-                0.36,
+        return {{0, -0.05F * extent.radius, 0.08F * extent.halfLength},
+                0.66 * length + 0.75 * radius,
+                0.3 * length + radius,
+                -0.78,
+                0.38,
                 true};
     return {{}, length, radius, -quarterTurn, preset == CameraPreset::Top ? quarterTurn : 0};
 }

@@ -56,7 +56,7 @@ TrackColouring byQuality(const Snapshot& snapshot, const Palette& palette) {
 }
 
 TrackColouring byLayer(const Snapshot& snapshot, const Palette& palette) {
-    Legend legend{"(First) layer"};
+    Legend legend{"Layer"};
     for (const Layer& layer : snapshot.event->detector->layers)
         legend.entries.push_back({layer.name, palette.category(legend.entries.size())});
     return {[&](Index track) {

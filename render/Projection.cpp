@@ -60,7 +60,8 @@ Vector3 Projection::apply(const Vector3& point) const {
 std::shared_ptr<const Collection> Projection::apply(const std::shared_ptr<const Collection>& collection) const {
     if (!isFlat(view))
         return collection;
-    Collection flat{collection->name, collection->shape, collection->size, collection->views};
+    Collection flat{collection->name,   collection->shape, collection->size, collection->views, false,
+                    collection->crowded};
     flat.corners.reserve(collection->corners.size());
     flat.colours.reserve(collection->count());
     flat.objects.reserve(collection->count());

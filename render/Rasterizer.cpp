@@ -56,11 +56,11 @@ struct Rasterizer::State {
     std::map<std::string, Drawn> drawn; ///< by name; kept while absent, with their shaders
     std::string device;
 
-    void show(const Scene& scene, double pixelRatio);
+    void show(const Scene& scene, const RasterOptions& options);
     void drawTile(const std::array<double, 16>& matrix, int width, int height);
 };
 
-void Rasterizer::State::show(const Scene& scene, double pixelRatio) {
+void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
     std::map<std::string, int> uses;
     std::vector<vtkActor*> order;
     for (const auto& collection : scene.collections) {
@@ -73,7 +73,8 @@ void Rasterizer::State::show(const Scene& scene, double pixelRatio) {
         // Translucent actors write no depth, so they cover each other in the order given.
         slot.actor->SetForceOpaque(collection->solid);
         slot.actor->SetForceTranslucent(!collection->solid);
-        const auto size = static_cast<float>(collection->size * pixelRatio);
+        slot.actor->GetProperty()->SetOpacity(collection->opacityAt(options.roominess));
+        const auto size = static_cast<float>(collection->sizeAt(options.roominess) * options.pixelRatio);
         if (collection->shape == Shape::Points)
             slot.actor->GetProperty()->SetPointSize(size);
         else if (collection->shape == Shape::Lines)
@@ -143,7 +144,7 @@ Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const Raste
     m_state->window->SetMultiSamples(options.smooth ? 4 : 0);
     m_state->renderer->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
                                      options.background.blue / 255.0);
-    m_state->show(scene, ratio);
+    m_state->show(scene, options);
 
     const int overlap = std::max(image.width, image.height) > largestTile ? tileOverlap : 0;
     for (int top = 0; top < image.height; top += largestTile) {

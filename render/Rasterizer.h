@@ -14,6 +14,7 @@ struct Image {
 struct RasterOptions {
     Rgba background;
     double pixelRatio = 1; ///< pixels of the image for each of the viewport
+    float roominess = 1;   ///< see Collection::crowded
     bool smooth = false;   ///< multisampling, which is slow without a graphics card
 };
 

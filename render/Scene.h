@@ -3,6 +3,7 @@
 #include "engine/model/Portable.h"
 #include "engine/model/Vector3.h"
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string>
@@ -68,12 +69,19 @@ struct Collection {
     float size = 1;                ///< of a point or a line, in pixels at display scale 1
     unsigned views = spatialViews; ///< bits of ViewKind
     bool solid = false;            ///< hides what lies behind it; otherwise later collections cover earlier ones
+    bool crowded = false;          ///< is drawn more lightly in a small picture, where it would fill all space
     std::vector<Vector3> corners = {};
     std::vector<Rgba> colours = {};      ///< one for each primitive
     std::vector<ObjectRef> objects = {}; ///< one for each primitive: what a click on it selects
 
     std::size_t count() const { return colours.size(); }
     std::size_t cornersEach() const { return static_cast<std::size_t>(shape); }
+
+    /// `roominess` is 1 for a large picture, and less for a small one.
+    float sizeAt(float roominess) const {
+        return crowded && shape == Shape::Lines ? std::max(1.F, size * roominess) : size;
+    }
+    float opacityAt(float roominess) const { return crowded && (shape != Shape::Lines || size <= 1) ? roominess : 1; }
 
     /// Adds one primitive, of as many corners as the shape has.
     void add(std::initializer_list<Vector3> points, Rgba colour, ObjectRef object = {}) {

@@ -11,6 +11,7 @@ namespace tracklens {
 namespace {
 
 constexpr unsigned beamLine = bit(ViewKind::BeamLine);
+constexpr std::size_t crowd = 400; // lines
 
 std::vector<char> flagsOf(const std::vector<Index>& indices, std::size_t size) {
     std::vector<char> flags(size);
@@ -19,6 +20,15 @@ std::vector<char> flagsOf(const std::vector<Index>& indices, std::size_t size) {
             flags[index] = 1;
     }
     return flags;
+}
+
+/// Leaves an even sample of at most `limit`.
+void thinOut(std::vector<Index>& indices, std::size_t limit) {
+    if (indices.size() <= limit)
+        return;
+    for (std::size_t i = 0; i < limit; ++i)
+        indices[i] = indices[i * indices.size() / limit];
+    indices.resize(limit);
 }
 
 /// The more lines there are, the fainter each, so that their density still shows.
@@ -72,14 +82,15 @@ private:
         return chosen;
     }
 
+    void noteIfTooMany(std::size_t count, const std::string& what) {
+        if (count > m_options.maxLines)
+            m_scene.notes.push_back("Drawing " + groupedDigits(m_options.maxLines) + " of " + groupedDigits(count) +
+                                    " " + what);
+    }
+
     std::vector<Index> limited(std::vector<Index> chosen, const std::string& what) {
-        const std::size_t limit = m_options.maxLines;
-        if (chosen.size() <= limit)
-            return chosen;
-        m_scene.notes.push_back("Drawing " + groupedDigits(limit) + " of " + groupedDigits(chosen.size()) + " " + what);
-        for (std::size_t i = 0; i < limit; ++i)
-            chosen[i] = chosen[i * chosen.size() / limit];
-        chosen.resize(limit);
+        noteIfTooMany(chosen.size(), what);
+        thinOut(chosen, m_options.maxLines);
         return chosen;
     }
 
@@ -95,35 +106,50 @@ private:
         });
     }
 
+    /// By state. Where there are too many, those that took part in the most are kept.
+    std::array<std::vector<Index>, cellStateNames.size()> chooseCells() {
+        const auto chosen = choose(ObjectKind::Cell, m_graph.cells.size(), m_options.cells, [&](Index cell) {
+            return (m_options.cellStates & bit(stateOf(m_graph.cells[cell]))) && passesFilters(m_graph.cells[cell]);
+        });
+        std::array<std::vector<Index>, cellStateNames.size()> byState;
+        for (const Index cell : chosen)
+            byState[static_cast<std::size_t>(stateOf(m_graph.cells[cell]))].push_back(cell);
+        std::size_t room = m_options.maxLines;
+        for (const CellState state : {CellState::OnTrack, CellState::Linked, CellState::Killed, CellState::Unlinked}) {
+            std::vector<Index>& cells = byState[static_cast<std::size_t>(state)];
+            thinOut(cells, room);
+            room -= cells.size();
+        }
+        noteIfTooMany(chosen.size(), "cells");
+        return byState;
+    }
+
     void drawCells() {
-        const auto chosen = limited(choose(ObjectKind::Cell, m_graph.cells.size(), m_options.cells,
-                                           [&](Index cell) {
-                                               const Cell& own = m_graph.cells[cell];
-                                               return (m_options.cellStates & bit(stateOf(own))) && passesFilters(own);
-                                           }),
-                                    "cells");
-        // Beside tracks, cells are the background.
-        const bool alone = !m_options.tracks;
-        const double opacity = opacityFor(chosen.size(), alone ? 900 : 180, alone ? 0.1 : 0.05);
-        const std::array colours{m_palette.faint, alone ? m_palette.blue : m_palette.faint, m_palette.vermilion,
-                                 alone ? m_palette.yellow : m_palette.detector};
+        const auto byState = chooseCells();
         Collection lines{"cells"};
-        unsigned states = 0;
-        for (const Index index : chosen) {
-            const Cell& cell = m_graph.cells[index];
-            const Rgba colour = m_byLayer ? m_palette.category(m_event.hits[cell.inner].layer)
-                                          : colours[static_cast<std::size_t>(stateOf(cell))];
-            states |= bit(stateOf(cell));
-            lines.add({m_snapshot.hitPosition(cell.inner), m_snapshot.hitPosition(cell.outer)},
-                      colour.withOpacity(opacity), {ObjectKind::Cell, index});
-        }
-        m_scene.add(std::move(lines));
         Legend legend{.title = "Cells", .views = spatialViews};
-        for (std::size_t state = 0; state < colours.size(); ++state) {
-            if (states & bit(state))
-                legend.entries.push_back({std::string(cellStateNames[state]), colours[state]});
+        for (const CellState state : {CellState::Unlinked, CellState::Killed, CellState::Linked, CellState::OnTrack}) {
+            const auto slot = static_cast<std::size_t>(state);
+            if (byState[slot].empty())
+                continue;
+            // Beside tracks, the cells that made them are the background.
+            const bool quiet = m_options.tracks && (state == CellState::Linked || state == CellState::OnTrack);
+            const Rgba own =
+                quiet ? m_palette.detector
+                      : std::array{m_palette.faint, m_palette.purple, m_palette.orange, m_palette.skyBlue}[slot];
+            const double opacity = opacityFor(byState[slot].size(), quiet ? 60 : 450, 0.04);
+            for (const Index index : byState[slot]) {
+                const Cell& cell = m_graph.cells[index];
+                const Rgba colour = m_byLayer ? m_palette.category(m_event.hits[cell.inner].layer) : own;
+                lines.add({m_snapshot.hitPosition(cell.inner), m_snapshot.hitPosition(cell.outer)},
+                          colour.withOpacity(opacity), {ObjectKind::Cell, index});
+            }
+            if (!quiet && !m_byLayer)
+                legend.entries.insert(legend.entries.begin(), {std::string(cellStateNames[slot]), own});
         }
-        if (states != 0 && !m_byLayer && (alone || (states & bit(CellState::Killed))))
+        lines.crowded = lines.count() > crowd;
+        m_scene.add(std::move(lines));
+        if (!legend.entries.empty())
             m_scene.legends.push_back(legend);
     }
 
@@ -136,7 +162,7 @@ private:
                                            }),
                                     "links");
         const Rgba colour = m_palette.green.withOpacity(opacityFor(chosen.size(), 1200, 0.12));
-        Collection lines{"links"};
+        Collection lines{.name = "links", .crowded = chosen.size() > crowd};
         for (const Index index : chosen) {
             const Cell& inner = m_graph.cells[m_graph.links[index].inner];
             const Vector3& joint = m_snapshot.hitPosition(inner.outer);
@@ -169,7 +195,7 @@ private:
         std::array points{Collection{"used hits", Shape::Points, size}, Collection{"unused hits", Shape::Points, size},
                           Collection{"hits not reconstructed", Shape::Points, size}};
         const std::array colours{m_palette.usedHit, m_palette.unusedHit, m_palette.otherHit};
-        const double opacity = size > 2 || m_byLayer ? 1 : 0.6;
+        const double opacity = size > 2 || m_byLayer ? 1 : 0.8;
         for (const Index hit : chosen) {
             const auto state = static_cast<std::size_t>(stateOfHit(hit));
             const std::uint16_t layer = m_event.hits[hit].layer;
@@ -178,8 +204,10 @@ private:
         }
         if (points.back().count() > 0)
             m_scene.legends.push_back({"Hits", {{"not reconstructed", m_palette.otherHit}}, false, spatialViews});
-        for (std::size_t state = points.size(); state-- > 0;)
+        for (std::size_t state = points.size(); state-- > 0;) {
+            points[state].crowded = opacity < 1;
             m_scene.add(std::move(points[state]));
+        }
         if (m_byLayer && !chosen.empty())
             addColourLegend();
     }
@@ -189,7 +217,7 @@ private:
             return;
         const auto chosen = limited(chooseTracks(true), "n-tuplets");
         const double opacity = opacityFor(chosen.size(), 800, 0.15);
-        Collection lines{"n-tuplets"};
+        Collection lines{.name = "n-tuplets", .crowded = chosen.size() > crowd};
         for (const Index track : chosen) {
             const auto hits = m_result.hitsOf(m_result.tracks[track]);
             const Rgba colour = m_colouring.colourOf(track).withOpacity(opacity);
@@ -204,18 +232,21 @@ private:
 
     void drawTracks() {
         const auto chosen = limited(chooseTracks(m_options.tracks), "tracks");
-        const double opacity = opacityFor(chosen.size(), m_byVertex ? 380 : 600, 0.2);
+        const double opacity = opacityFor(chosen.size(), m_byVertex ? 700 : 900, 0.25);
         Collection lines{"tracks"};
-        Collection leading{"tracks of the leading vertex", Shape::Lines, 1.8F};
+        Collection leading{"tracks of the leading vertex", Shape::Lines, 2.4F};
         Collection points{"tracks along the beam", Shape::Points, 3, beamLine};
         Collection bars{"track errors along the beam", Shape::Lines, 1, beamLine};
         for (const Index track : chosen) {
             const bool leads = m_byVertex && m_result.tracks[track].vertex == 0;
             const Rgba colour = m_colouring.colourOf(track);
+            const double weight = m_byVertex && m_result.tracks[track].vertex == noIndex ? 0.6 : 1;
             addPath(leads ? leading : lines, trackPath(m_snapshot, track),
-                    leads ? colour : colour.withOpacity(opacity * colour.alpha / 255), {ObjectKind::Track, track});
+                    leads ? colour : colour.withOpacity(weight * opacity * colour.alpha / 255),
+                    {ObjectKind::Track, track});
             addTrackOnBeamLine(points, bars, m_snapshot, track, colour);
         }
+        lines.crowded = leading.crowded = chosen.size() > crowd;
         for (Collection* collection : {&lines, &leading, &bars, &points})
             m_scene.add(std::move(*collection));
         if (!chosen.empty())

@@ -17,7 +17,7 @@ bool Region::contains(const Vector3& direction) const {
 SceneOptions showingStage(SceneOptions options, Stage stage) {
     options.isolate = false;
     options.hits = stage != Stage::Vertices;
-    options.hitStates = stage <= Stage::Cells ? ~0U : bit(HitState::Used);
+    options.hitStates = stage == Stage::Hits ? ~0U : bit(HitState::Used);
     options.cells = stage == Stage::Cells;
     options.cellStates = ~0U;
     options.links = stage == Stage::Links;

@@ -38,7 +38,7 @@ struct DetectorOptions {
     bool visible = true;
     bool modules = true; ///< where the event brings their frames; otherwise ideal cylinders and disks
     bool cutAway = true; ///< leaves out the quarter with x < 0 and y > 0
-    double opacity = 0.15;
+    double opacity = 0.2;
 
     bool operator==(const DetectorOptions&) const = default;
 };

@@ -7,15 +7,6 @@
 namespace tracklens {
 namespace {
 
-Extent extentOfLayers(const Detector& detector) {
-    Extent extent;
-    for (const Layer& layer : detector.layers) {
-        extent.radius = std::max(extent.radius, static_cast<float>(layer.maxR));
-        extent.halfLength = std::max(extent.halfLength, static_cast<float>(std::max(-layer.minZ, layer.maxZ)));
-    }
-    return extent;
-}
-
 std::vector<Vector3> positionsOf(const Snapshot& snapshot, ObjectRef object) {
     std::vector<Vector3> positions;
     for (const Index hit : hitsOf(snapshot, object))
@@ -38,6 +29,15 @@ std::vector<Index> hitsWhere(const Event& event, Predicate matches) {
 }
 
 } // namespace
+
+Extent extentOfLayers(const Detector& detector) {
+    Extent extent;
+    for (const Layer& layer : detector.layers) {
+        extent.radius = std::max(extent.radius, static_cast<float>(layer.maxR));
+        extent.halfLength = std::max(extent.halfLength, static_cast<float>(std::max(-layer.minZ, layer.maxZ)));
+    }
+    return extent;
+}
 
 Extent extentOf(const Event& event) {
     Extent extent = extentOfLayers(*event.detector);

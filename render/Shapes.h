@@ -15,6 +15,9 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
+/// Holds the layers that are reconstructed.
+Extent extentOfLayers(const Detector& detector);
+
 /// Holds the layers, the modules and every hit.
 Extent extentOf(const Event& event);
 

@@ -7,8 +7,8 @@
 #include "gui/style/Widgets.h"
 
 #include <QCheckBox>
-#include <QEvent>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QTableView>
 
@@ -129,7 +129,7 @@ void CutRow::addSlider() {
             [this](int position) { attempt([&] { m_state.changeParameter(m_spec, {m_scale.valueAt(position)}); }); });
     auto* unit = makeLabel(toQString(m_spec.unit), "muted");
     unit->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    unit->setMinimumWidth(fontMetrics().horizontalAdvance("pixel/8"));
+    unit->setMinimumWidth(fontMetrics().horizontalAdvance("pixel/8") + 6);
     auto* line = new QHBoxLayout;
     line->setContentsMargins(0, 0, 4, 2);
     line->addWidget(m_slider, 1);
@@ -209,6 +209,12 @@ void CutRow::addBelow(QWidget* widget) {
 
 bool CutRow::eventFilter(QObject* watched, QEvent* event) {
     const QEvent::Type type = event->type();
+    if (type == QEvent::ShortcutOverride && watched == m_field && !m_field->isModified()) {
+        // With nothing typed, these keys are meant for the cuts and not for the field's text.
+        const auto* key = static_cast<QKeyEvent*>(event);
+        return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo) ||
+               key->keyCombination() == (Qt::CTRL | Qt::Key_Y);
+    }
     if ((type == QEvent::Enter && watched == this) || type == QEvent::FocusIn)
         emit explained(help(), false);
     else if (watched == m_slider && (type == QEvent::MouseButtonPress || type == QEvent::MouseButtonDblClick))

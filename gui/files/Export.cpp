@@ -59,7 +59,7 @@ std::string drawing(MainWindow& window, const ExportRequest& request, bool asPdf
     const auto paintOn = [&](QPaintDevice& device) {
         QPainter painter(&device);
         painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background));
-        paintScene(painter, frame.scene, frame.viewport());
+        paintScene(painter, frame.scene, frame.viewport(), frame.options.roominess);
         decorate(painter, frame, window.scene());
     };
     QBuffer buffer;

@@ -91,11 +91,11 @@ private:
         m_html += m_extraHtml;
     }
     void heading(const QString& html) { m_html += "<p style='margin:8px 0 1px 0'><b>" + html + "</b></p>"; }
-    void paragraph(const QString& html) { m_html += "<p style='margin:2px 0'>" + html + "</p>"; }
+    void paragraph(const QString& html) { m_html += "<p style='margin:2px 0 4px 0'>" + html + "</p>"; }
 
     /// The first column names the row; the others are numbers.
     void table(const std::vector<QStringList>& rows) {
-        m_html += "<table width='100%' cellspacing='0' cellpadding='1'>";
+        m_html += "<table width='99%' cellspacing='0' cellpadding='1'>";
         for (const QStringList& row : rows) {
             m_html += "<tr><td>" + muted(row.front()) + "</td>";
             for (const QString& html : row.mid(1))

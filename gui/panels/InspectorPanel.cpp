@@ -15,6 +15,7 @@ InspectorPanel::InspectorPanel(SceneState& scene)
       m_back(makeIconButton("previous", "Back to what was inspected before", "inspector back")) {
     m_text->setObjectName("inspector");
     m_text->setOpenLinks(false);
+    m_text->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_text->setFrameShape(QFrame::NoFrame);
     m_text->setStyleSheet("QTextBrowser { background: transparent; }");
     m_text->document()->setDocumentMargin(7);

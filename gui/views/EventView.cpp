@@ -55,12 +55,17 @@ void EventView::setLeading(bool leading) {
 }
 
 Frame EventView::frameRequest(QSizeF size, double pixelRatio) const {
-    return {m_scene.state().snapshot(),
-            m_scene.scene(),
-            {m_kind, m_scene.options().fisheye, m_scene.extent()},
-            m_camera,
-            size,
-            {m_scene.palette().background, pixelRatio}};
+    Frame request{m_scene.state().snapshot(),
+                  m_scene.scene(),
+                  {m_kind, m_scene.options().fisheye, m_scene.extent()},
+                  m_camera,
+                  size,
+                  {m_scene.palette().background, pixelRatio}};
+    constexpr double roomyRadius = 300; // pixels
+    const auto& event = request.snapshot.event;
+    const double radius = request.viewport().pixelsPerUnit() * (event ? extentOfLayers(*event->detector).radius : 1);
+    request.options.roominess = static_cast<float>(std::clamp(std::pow(radius / roomyRadius, 0.7), 0.3, 1.0));
+    return request;
 }
 
 void EventView::invalidate() {

@@ -4,6 +4,7 @@
 #include "gui/style/Theme.h"
 #include "render/BeamLine.h"
 
+#include <QGuiApplication>
 #include <QPainter>
 
 namespace tracklens {
@@ -38,7 +39,8 @@ bool clipTo(const QRectF& bounds, QPointF& from, QPointF& to) {
     return enter <= leave;
 }
 
-void paintLines(QPainter& painter, const Collection& lines, const Viewport& viewport, const QRectF& bounds) {
+void paintLines(QPainter& painter, const Collection& lines, const Viewport& viewport, const QRectF& bounds,
+                float width) {
     QPolygonF path;
     Rgba colour{0, 0, 0, 0};
     const auto flush = [&] {
@@ -59,7 +61,7 @@ void paintLines(QPainter& painter, const Collection& lines, const Viewport& view
         if (path.isEmpty() || path.back() != from || colour != lines.colours[i]) {
             flush();
             if (std::exchange(colour, lines.colours[i]) != lines.colours[i])
-                painter.setPen(QPen(toQColor(colour), lines.size, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+                painter.setPen(QPen(toQColor(colour), width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
             path << from;
         }
         path << to;
@@ -117,7 +119,7 @@ public:
 
     void labels() {
         // Along the beam they stand in rows below the vertices.
-        const int rows = m_frame.projection.view == ViewKind::BeamLine && m_height > 11 * m_line ? 2 : 1;
+        const int rows = m_frame.projection.view == ViewKind::BeamLine && m_height > 14 * m_line ? 2 : 1;
         std::vector<QRectF> taken;
         for (const Label& label : m_frame.scene.labels) {
             const auto at = m_viewport.toScreen(label.position);
@@ -128,7 +130,7 @@ public:
                 if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
                     continue;
                 taken.push_back(box);
-                text(box.center(), Qt::AlignCenter, words, label.colour);
+                text(box.center(), Qt::AlignCenter, words, label.colour, false);
                 break;
             }
         }
@@ -138,7 +140,6 @@ public:
         double top = margin + m_line;
         for (const std::string& note : m_frame.scene.notes) {
             const QString words = m_metrics.elidedText(toQString(note), Qt::ElideRight, m_width - 2 * margin);
-            backdrop({margin - 3, top, m_metrics.horizontalAdvance(words) + 6, m_line});
             text({margin, top}, Qt::AlignLeft | Qt::AlignTop, words, m_palette.leading);
             top += m_line;
         }
@@ -157,6 +158,8 @@ public:
         const ViewKind view = m_frame.projection.view;
         const double inset = view == ViewKind::Space ? length + 12 : 2;
         const QPointF origin(margin + inset, m_height - margin - inset);
+        if (m_height < 7 * length)
+            return; // it would cover too much
         const QStringList names = view == ViewKind::Space  ? QStringList{"x", "y", "z"}
                                   : view == ViewKind::RPhi ? QStringList{"x", "y"}
                                                            : QStringList{"z", "±r"};
@@ -212,10 +215,12 @@ private:
         m_painter.drawLine(from, to);
     }
 
-    void text(QPointF at, Qt::Alignment alignment, const QString& words, Rgba colour) {
+    void text(QPointF at, Qt::Alignment alignment, const QString& words, Rgba colour, bool backed = true) {
         const double width = m_metrics.horizontalAdvance(words);
         const double x = alignment & Qt::AlignRight ? width : alignment & Qt::AlignHCenter ? width / 2 : 0;
         const double y = alignment & Qt::AlignBottom ? m_line : alignment & Qt::AlignVCenter ? m_line / 2 : 0;
+        if (backed && !words.isEmpty())
+            backdrop({at.x() - x - 2, at.y() - y + 1, width + 4, m_line - 2});
         m_painter.setPen(toQColor(colour));
         m_painter.drawText(at + QPointF(-x, m_metrics.ascent() - y), words);
     }
@@ -239,13 +244,13 @@ private:
         const double left = m_width - margin - width;
         const double height = m_line * static_cast<double>(rows + 1);
         backdrop({left - 5, top - 3, width + 10, height + 6});
-        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint);
+        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint, false);
         for (std::ptrdiff_t i = 0; i < count; ++i) {
             const auto place = std::div(i, rows);
             const QPointF at(left + columnWidth * static_cast<double>(place.quot),
                              top + m_line * static_cast<double>(place.rem + 1));
             m_painter.fillRect(QRectF(at.x(), at.y() + m_line / 2 - 2, 11, 4), toQColor(legend.entries[i].colour));
-            text(at + QPointF(16, 0), Qt::AlignLeft, toQString(legend.entries[i].text), m_palette.text);
+            text(at + QPointF(16, 0), Qt::AlignLeft, toQString(legend.entries[i].text), m_palette.text, false);
         }
         return height;
     }
@@ -254,7 +259,7 @@ private:
         constexpr double width = 100;
         const double left = m_width - margin - width;
         backdrop({left - 5, top - 3, width + 10, 2 * m_line + 16});
-        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint);
+        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint, false);
         QLinearGradient gradient(left, 0, left + width, 0);
         const std::size_t last = legend.entries.size() - 1;
         for (std::size_t stop = 0; stop <= last; ++stop) {
@@ -264,7 +269,7 @@ private:
                                             : stop == last ? Qt::AlignRight
                                                            : Qt::AlignHCenter;
             text({left + fraction * width, top + m_line + 10}, alignment, toQString(legend.entries[stop].text),
-                 m_palette.text);
+                 m_palette.text, false);
         }
         m_painter.fillRect(QRectF(left, top + m_line + 1, width, 7), gradient);
         return 2 * m_line + 10;
@@ -282,12 +287,17 @@ private:
 
 } // namespace
 
-void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport) {
+void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess) {
     const QRectF bounds(-4, -4, viewport.width() + 8, viewport.height() + 8);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    for (const auto& collection : scene.collections)
-        (collection->shape == Shape::Lines ? paintLines : paintFilled)(painter, *collection, viewport, bounds);
+    for (const auto& collection : scene.collections) {
+        painter.setOpacity(collection->opacityAt(roominess));
+        if (collection->shape == Shape::Lines)
+            paintLines(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
+        else
+            paintFilled(painter, *collection, viewport, bounds);
+    }
     painter.restore();
 }
 
@@ -301,7 +311,7 @@ void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highligh
 void paintAnnotations(QPainter& painter, const Frame& frame, const Palette& palette, const Annotations& annotations) {
     painter.save();
     QFont font = painter.font();
-    font.setPixelSize(11);
+    font.setPixelSize(std::max(11, QFontInfo(QGuiApplication::font()).pixelSize() - 1));
     painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing);
     Annotator annotator(painter, frame, palette);

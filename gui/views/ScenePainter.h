@@ -10,7 +10,7 @@ class QPainter;
 namespace tracklens {
 
 /// Draws every collection of a projected scene.
-void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport);
+void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess = 1);
 
 /// Dims the frame and draws `highlight`, which is not yet projected, above it. Does nothing if that is empty.
 void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highlight, bool dim = true);

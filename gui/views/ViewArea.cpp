@@ -18,6 +18,15 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
     return splitter;
 }
 
+/// The layers that are reconstructed, and a little of what surrounds them.
+Extent homeExtent(SceneState& scene) {
+    const Extent all = scene.extent();
+    const auto& event = scene.state().snapshot().event;
+    const Extent layers = event ? extentOfLayers(*event->detector) : all;
+    return {std::min(all.radius, 1.6F * layers.radius),
+            std::min(all.halfLength, layers.halfLength + layers.radius / 4)};
+}
+
 } // namespace
 
 ViewArea::ViewArea(SceneState& scene) : m_scene(scene) {
@@ -74,11 +83,11 @@ bool ViewArea::isUpToDate() const {
 
 void ViewArea::resetCameras() {
     for (EventView* each : m_views)
-        each->setCamera(homeCamera(each->kind(), m_scene.extent()));
+        each->setCamera(homeCamera(each->kind(), homeExtent(m_scene)));
 }
 
 void ViewArea::setCameraPreset(CameraPreset preset) {
-    view(ViewKind::Space).setCamera(homeCamera(ViewKind::Space, m_scene.extent(), preset));
+    view(ViewKind::Space).setCamera(homeCamera(ViewKind::Space, homeExtent(m_scene), preset));
     setShownViews(m_shown | bit(ViewKind::Space));
 }
 

@@ -1,0 +1,259 @@
+#include "engine/io/PresetFile.h"
+#include "gui/cuts/CutsPanel.h"
+#include "render/Shapes.h"
+#include "tests/gui/TestWindow.h"
+
+#include <QAbstractItemModelTester>
+
+using namespace tracklens;
+using namespace tracklens::test;
+
+class CutsTest : public QObject {
+    Q_OBJECT
+
+    static int visibleRows(const TestWindow& window) {
+        return static_cast<int>(std::ranges::count_if(window.cuts().rows(), &QWidget::isVisible));
+    }
+
+    static bool isGood(const Track& track) { return track.quality == Quality::HighPurity && track.hitCount == 4; }
+
+private slots:
+    void pictureAndCountsFollowADrag() {
+        TestWindow window;
+        const std::size_t before = window.drawn(ObjectKind::Track);
+        const QImage picture = window.view().frame().image;
+        QSlider& slider = window.grabSlider("quadrupletMinPt");
+        std::size_t last = before;
+        for (const double fraction : {0.1, 0.3, 0.7}) {
+            TestWindow::moveSlider(slider, fraction);
+            window.settle();
+            QVERIFY(slider.isSliderDown());
+            QCOMPARE_LT(window.drawn(ObjectKind::Track), last);
+            last = window.drawn(ObjectKind::Track);
+            QCOMPARE(window.find<QAbstractButton>("stage Quality").text(), countText(last));
+        }
+        QVERIFY(window.view().frame().image != picture);
+        QVERIFY(window.result().stage(Stage::Fit).cached);
+        QVERIFY(!window.result().stage(Stage::Quality).cached);
+        TestWindow::releaseSlider(slider);
+        const QString status = window.find<QLabel>("engine status").text();
+        QVERIFY(status.startsWith(toQString(window.state().backend().name).toUpper()) && status.endsWith(" ms"));
+
+        QCOMPARE(window.state().undoStack().count(), 1);
+        window.press(QKeySequence::Undo);
+        QCOMPARE(window.parameter("quadrupletMinPt"), 0.3);
+        QCOMPARE(window.drawn(ObjectKind::Track), before);
+        window.press({"Ctrl+Shift+Z"});
+        QCOMPARE(window.drawn(ObjectKind::Track), last);
+        QCOMPARE(window.find<QLineEdit>("quadrupletMinPt value").text().toDouble(),
+                 window.parameter("quadrupletMinPt"));
+    }
+
+    void everySliderCoversItsRangeInOrder() {
+        for (const ParameterSpec& spec : parameterTable()) {
+            if (spec.shape != ParameterShape::Scalar)
+                continue;
+            const SliderScale scale(spec);
+            QCOMPARE(scale.valueAt(0), spec.range.min);
+            QCOMPARE(scale.valueAt(scale.steps()), spec.range.max);
+            for (int position = 1; position <= scale.steps(); ++position) {
+                const double value = scale.valueAt(position);
+                QCOMPARE_GE(value, scale.valueAt(position - 1));
+                QVERIFY(spec.type == ParameterType::Real || value == std::round(value));
+            }
+        }
+    }
+
+    void numbersAreTypedMarkedAndReset() {
+        TestWindow window;
+        QCOMPARE(window.cuts().rows().size(), parameterTable().size());
+        window.type("z0Cut value", "7,5");
+        QCOMPARE(window.parameter("z0Cut"), 7.5);
+        QCOMPARE(window.find<QSlider>("z0Cut slider").value(), 150);
+        QCOMPARE(window.find("z0Cut slider").property("tone"), "changed");
+        QCOMPARE(window.find<QToolButton>("section Cells").text(), "Cells · 1 changed");
+        for (const char* wrong : {"1e9", "abc", "nan"}) {
+            window.type("z0Cut value", wrong);
+            QCOMPARE(window.parameter("z0Cut"), 7.5);
+            QCOMPARE(window.find("cut help").property("tone"), "bad");
+            QVERIFY(window.find<QLabel>("cut help").text().contains("z0Cut"));
+            QCOMPARE(window.find<QLineEdit>("z0Cut value").text().toDouble(), 7.5);
+        }
+        window.click("changed cuts only");
+        QCOMPARE(visibleRows(window), 1);
+        window.click("z0Cut reset");
+        QCOMPARE(window.parameter("z0Cut"), 12.0);
+        QVERIFY(!window.find("z0Cut reset").isEnabled());
+        window.find("z0Cut value").setFocus();
+        window.press(QKeySequence::Undo);
+        QCOMPARE(window.parameter("z0Cut"), 7.5);
+    }
+
+    void searchFindsKeysAliasesAndHelp() {
+        TestWindow window;
+        for (const auto& [search, key] : {std::pair("hardcurv", "hardCurvCut"), std::pair("fitNas4", "fit5as4"),
+                                          std::pair("peaks density", "vertex.useDensity")}) {
+            window.type("cut search", search);
+            QVERIFY(window.find(key + QString(" row")).isVisible());
+            QCOMPARE_LE(visibleRows(window), 3);
+        }
+        window.type("cut search", "no such cut");
+        QCOMPARE(visibleRows(window), 0);
+    }
+
+    void listsAreEditedInTables() {
+        TestWindow window;
+        const auto cellsOfFirstPair = [&] {
+            return std::ranges::count(window.state().snapshot().graph().cells, 0, &Cell::pair);
+        };
+        const auto before = cellsOfFirstPair();
+        window.click("phiCuts value");
+        auto& table = window.find<QTableView>("phiCuts table");
+        const QAbstractItemModelTester tester(table.model());
+        QCOMPARE(table.model()->rowCount(), 19);
+        QCOMPARE(table.model()->headerData(0, Qt::Vertical), "BPix1 → BPix2");
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
+        auto* editor = table.findChild<QLineEdit*>();
+        QVERIFY(editor);
+        QTest::keyClicks(editor, "20");
+        QTest::keyClick(editor, Qt::Key_Return);
+        window.settle();
+        QCOMPARE(window.parameter("phiCuts"), 20.0);
+        QCOMPARE_LT(cellsOfFirstPair(), before);
+        QVERIFY(!table.model()->setData(table.model()->index(1, 0), "-5"));
+
+        window.click("caDCACuts value");
+        QCOMPARE(window.find<QTableView>("caDCACuts table").model()->rowCount(), 10);
+    }
+
+    void presetsAreSwitchedSavedAndLoaded() {
+        TestWindow window;
+        const auto triplets = window.result().stage(Stage::Ntuplets).count;
+        window.choose("preset", "cms-quadruplets");
+        QCOMPARE_LT(window.result().stage(Stage::Ntuplets).count, triplets);
+        window.click("doClusterCut value");
+        QVERIFY(window.isWindowModified());
+        window.onFileDialog(window.path("mine"));
+        window.trigger("Save the cuts as a preset");
+        QVERIFY(!window.isWindowModified());
+        const Parameters saved = window.state().settings().parameters;
+        QVERIFY(loadPreset(window.path("mine.toml").toStdString(), *window.state().currentEvent()->detector) == saved);
+
+        window.choose("preset", "cms-triplets");
+        QCOMPARE(window.result().stage(Stage::Ntuplets).count, triplets);
+        window.onFileDialog(window.path("mine.toml"));
+        window.trigger("Load a preset");
+        QVERIFY(window.state().snapshot().settings.parameters == saved);
+        QCOMPARE(window.find<QComboBox>("preset").currentText(), "mine.toml");
+
+        writeFile(window.path("bad.toml"), contentOf(window.path("mine.toml")).replace("\nz0Cut", "\nz0Cat"));
+        window.onFileDialog(window.path("bad.toml"));
+        window.trigger("Load a preset");
+        QVERIFY(window.message().contains("z0Cat"));
+        QVERIFY(window.state().settings().parameters == saved);
+    }
+
+    void fitBackendAndConditionsAreSwitched() {
+        TestWindow window;
+        const ObjectRef track = window.trackWhere(isGood);
+        const TrackFit brokenLine = window.result().tracks[track.index].fit;
+        window.choose("fit", "Riemann");
+        QVERIFY(window.result().tracks[track.index].fit != brokenLine);
+        QVERIFY(window.find<QCheckBox>("useRiemannFit value").isChecked());
+
+        window.choose("backend", "CUDA");
+        if (window.state().activity() == Activity::Stopped)
+            QVERIFY(window.message().contains("CUDA"));
+        else
+            QCOMPARE(window.state().backend().name, "cuda");
+        window.choose("backend", "CPU");
+        QCOMPARE(window.state().backend().name, "cpu");
+        QCOMPARE(window.message(), "");
+
+        window.type("beam spot x", "0.2");
+        window.type("field along z", "2");
+        QCOMPARE(window.state().snapshot().settings.beamSpot.x, 0.2F);
+        QVERIFY(window.state().snapshot().settings.field == Field::alongZ(2));
+    }
+
+    void wildDragsAcrossEventsEndOnTheLastValues() {
+        TestWindow window(quietEvent().parent_path());
+        AppState& state = window.state();
+        int staleShownAsCurrent = 0;
+        connect(&state, &AppState::activityChanged, this, [&] {
+            const Snapshot& shown = state.snapshot();
+            if (state.activity() == Activity::Current &&
+                (shown.event != state.currentEvent() || shown.settings != state.settings()))
+                ++staleShownAsCurrent;
+        });
+        QSlider& slider = window.grabSlider("z0Cut");
+        for (int step = 0; step < 60; ++step) {
+            TestWindow::moveSlider(slider, step % 2);
+            if (step % 12 == 0)
+                window.find<QAction>(step % 24 == 0 ? "Next event" : "Previous event").trigger();
+            QTest::qWait(5);
+        }
+        TestWindow::moveSlider(slider, 0.2);
+        TestWindow::releaseSlider(slider);
+        window.settle();
+        QCOMPARE(staleShownAsCurrent, 0);
+        QCOMPARE(state.activity(), Activity::Current);
+        const Result fresh = Pipeline().run(state.currentEvent(), state.settings());
+        for (const ViewKind kind : {ViewKind::Space, ViewKind::RPhi, ViewKind::RZ}) {
+            QVERIFY(window.view(kind).frame().snapshot.event == state.currentEvent());
+            QVERIFY(window.view(kind).frame().snapshot.result->tracks == fresh.tracks);
+        }
+    }
+
+    void aCancelledRunIsMarkedAndCanBeRepeated() {
+        TestWindow window;
+        const std::size_t before = window.drawn(ObjectKind::Track);
+        QSlider& slider = window.grabSlider("ptCut");
+        TestWindow::moveSlider(slider, 0.9);
+        TestWindow::releaseSlider(slider);
+        window.trigger("Cancel, or clear the selection");
+        QCOMPARE(window.find<QLabel>("activity").text(), "Out of date");
+        QVERIFY(window.message().contains("cancelled"));
+        QCOMPARE(window.drawn(ObjectKind::Track), before);
+        window.click("run again");
+        QCOMPARE(window.message(), "");
+        QCOMPARE_LT(window.drawn(ObjectKind::Track), before);
+    }
+
+    void aRunOverItsBudgetKeepsThePicture() {
+        TestWindow window;
+        const std::size_t before = window.drawn(ObjectKind::Track);
+        window.type("maxNumberOfDoublets value", "10");
+        QVERIFY(window.message().contains("maxNumberOfDoublets"));
+        QCOMPARE(window.drawn(ObjectKind::Track), before);
+        window.trigger("Undo");
+        QCOMPARE(window.state().activity(), Activity::Current);
+    }
+
+    void theSelectionFollowsATrackThatIsCutAway() {
+        TestWindow window;
+        AppState& state = window.state();
+        const ObjectRef track =
+            window.trackWhere([](const Track& each) { return isGood(each) && each.fit.helix.pt() < 1; });
+        const std::vector<Index> hits = hitsOf(state.snapshot(), track);
+        state.select({track});
+
+        window.type("quadrupletMinPt value", "5");
+        QVERIFY(hitsOf(state.snapshot(), state.selection().objects.at(0)) == hits);
+        QVERIFY(window.inspectorText().contains("was highPurity and is now tight"));
+        QVERIFY(window.inspectorText().contains("It fails quadrupletMinPt"));
+
+        window.type("ptCut value", "10");
+        const Index particle = state.snapshot().event->truth.particleOfHit[hits[1]];
+        QVERIFY(state.selection().objects == (std::vector<ObjectRef>{{ObjectKind::Particle, particle}}));
+        QVERIFY(window.inspectorText().contains("Its particle is selected instead"));
+
+        window.trigger("Undo");
+        window.trigger("Undo");
+        QVERIFY(state.selection().objects == std::vector{track});
+        QCOMPARE(state.selection().note, "");
+    }
+};
+
+QTEST_MAIN(CutsTest)
+#include "CutsTest.moc"

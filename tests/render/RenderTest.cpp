@@ -1,0 +1,233 @@
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/EventReader.h"
+#include "engine/reco/Pipeline.h"
+#include "render/Picking.h"
+#include "render/Projection.h"
+#include "render/Rasterizer.h"
+#include "render/SceneBuilder.h"
+#include "render/Selection.h"
+#include "render/export/SceneFiles.h"
+#include "tests/support/TestData.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTemporaryDir>
+
+#include <vtkCellData.h>
+#include <vtkGLTFReader.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkPolyData.h>
+#include <vtkXMLPolyDataReader.h>
+
+using namespace tracklens;
+
+class RenderTest : public QObject {
+    Q_OBJECT
+
+    static Snapshot reconstruct(std::shared_ptr<const Event> event, const Settings& settings) {
+        auto result = std::make_shared<const Result>(Pipeline().run(event, settings, {.withGraph = true}));
+        return {std::move(event), settings, std::move(result)};
+    }
+
+    static Snapshot sample() {
+        const auto event = readEvent(test::sourcePath("resources/samples/event000000301-hits.csv.gz"));
+        return reconstruct(event, defaultSettings(*event->detector));
+    }
+
+    static Scene sceneOf(const Snapshot& snapshot) { return SceneBuilder().build(snapshot, {}, Palette::dark()); }
+
+    /// Tracks with these helices, and no hits.
+    static Snapshot withHelices(const std::vector<Helix>& helices) {
+        Result result;
+        for (const Helix& helix : helices)
+            result.tracks.push_back({.fit = {.helix = helix, .covariance = {}, .hitCount = 3}});
+        return {nullptr, {}, std::make_shared<const Result>(result)};
+    }
+
+private slots:
+    void theFisheyeFollowsItsFormula() {
+        const Extent extent{16, 50};
+        const Vector3 flat = Projection{ViewKind::RPhi, 4, extent}.apply(Vector3{3, 4, 9});
+        const float d = 4.0F / 16;
+        QCOMPARE(std::hypot(flat.x, flat.y), 5 * (1 + d * 16) / (1 + d * 5));
+        QCOMPARE(flat.y / flat.x, 4.0F / 3);
+        QVERIFY((Projection{ViewKind::RZ, 0, extent}.apply(Vector3{3, -4, 9}) == Vector3{9, -5, 0}));
+        QVERIFY((Projection{ViewKind::RZ, 4, extent}.apply(Vector3{0, 16, -50}) == Vector3{-50, 16, 0}));
+    }
+
+    void noLineCrossesTheBeamInRz() {
+        Collection lines{"across y = 0"};
+        lines.add({{10, 0.5, 0}, {12, -0.4, 1}}, {});
+        const auto flat = Projection{ViewKind::RZ}.apply(std::make_shared<const Collection>(lines));
+        QCOMPARE_GT(flat->corners[0].y * flat->corners[1].y, 100);
+    }
+
+    void pixelsLandWhereTheViewportSays_data() {
+        QTest::addColumn<int>("width");
+        QTest::addColumn<double>("ratio");
+        QTest::newRow("plain") << 300 << 1.0;
+        QTest::newRow("scaled") << 300 << 1.5;
+        QTest::newRow("in tiles") << 8100 << 1.0;
+    }
+
+    void pixelsLandWhereTheViewportSays() {
+        QFETCH(int, width);
+        QFETCH(double, ratio);
+        const Viewport viewport(ViewKind::Space, homeCamera(ViewKind::Space, {16, 50}), width, 200);
+        const Rgba red = Rgba::fromHex(0xff0000);
+        const Rgba black;
+        Collection points{"points", Shape::Points, 8};
+        for (const double fraction : {0.1, 3968.0 / 8100, 0.99})
+            points.add({viewport.fromScreen({fraction * width, 150 * fraction + 10})}, red, {ObjectKind::Hit, 1});
+        points.add({{9, -7, 20}}, red, {ObjectKind::Hit, 2});
+        Scene scene;
+        scene.add(points);
+        const Image image = Rasterizer().draw(scene, viewport, {black, ratio});
+        QCOMPARE(image.width, width * ratio);
+        for (std::size_t i = 0; i < points.count(); ++i) {
+            const ScreenPoint at = viewport.toScreen(points.corners[i]).value();
+            const auto pixel = [&](double dx, double dy) {
+                return image.pixels[static_cast<int>((at.y + dy) * ratio) * image.width +
+                                    static_cast<int>((at.x + dx) * ratio)];
+            };
+            QVERIFY(pixel(-2, 0) == red && pixel(2, 0) == red && pixel(0, 2) == red && pixel(0, -2) == red);
+            QVERIFY(pixel(0, 6) == black && pixel(-6, 0) == black);
+            QVERIFY(pick(scene, viewport, at) == points.objects[i]);
+            QVERIFY(!pick(scene, viewport, {at.x, at.y + 9}));
+        }
+    }
+
+    void aLineThatPassesTheEyeCanBePicked() {
+        const Viewport viewport(ViewKind::Space, {{}, 1, 1, 0, 0, true}, 200, 200);
+        Collection lines{"lines"};
+        lines.add({{0.2F, 0, 0}, {0.2F, 0, 100}}, {}, {ObjectKind::Track, 4});
+        Scene scene;
+        scene.add(lines);
+        QCOMPARE(pick(scene, viewport, {180, 100}).index, 4U);
+        QVERIFY(!pick(scene, viewport, {20, 100}));
+    }
+
+    void tracksPassThroughTheirHitsWithTheBeamOffAxis() {
+        const Snapshot centred = sample();
+        auto moved = std::make_shared<Event>(*centred.event);
+        for (Hit& hit : moved->hits)
+            hit.position.x += 0.2F;
+        Settings settings = centred.settings;
+        settings.beamSpot.x = 0.2F;
+        const Snapshot snapshot = reconstruct(moved, settings);
+        const Viewport viewport(ViewKind::RPhi, {{}, 20, 20}, 4000, 4000); // 6 pixels, a pick's reach, are 0.6 mm
+        int checked = 0;
+        for (Index index = 0; index < snapshot.result->tracks.size(); ++index) {
+            const Track& track = snapshot.result->tracks[index];
+            if (track.quality != Quality::HighPurity || track.fit.helix.pt() < 2 || track.fit.chi2 > 3)
+                continue;
+            Collection lines{"track"};
+            addPath(lines, trackPath(snapshot, index), {}, {ObjectKind::Track, index});
+            Scene scene;
+            scene.add(lines);
+            for (const Index hit : snapshot.result->hitsOf(track)) {
+                QVERIFY(pick(scene, viewport, viewport.toScreen(snapshot.hitPosition(hit)).value()));
+                ++checked;
+            }
+        }
+        QCOMPARE_GT(checked, 30);
+    }
+
+    void aStraightTrackIsDrawnStraight() {
+        const std::vector<Vector3> path = helixPath({.qOverPt = 1e-6F, .cotTheta = 2}, {}, 0, 10);
+        QVERIFY(path == (std::vector<Vector3>{{0, 0, 0}, {10, 0, 20}}));
+    }
+
+    void residualsAreSignedDistances() {
+        auto event = std::make_shared<Event>();
+        event->hits.push_back({.position = {5, 0.01F, 4.98F}});
+        const Residual residual = residualOf({event, {}}, {.qOverPt = 1e-6F, .cotTheta = 1}, 0);
+        QCOMPARE_LT(std::abs(residual.across - 0.01), 1e-6);
+        QCOMPARE_LT(std::abs(residual.alongZ + 0.02), 1e-6);
+    }
+
+    void aKaonDecayHasTheKaonsMass() {
+        // At rest, each pion of K⁰ → π⁺π⁻ has 0.206 GeV.
+        const Snapshot snapshot = withHelices({{.qOverPt = 1 / 0.20597F}, {.phi = M_PI, .qOverPt = -1 / 0.20597F}});
+        const TrackSum sum = sumOfTracks(snapshot, {{ObjectKind::Track, 0}, {ObjectKind::Track, 1}}, 0.13957);
+        QCOMPARE_LT(std::abs(sum.mass - 0.49761), 1e-4);
+        QCOMPARE_LT(std::abs(sum.sumPt - 0.41194), 1e-5);
+        QCOMPARE(sum.charge, 0);
+    }
+
+    void withoutTruthALostTrackGivesWayToItsHits() {
+        Snapshot before = sample();
+        auto bare = std::make_shared<Event>(*before.event);
+        bare->truth = {};
+        before.event = bare;
+        Settings settings = before.settings;
+        settings.parameters.cells.z0Cut = 0;
+        const Snapshot after = reconstruct(bare, settings);
+        for (const ObjectKind kind : {ObjectKind::Track, ObjectKind::Link, ObjectKind::Cell}) {
+            const Anchor anchor = anchorOf(before, {kind, 3});
+            QVERIFY(follow(before, {anchor}).objects == (std::vector<ObjectRef>{{kind, 3}}));
+            const Selection selection = follow(after, {anchor});
+            QCOMPARE(selection.objects.size(), anchor.hits.size());
+            QVERIFY(selection.note.ends_with("Its hits are selected instead."));
+        }
+        QVERIFY(
+            follow(after, {{ObjectKind::Hit, 1'000'000}, {ObjectKind::Track, 0, {1, 2, 1'000'000}}}).objects.empty());
+    }
+
+    void phoenixGetsMillimetresAndMev() {
+        const Snapshot snapshot = sample();
+        const std::string text = formatPhoenix(sceneOf(snapshot), snapshot);
+        const QJsonValue event = QJsonDocument::fromJson(QByteArray::fromStdString(text)).object()["event000000301"];
+        QCOMPARE(event["event number"].toInt(), 301);
+        QCOMPARE(event["Hits"]["DetectorHits"].toArray().size(), std::ssize(snapshot.event->hits));
+        QCOMPARE_LT(std::abs(event["Hits"]["DetectorHits"][0][0].toDouble() - 10 * snapshot.hitPosition(0).x), 1e-3);
+        QCOMPARE(event["Hits"]["Cells"][0]["pos"].toArray().size(), 6);
+
+        const QJsonValue vertex = event["Vertices"]["PixelVertices"][0];
+        const QJsonArray tracks = event["Tracks"][vertex["linkedTrackCollection"].toString()].toArray();
+        QCOMPARE(vertex["color"].toString(),
+                 "#" + QString::number(sceneOf(snapshot).find("leading vertex")->colours[0].hex(), 16));
+        QCOMPARE(vertex["linkedTracks"].toArray().size(), snapshot.result->vertices[0].ndof + 1);
+        double sumPt2 = 0;
+        for (const auto& linked : vertex["linkedTracks"].toArray()) {
+            const QJsonValue track = tracks[linked.toInt()];
+            QCOMPARE(track["color"].toString(), "0xffc933");
+            QCOMPARE_GE(track["pos"].toArray().size(), 3);
+            QCOMPARE_LT(std::abs(track["z0"].toDouble() - vertex["z"].toDouble()), 3);
+            sumPt2 += std::pow(std::min(track["pT"].toDouble() / 1000, 75.0), 2);
+        }
+        QCOMPARE_LT(std::abs(sumPt2 / snapshot.result->vertices[0].sumPt2 - 1), 1e-3);
+    }
+
+    void vtkReadsBackBothSceneFiles() {
+        const Snapshot snapshot = sample();
+        const Scene scene = sceneOf(snapshot);
+        vtkIdType corners = 0;
+        for (const auto& collection : scene.collections)
+            corners += collection->views & bit(ViewKind::Space) ? std::ssize(collection->corners) : 0;
+
+        vtkNew<vtkXMLPolyDataReader> polyData;
+        polyData->ReadFromInputStringOn();
+        polyData->SetInputString(formatVtkPolyData(scene, snapshot));
+        polyData->Update();
+        QCOMPARE(polyData->GetOutput()->GetNumberOfPoints(), corners);
+        QCOMPARE(polyData->GetOutput()->GetCellData()->GetArray("quality")->GetRange()[1], 6.0);
+
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("scene.gltf"));
+        QVERIFY(file.open(QIODevice::WriteOnly));
+        file.write(QByteArray::fromStdString(formatGltf(scene)));
+        file.close();
+        vtkNew<vtkGLTFReader> gltf;
+        gltf->SetFileName(qPrintable(file.fileName()));
+        gltf->Update();
+        QCOMPARE(gltf->GetOutput()->GetNumberOfPoints(), corners);
+        std::array<double, 6> metres{};
+        gltf->GetOutput()->GetBounds(metres.data());
+        QCOMPARE_LT(std::abs(100 * metres[5] - polyData->GetOutput()->GetBounds()[5]), 1e-3);
+    }
+};
+
+QTEST_GUILESS_MAIN(RenderTest)
+#include "RenderTest.moc"
