@@ -97,6 +97,9 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
     if (!options.screenshot.empty()) {
         while (!window.analysis().isSettled())
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        // A label's new size reaches the window one level of nesting at a time.
+        for (int level = 0; level < 4; ++level)
+            QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
         settle();
         saveScreenshot(window, options.screenshot);
     }

@@ -1,12 +1,13 @@
 #include "engine/analysis/explain/CutFlow.h"
 #include "engine/analysis/explain/Recovery.h"
+#include "engine/cli/EventLoop.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/io/text/Numbers.h"
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include <cinttypes>
+#include <format>
 
 namespace tracklens {
 namespace {
@@ -73,31 +74,30 @@ Json toJson(const Account& account) {
     return object;
 }
 
-/// Names come from the user's files.
-void printLine(std::string line) {
-    std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-    std::puts(line.c_str());
+/// Without control characters, as names come from the user's files.
+std::string line(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+    return text + '\n';
 }
 
-void print(const Account& account) {
+std::string toText(const Account& account) {
     const Explanation& explanation = account.explanation;
     const ParticleFacts& facts = account.truth.facts(account.particle);
-    std::printf("Particle %s (pT %.2f GeV, η %.2f, φ %.2f): %s%s\n", account.id().c_str(), facts.pt, facts.eta,
-                facts.phi, explanation.found() ? "" : "lost, ",
-                std::string(lossStageName(explanation.stage())).c_str());
-    printLine("  " + explanation.reason);
+    std::string text =
+        line(std::format("Particle {} (pT {:.2f} GeV, η {:.2f}, φ {:.2f}): {}{}", account.id(), facts.pt, facts.eta,
+                         facts.phi, explanation.found() ? "" : "lost, ", lossStageName(explanation.stage())));
+    text += line("  " + explanation.reason);
     if (!explanation.note.empty())
-        printLine("  " + explanation.note);
-    if (const std::optional<Recovery>& recovery = account.recovery) {
-        std::string line = recovery->confirmed ? "  Recover with" : "  It passes these cuts, but is still lost, with";
-        for (const Change& change : recovery->changes)
-            line += " --set '" + change.key() + "=" + change.valueText() + "'";
-        if (recovery->result)
-            line += " (" + costText(account.before, account.truth.score(*recovery->result)) + ")";
-        printLine(line);
-    } else if (!explanation.found()) {
-        printLine("  No change of the parameters was found that recovers it.");
-    }
+        text += line("  " + explanation.note);
+    const std::optional<Recovery>& recovery = account.recovery;
+    if (!recovery)
+        return explanation.found() ? text : text + line("  No change of the parameters was found that recovers it.");
+    std::string advice = recovery->confirmed ? "  Recover with" : "  It passes these cuts, but is still lost, with";
+    for (const Change& change : recovery->changes)
+        advice += " --set '" + change.key() + "=" + change.valueText() + "'";
+    if (recovery->result)
+        advice += " (" + costText(account.before, account.truth.score(*recovery->result)) + ")";
+    return text + line(advice);
 }
 
 void printCutFlow(const CutFlow& flow, std::size_t particles) {
@@ -108,57 +108,79 @@ void printCutFlow(const CutFlow& flow, std::size_t particles) {
     }
 }
 
-std::vector<Index> particlesAskedFor(const PreparedTruth& truth, const std::optional<std::string>& id) {
+std::optional<std::uint64_t> parseParticleId(const std::optional<std::string>& text) {
+    if (!text)
+        return {};
+    const std::optional<WholeNumber> number = parseWholeNumber(*text);
+    if (!number || number->negative)
+        throw Error("--particle takes a particle_id, which is a whole number, not '" + *text + "'");
+    return number->magnitude;
+}
+
+std::vector<Index> particlesAskedFor(const PreparedTruth& truth, std::optional<std::uint64_t> id) {
     if (!id)
         return {truth.selected().begin(), truth.selected().end()};
-    const std::optional<WholeNumber> number = parseWholeNumber(*id);
-    if (!number || number->negative)
-        throw Error("--particle takes a particle_id, which is a whole number, not '" + *id + "'");
     const std::vector<Particle>& particles = truth.event()->truth.particles;
-    const auto found = std::ranges::find(particles, number->magnitude, &Particle::id);
+    const auto found = std::ranges::find(particles, *id, &Particle::id);
     if (found == particles.end())
         return {};
     return {static_cast<Index>(found - particles.begin())};
 }
 
+struct EventReport {
+    std::string text; ///< as JSON, each object follows a comma
+    CutFlow flow;
+    std::size_t particles = 0;
+};
+
+EventReport explainEvent(const ProcessedEvent& done, const Arguments& arguments, const EngineOptions& engine) {
+    const PreparedTruth truth(done.event, done.settings.beamSpot, arguments.selection);
+    const Explainer explainer(done.event, done.settings, std::make_shared<Result>(done.result),
+                              arguments.selection.match);
+    const Score score = truth.score(done.result);
+    Trials trials(engine);
+    EventReport report;
+    for (const Index particle : particlesAskedFor(truth, parseParticleId(arguments.particle))) {
+        Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score};
+        if (!account.explanation.found())
+            account.recovery = findRecovery(explainer, truth.hitsOf(particle), trials, &truth);
+        report.flow.add(account.explanation.stage(), account.explanation.cause);
+        ++report.particles;
+        if (arguments.json)
+            report.text += ",\n" + toJson(account).dump(-1, ' ', false, Json::error_handler_t::replace);
+        else if (arguments.particle || !account.explanation.found())
+            report.text += toText(account);
+    }
+    return report;
+}
+
 int explainEvents(const Arguments& arguments) {
     validate(arguments.selection);
+    parseParticleId(arguments.particle);
     const std::vector<EventSource> sources = arguments.findEvents();
-    const EventReader reader(arguments.common.reading);
-    Trials trials(arguments.common.engine);
-    Json objects = Json::array();
-    CutFlow flow;
-    std::size_t count = 0;
-    for (const EventSource& source : sources) {
-        const std::shared_ptr<const Event> event = reader.read(source);
-        const Settings settings = makeSettings(arguments.common, *event->detector);
-        const PreparedTruth truth(event, settings.beamSpot, arguments.selection);
-        const std::shared_ptr<const Result> result = trials.run(event, settings);
-        const Explainer explainer(event, settings, result, arguments.selection.match);
-        const Score score = truth.score(*result);
-        if (!arguments.json && sources.size() > 1)
-            printLine("== " + event->name);
-        for (const Index particle : particlesAskedFor(truth, arguments.particle)) {
-            Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score};
-            if (!account.explanation.found())
-                account.recovery = findRecovery(explainer, truth.hitsOf(particle), trials, &truth);
-            flow.add(account.explanation.stage(), account.explanation.cause);
-            ++count;
-            if (arguments.json)
-                objects.push_back(toJson(account));
-            else if (arguments.particle || !account.explanation.found())
-                print(account);
-        }
+    EngineOptions engine = arguments.common.engine;
+    engine.threads = sources.size() > 1 ? 1 : engine.threads;
+    std::vector<EventReport> reports(sources.size());
+    const LoopReport loop =
+        processEvents(sources, arguments.common, {.withGraph = true},
+                      [&](const ProcessedEvent& done) { reports[done.index] = explainEvent(done, arguments, engine); });
+    if (loop.done == 0)
+        return 1;
+    EventReport all;
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        const bool hasTitle = !arguments.json && sources.size() > 1 && !reports[index].text.empty();
+        all.text += (hasTitle ? line("== " + sources[index].name) : "") + reports[index].text;
+        all.flow += reports[index].flow;
+        all.particles += reports[index].particles;
     }
-    if (count == 0 && arguments.particle)
+    if (all.particles == 0 && arguments.particle)
         throw Error("no particle has the id " + *arguments.particle);
-    if (count == 0)
+    if (all.particles == 0)
         printNote("no particle passes the selection; is there a particles file, and is the beam spot right?");
-    if (arguments.json)
-        std::puts(objects.dump(1, ' ', false, Json::error_handler_t::replace).c_str());
-    else if (!arguments.particle)
-        printCutFlow(flow, count);
-    return 0;
+    std::fputs((arguments.json ? "[" + all.text.erase(0, 1) + "\n]\n" : all.text).c_str(), stdout);
+    if (!arguments.json && !arguments.particle)
+        printCutFlow(all.flow, all.particles);
+    return loop.failed > 0 ? 1 : 0;
 }
 
 Command::Action declare(CLI::App& app) {

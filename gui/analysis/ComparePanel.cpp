@@ -76,8 +76,8 @@ void ComparePanel::refresh() {
         return;
     }
     m_text->setHtml("<table width='100%' cellspacing='0' cellpadding='4'><tr><td width='26%'>" + cutsHtml() +
-                    "</td><td width='41%'>" + figuresHtml() + "</td><td width='33%'>" + objectsHtml() +
-                    "</td></tr></table>");
+                    "</td><td width='41%'>" + figuresHtml() + "</td><td width='33%' style='padding-left:20px'>" +
+                    objectsHtml() + "</td></tr></table>");
     m_text->verticalScrollBar()->setValue(scrolled);
 }
 
@@ -128,7 +128,7 @@ QString ComparePanel::objectsHtml() const {
     const TruthSelection& selection = analysis().selection();
     const TrackDifference tracks = compareTracks(before, after, selection.match.minQuality);
     QString html =
-        heading("In this event") +
+        heading("Objects of this event") +
         rich::paragraph(rich::muted("Tracks: ") + rich::link("gained:", countText(tracks.gained.size()) + " gained") +
                         ", " + countText(tracks.lost.size()) + " lost");
     if (current.isScored()) {

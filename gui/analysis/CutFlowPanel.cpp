@@ -39,6 +39,8 @@ CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
       m_particles(makeList("cut flow particles", {"Event", "pT", "η", "Why"}, {6, 7, 7})) {
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_causes->setFixedWidth(53 * fontMetrics().horizontalAdvance(u'0'));
+    for (const int column : {Lost, OfAll, SinceBaseline})
+        m_causes->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     auto* line = new QHBoxLayout;
     line->setContentsMargins(6, 3, 6, 3);
     line->setSpacing(8);
@@ -85,7 +87,7 @@ void CutFlowPanel::refresh() {
     m_causes->clear();
     m_losses.clear();
     if (now) {
-        m_summary->setText(QString("In %1, %2 of %3 particles are lost: of %4")
+        m_summary->setText(QString("In %1, %2 are lost of %3 particles: %4")
                                .arg(scopeText(*now), countText(now->losses.size()),
                                     countText(now->current.score.particles), selectionText(analysis().selection())));
         listCauses(*now);

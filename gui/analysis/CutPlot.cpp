@@ -79,9 +79,10 @@ void CutPlot::refresh() {
     if (m_element)
         listElements();
     const bool isShown = m_histograms.show(*m_plot, cut(), [](PlotPicture& picture) { picture.compact = true; });
-    // Between two events it keeps its place, so that the rows do not jump.
+    // While the histograms are being filled it holds its place, so that the rows do not jump.
     if (m_histograms.isFilled(m_row.spec().group))
-        setVisible(isShown || m_element);
+        m_hasPlot = isShown;
+    setVisible(m_hasPlot || m_element);
 }
 
 } // namespace tracklens

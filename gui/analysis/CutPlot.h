@@ -34,6 +34,7 @@ private:
     PlotWidget* m_plot;
     QComboBox* m_element = nullptr;
     bool m_unfolded = true;
+    bool m_hasPlot = true;
     std::shared_ptr<const Detector> m_detector;
 };
 

@@ -52,16 +52,18 @@ bool HistogramState::isStale(Stage group) const {
     const Assessment& current = m_analysis.current();
     if (!current.isFinished())
         return false;
+    // One quality cut reads the vertices.
     const std::optional<Stage> affected = firstAffectedStage(filled.settings, current.snapshot().settings);
     return filled.event != current.snapshot().event || filled.truth != current.truth() ||
-           (affected && *affected <= group);
+           (affected && (*affected <= group || group == Stage::Quality));
 }
 
 void HistogramState::invalidate() {
     const std::shared_ptr<const Event>& event = m_analysis.state().snapshot().event;
     const bool isAnother = std::exchange(m_event, event) != event;
     if (isAnother) {
-        m_job.cancel();
+        m_firstFill.cancel();
+        m_refill.cancel();
         m_groups = {};
     }
     if (m_range)
@@ -75,7 +77,7 @@ void HistogramState::invalidate() {
 const std::vector<CutHistogram>& HistogramState::histograms(Stage group) {
     Group& own = m_groups[static_cast<std::size_t>(group)];
     own.wanted = isStale(group);
-    if (own.wanted && !m_job.isBusy() && !m_delay.isActive())
+    if (own.wanted && !isFilling() && !m_delay.isActive())
         m_delay.start();
     return own.histograms;
 }
@@ -98,21 +100,23 @@ void HistogramState::fillNext() {
     };
     // The result is not kept: it may be large, and only its settings tell whether the histograms are current.
     const Group blank{{run.event, run.settings, nullptr, run.truth}, {}, {}, {}};
-    m_job.start(
-        [=](const std::stop_token& stop) {
-            std::vector<Group> filled(wanted.size(), blank);
-            for (std::size_t k = 0; k < wanted.size(); ++k) {
-                filled[k].histograms = cutHistograms(run, wanted[k], stop);
-                if (wanted[k] == Stage::Quality)
-                    filled[k].chi2 = chi2Plot(run);
-            }
-            return [adopt, filled] { adopt(filled); };
-        },
-        [=](const QString& problem) {
-            Group failed = blank;
-            failed.problem = problem;
-            adopt(std::vector<Group>(wanted.size(), failed));
-        });
+    const bool areShown = std::ranges::all_of(wanted, [this](Stage group) { return isFilled(group); });
+    (areShown ? m_refill : m_firstFill)
+        .start(
+            [=](const std::stop_token& stop) {
+                std::vector<Group> filled(wanted.size(), blank);
+                for (std::size_t k = 0; k < wanted.size(); ++k) {
+                    filled[k].histograms = cutHistograms(run, wanted[k], stop);
+                    if (wanted[k] == Stage::Quality)
+                        filled[k].chi2 = chi2Plot(run);
+                }
+                return [adopt, filled] { adopt(filled); };
+            },
+            [=](const QString& problem) {
+                Group failed = blank;
+                failed.problem = problem;
+                adopt(std::vector<Group>(wanted.size(), failed));
+            });
 }
 
 bool HistogramState::show(PlotWidget& widget, const CutName& cut, const std::function<void(PlotPicture&)>& adjust) {

@@ -30,7 +30,7 @@ public:
     /// Those last filled for this event. If they are out of date, new ones follow with changed().
     const std::vector<CutHistogram>& histograms(Stage group);
     bool isFilled(Stage group) const { return m_groups[static_cast<std::size_t>(group)].run.event != nullptr; }
-    bool isBusy() const { return m_delay.isActive() || m_job.isBusy() || m_rangeJob.isBusy(); }
+    bool isBusy() const { return m_delay.isActive() || isFilling() || m_rangeJob.isBusy(); }
 
     /// Puts the cut's histogram into a widget, or why there is none. chi2Coeff has the plot of χ² against pT.
     /// `adjust` may change the picture first. Returns whether there is one.
@@ -53,6 +53,7 @@ private:
 
     InspectedRun currentRun() const;
     bool isStale(Stage group) const;
+    bool isFilling() const { return m_firstFill.isBusy() || m_refill.isBusy(); }
     void invalidate();
     void fillNext();
     void selectRange(const std::optional<CutRange>& range);
@@ -66,8 +67,9 @@ private:
     std::optional<CandidatesInRange> m_inRange;
     bool m_followsSnapshot = false; ///< the next change of the selection is not the user's
     QTimer m_delay;
-    Job m_job{Job::Pace::Yielding};
-    Job m_rangeJob{Job::Pace::Yielding};
+    Job m_firstFill{Job::Pace::Prompt};
+    Job m_refill{Job::Pace::Yielding};
+    Job m_rangeJob{Job::Pace::Prompt};
 };
 
 } // namespace tracklens

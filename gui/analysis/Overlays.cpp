@@ -45,7 +45,7 @@ void addLostParticles(Scene& scene, const Assessment& current, const Palette& pa
 void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& current, const TruthSelection& selection,
                     const Palette& palette) {
     const TrackDifference tracks = compareTracks(*baseline.result, *current.result, selection.match.minQuality);
-    const Rgba lostColour = palette.orange;
+    const Rgba lostColour = palette.vermilion;
     const float width = tracks.gained.size() + tracks.lost.size() <= 100 ? 2.2F : 1.2F;
     Collection lost{"tracks lost", Shape::Lines, width};
     Collection gained{"tracks gained", Shape::Lines, width};

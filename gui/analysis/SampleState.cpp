@@ -5,7 +5,7 @@
 namespace tracklens {
 namespace {
 
-/// The cuts must rest this long before all events are run again.
+/// The cuts must rest this long before all events are run again, on one thread. Any change stops that at once.
 constexpr int restMilliseconds = 250;
 /// A longer sample is shown as it grows, after each so many events.
 constexpr int eventsPerUpdate = 16;

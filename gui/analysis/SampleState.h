@@ -68,7 +68,7 @@ private:
     Tally m_growing;
     int m_next = 0;
     QTimer m_delay;
-    Job m_job{Job::Pace::Yielding};
+    Job m_job{Job::Pace::Prompt};
 };
 
 } // namespace tracklens

@@ -62,13 +62,13 @@ std::vector<Vector3> positionsOf(const Snapshot& snapshot, std::span<const Index
     return positions;
 }
 
-void markCut(Scene& scene, const Snapshot& snapshot, const PlacedCut& cut, Rgba colour) {
+void markCut(Scene& scene, const Snapshot& snapshot, const PlacedCut& cut, const Palette& palette) {
     const std::vector<Vector3> points = positionsOf(snapshot, cut.hits);
     Collection lines{"cut", Shape::Lines, 4};
-    addPath(lines, points, colour);
+    addPath(lines, points, cut.check.passed ? palette.orange : palette.vermilion);
     scene.add(std::move(lines));
     scene.labels.push_back(
-        {points.back(), keyOf(cut.check.key, cut.check.element) + " " + comparisonText(cut.check), colour});
+        {points.back(), keyOf(cut.check.key, cut.check.element) + " " + comparisonText(cut.check), palette.selection});
 }
 
 } // namespace
@@ -194,7 +194,7 @@ QString WhyPanel::trackHtml(Index track) {
 void WhyPanel::mark(Scene& scene, const Snapshot& snapshot, const Palette& palette) {
     const Subject& now = subject();
     if (now.fake && now.fake->closest)
-        markCut(scene, snapshot, *now.fake->closest, palette.orange);
+        markCut(scene, snapshot, *now.fake->closest, palette);
     if (!now.explanation || now.explanation->found())
         return;
     const Attempt& attempt = now.explanation->attempt;
@@ -207,7 +207,7 @@ void WhyPanel::mark(Scene& scene, const Snapshot& snapshot, const Palette& palet
         addPath(lines, path, palette.vermilion, {ObjectKind::Track, attempt.rival});
         for (const Vector3& point : path)
             hits.add({point}, palette.vermilion);
-        scene.labels.push_back({path.back(), "rival: track " + std::to_string(attempt.rival), palette.vermilion});
+        scene.labels.push_back({path.back(), "rival: track " + std::to_string(attempt.rival), palette.selection});
     }
     if (attempt.twinHit != noIndex)
         addPath(lines, positionsOf(snapshot, std::array{attempt.twinHit, attempt.failed.front().hits.back()}),
@@ -215,7 +215,7 @@ void WhyPanel::mark(Scene& scene, const Snapshot& snapshot, const Palette& palet
     scene.add(std::move(lines));
     scene.add(std::move(hits));
     for (const PlacedCut& cut : attempt.failed)
-        markCut(scene, snapshot, cut, palette.vermilion);
+        markCut(scene, snapshot, cut, palette);
 }
 
 void WhyPanel::reconsider() {

@@ -169,7 +169,8 @@ private:
     static std::string summary(const Track& track) {
         if (!track.fit.valid())
             return std::format("{} layers", track.layerCount);
-        return std::format("{} layers, |TIP| {:.0f} µm", track.layerCount, 1e4 * std::abs(track.fit.helix.tip));
+        return std::format("{} layers, |TIP| {:.0f} µm, χ² {:.3g}", track.layerCount,
+                           1e4 * std::abs(track.fit.helix.tip), track.fit.chi2);
     }
 
     const Explainer& m_explainer;

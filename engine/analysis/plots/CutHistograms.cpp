@@ -118,6 +118,11 @@ Binning binningFor(const ParameterSpec& spec, const CutCheck& check, const Detec
     const ParameterRange& range = spec.range;
     const double byDefault = spec.defaultValue(detector).at(check.element == noIndex ? 0 : check.element);
     const double anchor = byDefault > 0 ? byDefault : 1;
+    if (range.logarithmic && byDefault == range.max) {
+        // A cut that is open by default says nothing of where its values lie.
+        return {range.min / 10, std::min(range.max, std::pow(10, std::ceil(std::log10(check.limit)) + 1)), binCount,
+                true};
+    }
     if (range.logarithmic) {
         const double centre = anchor * std::pow(10, std::trunc(std::log10(check.limit / anchor) * 1.2));
         const bool isUpper = check.isUpperLimit;

@@ -1,4 +1,4 @@
-#include "engine/analysis/PreparedTruth.h"
+#include "engine/analysis/explain/Recovery.h"
 #include "engine/io/EventReader.h"
 #include "engine/io/PresetFile.h"
 #include "tests/support/EngineFixture.h"
@@ -41,13 +41,13 @@ QString sample() {
     return QString::fromStdString(sourcePath("resources/samples/event000000301-hits.csv.gz"));
 }
 
-bool isFoundWith(const QJsonObject& particle, const PreparedTruth& truth, Settings settings, Pipeline& pipeline) {
+bool isFoundWith(const QJsonObject& particle, const PreparedTruth& truth, Settings settings, Trials& trials) {
     const QJsonObject recover = particle["recover"].toObject();
     for (const QString& key : recover.keys())
         applyAssignment(settings.parameters, (key + "=" + recover[key].toVariant().toString()).toStdString());
     const std::vector<Particle>& particles = truth.event()->truth.particles;
     const auto place = std::ranges::find(particles, particle["particle_id"].toString().toULongLong(), &Particle::id);
-    return truth.match(pipeline.run(truth.event(), settings)).trackOfParticle.at(place - particles.begin()) != noIndex;
+    return truth.match(*trials.run(truth.event(), settings)).trackOfParticle.at(place - particles.begin()) != noIndex;
 }
 
 } // namespace
@@ -101,23 +101,22 @@ private slots:
         const QStringList thresholds{"cell", "link", "fishbone", "quality"};
         const QStringList others{"too few layers", "no layer pair", "no starting pair", "wrong hit", "fit", "cleaning"};
         const EventReader reader;
-        Pipeline pipeline({.threads = 1});
+        Trials trials({.threads = 1});
+        const QString folder = shared("data/cms-phase1/ttbar-pu50");
+        const QJsonArray all = cli({"explain", folder, "--preset", preset, "--json"}).json().array();
+        qsizetype next = 0;
         int lost = 0;
         int offered = 0;
         int recovered = 0;
-        for (const EventSource& source : findEvents({sharedPath("data/cms-phase1/ttbar-pu50")})) {
+        for (const EventSource& source : findEvents({folder.toStdString()})) {
             const PreparedTruth truth(reader.read(source), {});
             Settings settings = cmsSettings();
             settings.parameters = loadPreset(preset.toStdString(), *truth.event()->detector);
-            const Score score = truth.score(pipeline.run(truth.event(), settings));
-            const QJsonArray particles = cli({"explain", QString::fromStdString(source.hits.path), "--preset", preset,
-                                              "--json", "--threads", "1"})
-                                             .json()
-                                             .array();
-            QCOMPARE(particles.size(), qsizetype(score.particles));
+            const Score score = truth.score(*trials.run(truth.event(), settings));
             std::uint64_t found = 0;
-            for (const QJsonValue& value : particles) {
-                const QJsonObject particle = value.toObject();
+            for (std::uint64_t k = 0; k < score.particles; ++k) {
+                const QJsonObject particle = all[next++].toObject();
+                QCOMPARE(particle["event"].toString().toStdString(), source.name);
                 const QByteArray text = QJsonDocument(particle).toJson();
                 const QString stage = particle["stage"].toString();
                 if (particle["found"].toBool()) {
@@ -130,13 +129,14 @@ private slots:
                 QVERIFY2(particle["recover"].isObject() || !thresholds.contains(stage), text);
                 if (particle["recover"].isNull())
                     continue;
-                const bool isBack = isFoundWith(particle, truth, settings, pipeline);
+                const bool isBack = isFoundWith(particle, truth, settings, trials);
                 QVERIFY2(isBack == particle["recover_confirmed"].toBool(), text);
                 ++offered;
                 recovered += isBack;
             }
             QCOMPARE(found, score.particlesFound);
         }
+        QCOMPARE(next, all.size());
         qInfo("%d lost, %d recoveries offered, %d work", lost, offered, recovered);
         QVERIFY(offered > 50);
         QVERIFY(recovered >= 0.95 * offered);
