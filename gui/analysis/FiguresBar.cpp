@@ -4,8 +4,8 @@
 #include "gui/style/Widgets.h"
 
 #include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
+#include <QLineEdit>
 
 namespace tracklens {
 namespace {
@@ -98,28 +98,33 @@ void FiguresBar::showSample() {
 QWidget* makeSelectionForm(AnalysisState& analysis) {
     auto* form = new QWidget;
     auto* layout = new QFormLayout(form);
-    const auto addNumber = [&](const char* name, const QString& label, const QString& unit, int decimals, double min,
-                               double max, double step, auto member) {
-        auto* box = new QDoubleSpinBox;
-        box->setObjectName(QString("truth ") + name);
-        box->setLocale(QLocale::c());
-        box->setDecimals(decimals);
-        box->setRange(min, max);
-        box->setSingleStep(step);
-        box->setSuffix(unit);
-        box->setKeyboardTracking(false);
-        box->setButtonSymbols(QAbstractSpinBox::NoButtons);
-        layout->addRow(label, box);
-        const auto show = [box, member, &analysis] {
-            const QSignalBlocker quiet(box);
-            box->setValue(member(analysis.selection()));
-        };
+    QLabel* refusal = makeLabel({}, "bad");
+    refusal->setObjectName("truth refusal");
+    const auto addNumber = [&](const char* name, const QString& label, auto member) {
+        auto* field = new QLineEdit;
+        field->setObjectName(QString("truth ") + name);
+        field->setAlignment(Qt::AlignRight);
+        layout->addRow(label, field);
+        const auto show = [field, member, &analysis] { field->setText(QString::number(member(analysis.selection()))); };
         show();
-        QObject::connect(&analysis, &AnalysisState::criteriaChanged, box, show);
-        QObject::connect(box, &QDoubleSpinBox::valueChanged, &analysis, [member, &analysis](double value) {
+        QObject::connect(&analysis, &AnalysisState::criteriaChanged, field, show);
+        QObject::connect(field, &QLineEdit::editingFinished, &analysis, [=, &analysis] {
+            if (!field->isModified())
+                return;
             TruthSelection selection = analysis.selection();
-            member(selection) = static_cast<std::remove_reference_t<decltype(member(selection))>>(value);
-            analysis.setSelection(selection);
+            bool isNumber = false;
+            if constexpr (std::is_same_v<decltype(member(selection)), int&>)
+                member(selection) = field->text().toInt(&isNumber);
+            else
+                member(selection) = field->text().replace(u',', u'.').toDouble(&isNumber);
+            refusal->setText(isNumber ? "" : "“" + label + "” cannot be " + field->text().left(20));
+            try {
+                if (isNumber)
+                    analysis.setSelection(selection);
+            } catch (const Error& error) {
+                refusal->setText(toQString(error.what()));
+            }
+            show();
         });
     };
     const auto addHeading = [&](const QString& text) {
@@ -128,16 +133,12 @@ QWidget* makeSelectionForm(AnalysisState& analysis) {
         layout->addRow(heading);
     };
     addHeading("Particles that should be found");
-    addNumber("minPt", "pT at least", " GeV", 2, 0, 1000, 0.1, [](auto& s) -> auto& { return s.minPt; });
-    addNumber("minLayers", "Layers at least", "", 0, 0, maxLayersOnTrack, 1,
-              [](auto& s) -> auto& { return s.minLayers; });
-    addNumber("maxProductionRadius", "Made within", " cm of the beam", 3, 0.001, 1000, 0.05,
-              [](auto& s) -> auto& { return s.maxProductionRadius; });
+    addNumber("minPt", "Least pT (GeV)", [](auto& s) -> auto& { return s.minPt; });
+    addNumber("minLayers", "Fewest layers", [](auto& s) -> auto& { return s.minLayers; });
+    addNumber("maxProductionRadius", "Largest production radius (cm)", [](auto& s) -> auto& { return s.maxProductionRadius; });
     addHeading("Matching");
-    addNumber("fraction", "Share of a track's hits above", "", 2, 0.5, 0.99, 0.05,
-              [](auto& s) -> auto& { return s.match.fraction; });
-    addNumber("vertexWindow", "Vertex within", " cm", 3, 0.001, 10, 0.01,
-              [](auto& s) -> auto& { return s.vertexWindow; });
+    addNumber("fraction", "Share of a track's hits to exceed", [](auto& s) -> auto& { return s.match.fraction; });
+    addNumber("vertexWindow", "Vertex window (cm)", [](auto& s) -> auto& { return s.vertexWindow; });
 
     auto* quality = new QComboBox;
     quality->setObjectName("truth minQuality");
@@ -145,7 +146,10 @@ QWidget* makeSelectionForm(AnalysisState& analysis) {
         if (each >= Quality::Loose)
             quality->addItem(toQString(qualityName(each)));
     }
-    layout->addRow("Quality at least", quality);
+    layout->addRow("Lowest quality", quality);
+    refusal->setWordWrap(true);
+    refusal->setFixedHeight(3 * form->fontMetrics().lineSpacing());
+    layout->addRow(refusal);
     const auto show = [quality, &analysis] {
         quality->setCurrentText(toQString(qualityName(analysis.selection().match.minQuality)));
     };
