@@ -19,19 +19,22 @@ target_compile_definitions(tracklens_model PUBLIC EIGEN_DONT_VECTORIZE EIGEN_SCA
 tracklens_engine_library(config PUBLIC tracklens_model)
 
 tracklens_engine_library(backend PUBLIC tracklens_model PRIVATE TBB::tbb)
-# These let the cuts be vectorised, and change no value.
+# No SIMD vector is passed between code for different instruction sets, so their calling convention does not matter.
 target_compile_options(tracklens_backend PUBLIC
-    "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fno-trapping-math>")
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wno-psabi;-fno-math-errno;-fno-trapping-math>")
 
 tracklens_engine_library(reco PUBLIC tracklens_config tracklens_backend)
-set_source_files_properties(reco/CpuExecutor.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>")
+# The hot loops are vectorised by hand; the compiler's own attempts only slow the fits.
+set_source_files_properties(reco/CpuExecutor.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
 tracklens_engine_library(analysis PUBLIC tracklens_reco)
 
 if(CMAKE_CUDA_COMPILER)
     target_sources(tracklens_backend PRIVATE backend/CudaBackend.cu)
     target_sources(tracklens_reco PRIVATE reco/CudaExecutor.cu)
-    target_compile_definitions(tracklens_reco PRIVATE TRACKLENS_HAS_CUDA)
+    set_source_files_properties(backend/PinnedMemory.cpp reco/CpuExecutor.cpp PROPERTIES
+        COMPILE_DEFINITIONS TRACKLENS_HAS_CUDA)
+    target_include_directories(tracklens_backend SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
     target_compile_options(tracklens_backend PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>"
         "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror,-ffp-contract=off>")
 endif()

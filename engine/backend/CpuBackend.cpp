@@ -76,8 +76,8 @@ void CpuBackend::mark() {
     m_marks.push_back(std::chrono::steady_clock::now());
 }
 
-void CpuBackend::runChunks(Index itemCount, const Chunk& chunk) {
-    const Index size = std::clamp<Index>(itemCount / (16 * m_threads), 32, largestChunk);
+void CpuBackend::runChunks(Index itemCount, Index maxSize, const Chunk& chunk) {
+    const Index size = std::clamp<Index>(itemCount / (16 * m_threads), 32, maxSize);
     std::atomic<std::uint64_t> next = 0;
     const auto work = [&](int) {
         while (!m_stop.stop_requested()) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/backend/Lanes.h"
 #include "engine/backend/Memory.h"
 #include "engine/backend/Steps.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -38,44 +38,35 @@ public:
 
     template <class Step>
     void forEach(Extent extent, const Step& step) {
-        inChunks(extent.size(), [&](Index first, Index end) {
+        inChunks(extent.size(), largestChunk, [&](Index first, Index end) {
             for (Index item = first; item < end; ++item)
                 step(item);
         });
     }
 
     template <class Step>
-    void countIf(Extent extent, Index* counts, const Step& step) {
-        inChunks(extent.size(), [&](Index first, Index end) {
-            std::array<Index, countedFlags> sums{};
-            for (Index item = first; item < end; ++item) {
-                const unsigned flags = step(item);
-                for (int k = 0; k < countedFlags; ++k)
-                    sums[k] += (flags >> k) & 1U;
-            }
-            for (int k = 0; k < countedFlags; ++k) {
-                if (sums[k] > 0)
-                    fetchAdd(counts[k], sums[k]);
-            }
+    void sum(Extent extent, Counts* totals, const Step& step) {
+        inChunks(extent.size(), largestChunk, [&](Index first, Index end) {
+            Counts counts{};
+            for (Index item = first; item < end; ++item)
+                step(item, counts);
+            for (std::size_t k = 0; k < counts.size(); ++k)
+                fetchAdd((*totals)[k], counts[k]);
         });
-    }
-
-    template <class Step>
-    void forEachTeam(Extent extent, const Step& step) {
-        forEach(extent, [&](Index item) { step(item, Team{}); });
     }
 
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
         const Meter meter{output.tally, output.limit};
         Relay relay;
-        inChunks(extent.size(), [&](Index first, Index end) {
-            std::array<decltype(step.count(0, meter)), largestChunk> states;
+        using State = decltype(step.count(0, meter));
+        constexpr Index chunkSize = std::min<Index>(largestChunk, stackForStates / sizeof(State));
+        inChunks(extent.size(), chunkSize, [&](Index first, Index end) {
+            std::array<State, chunkSize> states;
             std::uint64_t count = 0;
             const Index counted = meter.exceeded() ? first : end;
             for (Index item = first; item < counted; ++item) {
-                states[item - first] = step.count(item, meter);
-                count += states[item - first].count;
+                count += (new (&states[item - first]) State(step.count(item, meter)))->count;
             }
             std::uint64_t offset = relay.pass(first, end, count);
             if (offset + count > output.limit)
@@ -108,7 +99,8 @@ public:
     }
 
 private:
-    static constexpr Index largestChunk = 1024;
+    static constexpr Index largestChunk = 2048;
+    static constexpr std::size_t stackForStates = 64 << 10;
 
     /// Hands the running total from each chunk to the next.
     struct Relay {
@@ -122,12 +114,12 @@ private:
     using Chunk = std::function<void(Index first, Index end)>;
 
     template <class Work>
-    void inChunks(Index itemCount, const Work& work) {
+    void inChunks(Index itemCount, Index maxSize, const Work& work) {
 #ifdef __x86_64__
         if (m_hasAvx2)
-            return runChunks(itemCount, [&work](Index first, Index end) { withAvx2(work, first, end); });
+            return runChunks(itemCount, maxSize, [&work](Index first, Index end) { withAvx2(work, first, end); });
 #endif
-        runChunks(itemCount, std::cref(work));
+        runChunks(itemCount, maxSize, std::cref(work));
     }
 
 #ifdef __x86_64__
@@ -140,7 +132,15 @@ private:
 #endif
 
     /// Chunks are started in ascending order, and one that was started is finished.
-    void runChunks(Index itemCount, const Chunk& chunk);
+    void runChunks(Index itemCount, Index maxSize, const Chunk& chunk);
+
+    static Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
+        Index rank = first;
+        for (Index other = first; other < end; ++other)
+            rank += items[other] < item;
+        return rank;
+    }
+
     static void sortItems(SortItem* first, SortItem* end);
 
     struct Arena;

@@ -31,9 +31,8 @@ CudaBackend::CudaBackend() {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, 0));
     m_deviceName = properties.name;
-    cudaFuncAttributes compiled{};
+    cudaFuncAttributes compiled{}; // fails if this program has no code for the card
     check(cudaFuncGetAttributes(&compiled, kernels::end));
-    m_overlapsLaunches = compiled.ptxVersion >= 90 && !std::getenv("NO_PDL");
     check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking));
     m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(stampBytes)).get());
     m_hostStamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocatePinned(stampBytes)).get());
@@ -79,10 +78,6 @@ std::size_t CudaBackend::freeBytes() const {
     return free;
 }
 
-void CudaBackend::upload(const void* pinned, void* target, Extent bytes) {
-    m_uploads.list[m_uploads.count++] = {pinned, target, bytes, bytes.maxSize()};
-}
-
 void CudaBackend::download(const void* source, Extent bytes) {
     if (m_capturing)
         return;
@@ -95,11 +90,11 @@ void CudaBackend::download(const void* source, Extent bytes) {
 CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
     const auto pass = [&](bool capturing) {
         m_capturing = capturing;
-        m_recording.markCount = m_launchCount = 0;
+        m_recording.markCount = 0;
         m_scratchUsed = 0;
-        m_uploads = {};
         steps();
-        launch(kernels::end, dim3(16, m_recording.downloads.count + 1), m_recording.downloads, m_stamps, m_hostStamps);
+        launch(kernels::end, {dim3(32, m_recording.downloads.count + 1)}, m_recording.downloads, m_stamps,
+               m_hostStamps);
     };
     m_downloaded = {};
     m_recording = {};
@@ -120,14 +115,9 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
     return std::move(m_recording);
 }
 
-void CudaBackend::launchKernel(const void* kernel, dim3 grid, void** arguments) {
-    if (m_capturing) {
-        cudaLaunchAttribute overlap{};
-        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-        overlap.val.programmaticStreamSerializationAllowed = m_overlapsLaunches && m_launchCount++ > 0;
-        const cudaLaunchConfig_t config{grid, kernels::blockSize, 0, m_stream, &overlap, 1};
-        check(cudaLaunchKernelExC(&config, kernel, arguments));
-    }
+void CudaBackend::launchKernel(const void* kernel, Grid grid, void** arguments) {
+    if (m_capturing)
+        check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, 0, m_stream));
     m_pendingStamp = nullptr;
 }
 

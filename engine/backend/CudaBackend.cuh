@@ -33,63 +33,65 @@ public:
     Block allocatePinned(std::size_t bytes);
     const std::string& deviceName() const { return m_deviceName; }
 
-    /// `steps` is called twice, first only to measure. It starts with uploads and begin(), and ends with mark().
+    /// `steps` is called twice, first only to measure. It starts with begin(), and ends with mark().
     Recording record(const std::function<void()>& steps);
     /// Returns the time of each mark(), in ms.
     std::vector<double> replay(const Recording& recording);
 
     void mark() { m_pendingStamp = m_stamps + m_recording.markCount++; }
-    void upload(const void* pinned, void* target, Extent bytes);
     /// Brings an array to the host as part of the run, so that read() need not wait for it.
     void download(const void* source, Extent bytes);
 
     template <class Step>
     void begin(Extent extent, const Step& step) {
-        launch(kernels::begin<Step>, transferBlocks, m_uploads, m_scratch, m_scratchWords, extent, step);
+        launch(kernels::begin<Step>, gridFor<Step>(extent), m_scratch, m_scratchWords, extent, step);
     }
 
     template <class Step>
     void forEach(Extent extent, const Step& step) {
-        launch(kernels::forEach<Step>, blocksFor(extent), extent, step);
+        launch(kernels::forEach<Step>, gridFor<Step>(extent), extent, step);
     }
 
     template <class Step>
-    void countIf(Extent extent, Index* counts, const Step& step) {
-        launch(kernels::countIf<Step>, blocksFor(extent), extent, counts, step);
-    }
-
-    template <class Step>
-    void forEachTeam(Extent extent, const Step& step) {
-        launch(kernels::forEachTeam<Step>, std::min(blocksFor(extent) * laneCount, 256U), extent, step);
+    void sum(Extent extent, Counts* totals, const Step& step) {
+        launch(kernels::sum<Step>, gridFor<Step>(extent), extent, totals, step);
     }
 
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        launch(kernels::expand<Step>, blocksFor(extent), extent, output, m_scratch + m_scratchUsed, step);
-        m_scratchUsed += kernels::expansionScratch(blocksFor(extent));
+        constexpr Index threads = kernels::expansionBlockSize;
+        const Index blocks = extent.maxSize() / (threads / teamWidthOf<Step>()) + 1;
+        launch(kernels::expand<Step>, {blocks, threads}, extent, output, m_scratch + m_scratchUsed, step);
+        m_scratchUsed += kernels::expansionScratch(blocks);
     }
 
     template <class Step>
     void sort(const Segments& segments, const Step& step) {
-        launch(kernels::sort<Step>, blocksFor(segments.itemCount), segments, step);
+        launch(kernels::sort<Step>, gridFor<Step>(segments.itemCount), segments, step);
     }
 
 private:
-    static constexpr Index transferBlocks = 128;
+    struct Grid {
+        dim3 blocks;
+        Index threads = kernels::blockSize;
+    };
 
-    static Index blocksFor(Extent extent) { return extent.maxSize() / kernels::blockSize + 1; }
+    /// Steps with wide teams fill only a small part of their extent; the kernels loop if there is more.
+    template <class Step>
+    static Grid gridFor(Extent extent) {
+        return {extent.maxSize() / (kernels::blockSize / std::min<Index>(teamWidthOf<Step>(), 4)) + 1};
+    }
 
     template <class... Parameters>
-    void launch(void (*kernel)(std::uint64_t*, Parameters...), dim3 grid, std::type_identity_t<Parameters>... values) {
+    void launch(void (*kernel)(std::uint64_t*, Parameters...), Grid grid, std::type_identity_t<Parameters>... values) {
         void* arguments[] = {&m_pendingStamp, &values...};
         launchKernel(reinterpret_cast<const void*>(kernel), grid, arguments);
     }
 
-    void launchKernel(const void* kernel, dim3 grid, void** arguments);
+    void launchKernel(const void* kernel, Grid grid, void** arguments);
 
     std::string m_deviceName;
     cudaStream_t m_stream = nullptr;
-    bool m_overlapsLaunches = false;
     std::vector<Block> m_blocks;
     std::uint64_t* m_stamps = nullptr;
     std::uint64_t* m_hostStamps = nullptr;
@@ -99,8 +101,6 @@ private:
     // The state of record().
     Recording m_recording;
     bool m_capturing = false;
-    int m_launchCount = 0;
-    kernels::Transfers m_uploads;
     std::uint64_t* m_pendingStamp = nullptr;
     std::uint64_t* m_scratch = nullptr;
     Index m_scratchWords = 0;

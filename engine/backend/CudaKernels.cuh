@@ -2,8 +2,8 @@
 
 // The kernels behind the operations of Steps.h.
 
-#include "engine/backend/Lanes.h"
 #include "engine/backend/Steps.h"
+#include "engine/backend/Team.h"
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
@@ -11,14 +11,11 @@
 namespace tracklens::kernels {
 
 inline constexpr Index blockSize = 128;
+/// Larger, because each block of an expansion waits for the others.
+inline constexpr Index expansionBlockSize = 256;
 
-/// Every kernel starts here. From sm_90 on, a kernel is set up while the one before it runs, and waits for it here.
-/// `stamp`, if given, receives the time in ns.
+/// Every kernel starts here. `stamp`, if given, receives the time in ns.
 __device__ inline void enter(std::uint64_t* stamp) {
-#if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
     if (stamp && blockIdx.x == 0 && threadIdx.x == 0)
         asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*stamp));
 }
@@ -27,7 +24,7 @@ __device__ inline Index threadIndex() {
     return blockIdx.x * blockDim.x + threadIdx.x;
 }
 
-/// A copy between the device and pinned host memory, in words of 16 bytes; both ends are padded to whole words.
+/// A copy from the device to pinned host memory, in words of 16 bytes; both ends are padded to whole words.
 struct Transfer {
     const void* source = nullptr;
     void* target = nullptr;
@@ -49,11 +46,9 @@ struct Transfers {
 };
 
 template <class Step>
-__global__ void begin(std::uint64_t* stamp, Transfers uploads, std::uint64_t* scratch, Index scratchWords,
-                      Extent extent, __grid_constant__ const Step step) {
+__global__ void begin(std::uint64_t* stamp, std::uint64_t* scratch, Index scratchWords, Extent extent,
+                      __grid_constant__ const Step step) {
     enter(stamp);
-    for (int k = 0; k < uploads.count; ++k)
-        uploads.list[k].copy();
     for (Index word = threadIndex(); word < scratchWords; word += gridDim.x * blockDim.x)
         scratch[word] = 0;
     for (Index item = threadIndex(); item < extent.size(); item += gridDim.x * blockDim.x)
@@ -77,40 +72,52 @@ template <class Step>
 __global__ void __launch_bounds__(blockSize)
     forEach(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
     enter(stamp);
-    if (threadIndex() < extent.size())
-        step(threadIndex());
+    constexpr Index width = teamWidthOf<Step>();
+    const Index itemCount = extent.size();
+    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockSize / width)
+        step(item);
 }
 
 template <class Step>
 __global__ void __launch_bounds__(blockSize)
-    countIf(std::uint64_t* stamp, Extent extent, Index* counts, __grid_constant__ const Step step) {
+    sum(std::uint64_t* stamp, Extent extent, Counts* totals, __grid_constant__ const Step step) {
     enter(stamp);
-    const unsigned flags = threadIndex() < extent.size() ? step(threadIndex()) : 0;
-    for (int k = 0; k < countedFlags; ++k) {
-        const int sum = __syncthreads_count((flags >> k) & 1U);
-        if (threadIdx.x == 0 && sum > 0)
-            atomicAdd(counts + k, sum);
+    constexpr Index width = teamWidthOf<Step>();
+    const Index itemCount = extent.size();
+    Counts counts{};
+    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockSize / width)
+        step(item, counts);
+    if (!__any_sync(~0U, counts[0] | counts[1] | counts[2]))
+        return;
+    for (std::size_t k = 0; k < counts.size(); ++k) {
+        for (Index distance = 16; distance > 0; distance /= 2)
+            counts[k] += __shfl_xor_sync(~0U, counts[k], distance);
+        if (threadIdx.x % 32 == 0 && counts[k] > 0)
+            atomicAdd(&(*totals)[k], counts[k]);
     }
 }
 
-template <class Step>
-__global__ void __launch_bounds__(blockSize)
-    forEachTeam(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
-    enter(stamp);
-    const Index teams = gridDim.x * blockDim.x / laneCount;
-    for (Index item = threadIndex() / laneCount; item < extent.size(); item += teams)
-        step(item, Team(threadIdx.x % laneCount));
-}
-
-/// Each item counts the smaller ones of its segment.
+/// For each item, a team counts the smaller ones of its segment.
 template <class Step>
 __global__ void __launch_bounds__(blockSize)
     sort(std::uint64_t* stamp, Segments segments, __grid_constant__ const Step step) {
     enter(stamp);
-    if (threadIndex() >= segments.itemCount.size())
-        return;
-    const SortItem item = segments.items[threadIndex()];
-    step(rankOf(item, segments.items, segments.offsets[item.segment], segments.offsets[item.segment + 1]), item);
+    constexpr Index width = teamWidthOf<Step>();
+    const Index itemCount = segments.itemCount.size();
+    for (Index place = threadIndex() / width; place < itemCount; place += gridDim.x * blockSize / width) {
+        const SortItem item = segments.items[place];
+        const Index first = segments.offsets[item.segment];
+        const Index end = segments.offsets[item.segment + 1];
+        Index smaller = 0;
+#pragma unroll 8
+        for (Index other = first + threadIdx.x % width; other < end; other += width)
+            smaller += segments.items[other] < item;
+        static_assert(width == 1 || width == 32);
+        for (Index distance = width / 2; distance > 0; distance /= 2)
+            smaller += __shfl_xor_sync(~0U, smaller, distance);
+        if (threadIdx.x % width == 0)
+            step(first + smaller, item);
+    }
 }
 
 /// Words of zeroed scratch that an expansion with this many blocks needs.
@@ -123,7 +130,7 @@ inline Index expansionScratch(Index blocks) {
 /// counts posted since. Blocks start in order, so those that it waits for are already running.
 __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile std::uint64_t* scratch) {
     constexpr std::uint64_t posted = std::uint64_t{1} << 63;
-    constexpr Index run = 8 * blockSize;
+    constexpr Index run = 4 * expansionBlockSize;
     volatile std::uint64_t* counts = scratch;
     volatile std::uint64_t* totals = scratch + gridDim.x;
     const auto await = [](volatile std::uint64_t& word) {
@@ -135,11 +142,11 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
     if (threadIdx.x == 0)
         counts[blockIdx.x] = count | posted;
     const Index runStart = blockIdx.x / run * run;
-    std::uint64_t sum = threadIdx.x == blockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
-    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += blockSize)
+    std::uint64_t sum = threadIdx.x == expansionBlockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
+    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += expansionBlockSize)
         sum += await(counts[block]);
 
-    using Reduce = cub::BlockReduce<std::uint64_t, blockSize>;
+    using Reduce = cub::BlockReduce<std::uint64_t, expansionBlockSize>;
     __shared__ Reduce::TempStorage storage;
     sum = Reduce(storage).Sum(sum);
     if (threadIdx.x == 0 && blockIdx.x == runStart + run - 1)
@@ -148,27 +155,32 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
 }
 
 template <class Step>
-__global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent extent, Expansion output,
-                                                    std::uint64_t* scratch, __grid_constant__ const Step step) {
+__global__ void __launch_bounds__(expansionBlockSize)
+    expand(std::uint64_t* stamp, Extent extent, Expansion output, std::uint64_t* scratch,
+           __grid_constant__ const Step step) {
     enter(stamp);
     const Meter meter{output.tally, output.limit};
     const bool gaveUp = meter.exceeded();
     const Index itemCount = extent.size();
-    const Index lastBlock = itemCount > 0 ? (itemCount - 1) / blockSize : 0;
+    constexpr Index width = teamWidthOf<Step>();
+    constexpr Index itemsPerBlock = expansionBlockSize / width;
+    const Index lastBlock = itemCount > 0 ? (itemCount - 1) / itemsPerBlock : 0;
     if (blockIdx.x > lastBlock)
         return;
-    const Index item = threadIndex();
+    const Index item = blockIdx.x * itemsPerBlock + threadIdx.x / width;
     const bool active = item < itemCount && !gaveUp;
-    decltype(step.count(item, meter)) state{};
+    decltype(step.count(item, meter)) state;
+    state.count = 0;
     if (active)
         state = step.count(item, meter);
 
-    using Scan = cub::BlockScan<std::uint64_t, blockSize, cub::BLOCK_SCAN_WARP_SCANS>;
+    using Scan = cub::BlockScan<std::uint64_t, expansionBlockSize, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage storage;
     __shared__ std::uint64_t blockOffset;
     std::uint64_t offset = 0;
     std::uint64_t blockCount = 0;
-    Scan(storage).ExclusiveSum(state.count, offset, blockCount);
+    // Only the last member of a team gives its count, so that all get the same offset.
+    Scan(storage).ExclusiveSum(threadIdx.x % width == width - 1 ? state.count : 0, offset, blockCount);
     const std::uint64_t earlier = sumOfEarlierBlocks(blockCount, scratch);
     if (threadIdx.x == 0) {
         blockOffset = earlier;
@@ -179,7 +191,7 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
 
     offset += blockOffset;
     if (active && offset + state.count <= output.capacity) {
-        if (output.offsets)
+        if (output.offsets && threadIdx.x % width == 0)
             output.offsets[item] = static_cast<Index>(offset);
         step.fill(item, state, static_cast<Index>(offset));
     }

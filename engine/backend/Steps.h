@@ -4,15 +4,17 @@
 //
 //   begin(extent, step)            the first step of a run; as forEach
 //   forEach(extent, step)          step(item)
-//   countIf(extent, counts, step)  step(item) returns flags; counts[k] grows by the number of items with flag k
-//   forEachTeam(extent, step)      step(item, team), for items that need sums in a fixed order
+//   sum(extent, totals, step)      step(item, counts) adds to some Counts, which are all added to `totals`
 //   expand(extent, output, step)   state = step.count(item, meter), then step.fill(item, state, offset):
 //                                  each item's state.count outputs follow those of the item before it
 //   sort(segments, step)           step(position, item), with the items of each segment in ascending order
 //
+// A step with a `teamWidth` has each item worked on by a Team of that width.
 // Counts stay in the back end's memory, so that a whole run is launched without waiting for any of them.
 
 #include "engine/backend/Atomics.h"
+
+#include <array>
 
 namespace tracklens {
 
@@ -81,14 +83,6 @@ struct alignas(16) SortItem {
     }
 };
 
-/// Where `item` belongs among the items of its segment.
-TL_HOST_DEVICE inline Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
-    Index rank = first;
-    for (Index other = first; other < end; ++other)
-        rank += items[other] < item;
-    return rank;
-}
-
 struct Segments {
     SortItem* items; ///< grouped by segment; the sort may reorder them
     Extent itemCount;
@@ -96,6 +90,6 @@ struct Segments {
     Extent segmentCount;
 };
 
-inline constexpr int countedFlags = 4;
+using Counts = std::array<Index, 3>;
 
 } // namespace tracklens

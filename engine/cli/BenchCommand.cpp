@@ -13,14 +13,18 @@ struct Arguments : EventArguments {
     BenchmarkOptions benchmark;
     std::size_t overlay = 1;
     bool json = false;
+    bool pageable = false;
 };
 
-void overlay(Event& sum, const Event& more) {
-    if (more.detector != sum.detector || more.modules != sum.modules)
-        throw Error(more.name + " and " + sum.name + " are of different detectors, and cannot be overlaid");
-    sum.hits.insert(sum.hits.end(), more.hits.begin(), more.hits.end());
-    sum.hitIds.resize(sum.hits.size());
-    std::iota(sum.hitIds.begin(), sum.hitIds.end(), 1);
+std::shared_ptr<const Event> overlaid(const Event& a, const Event& b) {
+    if (a.detector != b.detector || a.modules != b.modules)
+        throw Error(a.name + " and " + b.name + " are of different detectors, and cannot be overlaid");
+    const auto sum =
+        std::make_shared<Event>(Event{a.name, a.detector, a.modules, {a.hits, a.hits.get_allocator()}, {}, {}, {}});
+    sum->hits.insert(sum->hits.end(), b.hits.begin(), b.hits.end());
+    sum->hitIds.resize(sum->hits.size());
+    std::iota(sum->hitIds.begin(), sum->hitIds.end(), 1);
+    return sum;
 }
 
 std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
@@ -29,12 +33,14 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
         throw Error("--overlay needs more events than the " + std::to_string(sources.size()) + " given");
     ReadOptions reading = arguments.common.reading;
     reading.withTruth = false;
+    if (!arguments.pageable)
+        reading.hitMemory = Pipeline(arguments.common.engine).hitMemory();
     const EventReader reader(reading);
     std::vector<BenchmarkCase> cases;
     for (std::size_t first = 0; first + arguments.overlay <= sources.size(); first += arguments.overlay) {
-        const auto event = std::make_shared<Event>(*reader.read(sources[first]));
+        std::shared_ptr<const Event> event = reader.read(sources[first]);
         for (std::size_t k = 1; k < arguments.overlay; ++k)
-            overlay(*event, *reader.read(sources[first + k]));
+            event = overlaid(*event, *reader.read(sources[first + k]));
         cases.push_back({event, makeSettings(arguments.common, *event->detector)});
     }
     return cases;
@@ -95,6 +101,8 @@ Command::Action declare(CLI::App& app) {
         ->check(CLI::Range(1, 1024));
     app.add_option("--overlay", arguments->overlay, "Merge this many events into one, to see how the cost grows")
         ->check(CLI::Range(1, 1000));
+    app.add_flag("--pageable", arguments->pageable,
+                 "Keep the hits in ordinary memory, not where the GPU reads fastest");
     arguments->addTo(app);
     return [arguments] { return bench(*arguments); };
 }

@@ -23,11 +23,17 @@ std::size_t availableMemory() {
     return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
+ReadOptions readingFor(const CommonOptions& options) {
+    ReadOptions reading = options.reading;
+    reading.hitMemory = Pipeline(options.engine).hitMemory();
+    return reading;
+}
+
 class EventLoop {
 public:
     EventLoop(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
               const std::function<void(const ProcessedEvent&)>& consume)
-        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_reader(options.reading),
+        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_reader(readingFor(options)),
           m_progress(sources.size(), "events") {}
 
     LoopReport run() {

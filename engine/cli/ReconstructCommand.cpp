@@ -13,6 +13,7 @@ namespace {
 
 struct Arguments : EventArguments {
     std::string out;
+    bool seeds = false;
     std::string minQuality = "highPurity";
 };
 
@@ -46,6 +47,8 @@ int reconstruct(const Arguments& arguments) {
     std::set<std::string> savedDetectors;
     const auto write = [&](const ProcessedEvent& done) {
         writeResult(out, *done.event, done.result);
+        if (arguments.seeds)
+            writeFileAtomically(out / (done.event->name + "-seeds.csv"), formatSeedsCsv(*done.event, done.result));
         const std::lock_guard lock(mutex);
         counters += done.result.counters;
         tracks += done.result.tracks.size();
@@ -57,8 +60,8 @@ int reconstruct(const Arguments& arguments) {
             done.note("The derived detector is saved as " + file.string() + "; edit it and pass it with --detector");
         }
     };
-    const LoopReport report =
-        processEvents(sources, options, {.minQuality = *parseQuality(arguments.minQuality)}, write);
+    const LoopReport report = processEvents(
+        sources, options, {.minQuality = *parseQuality(arguments.minQuality), .withSeeds = arguments.seeds}, write);
     if (report.done > 0) {
         writeFileAtomically(out / "counters.json", formatCountersJson(counters));
         std::printf("%zu %s: %zu tracks, %zu vertices in %.2f s (%.1f events/s from disk, %s)\n", report.done,
@@ -83,6 +86,7 @@ Command::Action declare(CLI::App& app) {
                    "The lowest quality that is written, of " + joined(qualities) + "; by default the last")
         ->transform(CLI::IsMember(qualities, CLI::ignore_case))
         ->option_text("QUALITY");
+    app.add_flag("--seeds", arguments->seeds, "Also write NAME-seeds.csv, from each track's innermost three layers");
     arguments->addTo(app);
     return [arguments] { return reconstruct(*arguments); };
 }

@@ -1,5 +1,6 @@
 #include "engine/config/ParameterTable.h"
 
+#include <numbers>
 #include <type_traits>
 
 namespace tracklens {
@@ -173,6 +174,42 @@ void declareNtupletsAndFit(Declarations& d) {
            "Use the Riemann fit in place of the Broken Line fit; chi2Scale 45 suits it.");
     d.flag("fit5as4", AT(fit.fitNas4), true, "Fit only four hits of a longer track, evenly spread.").aliases = {
         "fitNas4"};
+    d.flag("useLayerMaterial", AT(fit.useLayerMaterial), false,
+           "Scatter in each hit's module, by its thickness and crossing angle, not in material spread evenly.");
+    d.number("materialScale", AT(fit.materialScale), 1, "", {0.1, 10, logarithmic}, "Scales the detector's material.");
+}
+
+/// Seeds are estimated with the output, in the last stage.
+void declareSeeds(Declarations& d) {
+    d.stage = Stage::Fit;
+    const std::size_t first = d.specs.size();
+    constexpr double degree = std::numbers::pi / 180;
+    struct Row {
+        std::string_view sigmaKey, inflationKey, unit;
+        double sigma, inflation;
+    };
+    constexpr std::array rows{Row{"seed.initial_sigma_loc0", "seed.initial_inflation_loc0", "cm", 0.1, 1},
+                              Row{"seed.initial_sigma_loc1", "seed.initial_inflation_loc1", "cm", 0.1, 1},
+                              Row{"seed.initial_sigma_phi", "seed.initial_inflation_phi", "rad", degree, 1},
+                              Row{"seed.initial_sigma_theta", "seed.initial_inflation_theta", "rad", degree, 1},
+                              Row{"seed.initial_sigma_qop", "seed.initial_inflation_qop", "1/GeV", 0, 1},
+                              Row{"seed.initial_sigma_time", "seed.initial_inflation_time", "ns", 1, 100}};
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+        d.number(
+            rows[k].sigmaKey, [k](auto& p) -> auto& { return p.seed.sigma[k]; }, rows[k].sigma, rows[k].unit, {0, 10},
+            "The error that a seed is given in this parameter.");
+    }
+    d.number("seed.initial_sigma_qopt", AT(seed.sigmaQOverPt), 0.1, "1/GeV", {0, 10},
+             "An error in q/pT that is added to a seed's error in q/p.");
+    d.number("seed.initial_sigma_pt_rel", AT(seed.sigmaPtRelative), 0.1, "", {0, 10},
+             "A relative error in pT that is added to a seed's error in q/p.");
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+        d.number(
+            rows[k].inflationKey, [k](auto& p) -> auto& { return p.seed.inflation[k]; }, rows[k].inflation, "",
+            {0.01, 1e4, logarithmic}, "Multiplies a seed's variance in this parameter.");
+    }
+    for (ParameterSpec& spec : std::span(d.specs).subspan(first))
+        spec.firstStage = Stage::Vertices;
 }
 
 void declareQuality(Declarations& d) {
@@ -195,6 +232,24 @@ void declareQuality(Declarations& d) {
              "Largest transverse impact parameter of a highPurity track of four or more hits.");
     d.number("quadrupletMaxZip", AT(quality.quadruplet.maxZip), 12, "cm", {0, 50},
              "Largest distance in z from the beam spot of a highPurity track of four or more hits.");
+    constexpr ParameterRange openAtTheTop{0.1, 1e5, logarithmic};
+    d.number("tripletMaxChi2", AT(quality.triplet.maxChi2), openAtTheTop.max, "", openAtTheTop,
+             "Largest χ² per degree of freedom of a tight track of three hits, at any pT.");
+    d.number("quadrupletMaxChi2", AT(quality.quadruplet.maxChi2), openAtTheTop.max, "", openAtTheTop,
+             "Largest χ² per degree of freedom of a tight track of four or more hits, at any pT.");
+    d.number("tripletMaxTipSignificance", AT(quality.triplet.maxTipSignificance), openAtTheTop.max, "σ", openAtTheTop,
+             "Largest transverse impact parameter, over its error, of a highPurity track of three hits.");
+    d.number("quadrupletMaxTipSignificance", AT(quality.quadruplet.maxTipSignificance), openAtTheTop.max, "σ",
+             openAtTheTop,
+             "Largest transverse impact parameter, over its error, of a highPurity track of four or more hits.");
+    d.flag("tripletsNeedVertex", AT(quality.tripletsNeedVertex), false,
+           "Apply tripletMaxVertexDistance, in an event that has a vertex.")
+        .firstStage = Stage::Vertices;
+    d.number("tripletMaxVertexDistance", AT(quality.tripletMaxVertexDistance), 3, "σ", {0.1, 1e4, logarithmic},
+             "Largest distance in z to the nearest vertex, over its error, of a highPurity track of three layers.")
+        .firstStage = Stage::Vertices;
+    d.flag("rankByChi2", AT(quality.rankByChi2), false,
+           "Between rivals prefer the higher quality, then the longer, then the likelier fit, not the smaller TIP.");
     d.number("duplicateChi2", AT(quality.duplicateChi2), 25, "", {0, 400},
              "Tracks that share a cell or hit are duplicates if cot θ and q/pT each agree within this χ².");
     d.flag("doSharedHitCut", AT(quality.doSharedHitCut), true, "Clean tracks that share a hit, not only a cell.");
@@ -209,6 +264,8 @@ void declareQuality(Declarations& d) {
 
 void declareVertices(Declarations& d) {
     d.stage = Stage::Vertices;
+    d.number("vertex.minLayers", AT(vertex.minLayers), 4, "", {3, 8},
+             "Fewest layers of a track that is used for vertices.");
     d.number("vertex.PtMin", AT(vertex.ptMin), 0.5, "GeV", {0, 10}, "Least pT of a track that is used for vertices.");
     d.number("vertex.PtMax", AT(vertex.ptMax), 75, "GeV", {1, 1e4, logarithmic},
              "A track adds at most this pT to its vertex's Σ pT².");
@@ -230,6 +287,14 @@ void declareVertices(Declarations& d) {
              "A vertex is split if its χ² per degree of freedom reaches this.");
     d.number("vertex.maxChi2ForFinalFit", AT(vertex.maxChi2ForFinalFit), 5000, "", {1, 1e4, logarithmic},
              "The final fit drops a track that is further from its vertex, in χ².");
+    d.flag("vertex.usePeakSearch", AT(vertex.usePeakSearch), false,
+           "In place of the fit and split, find any number of vertices in each cluster, robustly.");
+    d.number("vertex.peakTrackChi2", AT(vertex.peakTrackChi2), 10, "", {1, 100, logarithmic},
+             "In the peak search, a track of 100 µm error that is further from every vertex, in χ², belongs to none.");
+    d.number("vertex.peakMinGain", AT(vertex.peakMinGain), 16, "", {1, 1000, logarithmic},
+             "The peak search adds a vertex only if that lowers the cluster's χ² by this much.");
+    d.number("vertex.peakTransferChi2", AT(vertex.peakTransferChi2), 0.7, "", {0, 10},
+             "And by this much more for each track that the new vertex takes from another.");
 }
 
 } // namespace
@@ -240,6 +305,7 @@ std::span<const ParameterSpec> parameterTable() {
         declareCells(declarations);
         declareLinks(declarations);
         declareNtupletsAndFit(declarations);
+        declareSeeds(declarations);
         declareQuality(declarations);
         declareVertices(declarations);
         return std::move(declarations.specs);

@@ -2,6 +2,7 @@
 
 #include "engine/model/Field.h"
 
+#include <array>
 #include <vector>
 
 namespace tracklens {
@@ -55,6 +56,8 @@ struct NtupletParameters {
 struct FitParameters {
     bool useRiemannFit{};
     bool fitNas4{};
+    bool useLayerMaterial{};
+    double materialScale{};
 
     bool operator==(const FitParameters&) const = default;
 };
@@ -63,6 +66,8 @@ struct RegionParameters {
     double minPt{};
     double maxTip{};
     double maxZip{};
+    double maxChi2{};
+    double maxTipSignificance{};
 
     bool operator==(const RegionParameters&) const = default;
 };
@@ -73,6 +78,9 @@ struct QualityParameters {
     double chi2Scale{};
     RegionParameters triplet;
     RegionParameters quadruplet;
+    bool tripletsNeedVertex{};
+    double tripletMaxVertexDistance{};
+    bool rankByChi2{};
     double duplicateChi2{};
     bool doSharedHitCut{};
     int minHitsForSharingCut{};
@@ -87,6 +95,7 @@ enum class Clusterer : std::uint8_t { Density, Dbscan, Iterative };
 
 struct VertexParameters {
     Clusterer clusterer{};
+    int minLayers{};
     double ptMin{};
     double ptMax{};
     int minT{};
@@ -97,8 +106,22 @@ struct VertexParameters {
     bool doSplitting{};
     double maxChi2ForSplit{};
     double maxChi2ForFinalFit{};
+    bool usePeakSearch{};
+    double peakTrackChi2{};
+    double peakMinGain{};
+    double peakTransferChi2{};
 
     bool operator==(const VertexParameters&) const = default;
+};
+
+/// The lists are in the order of Seed::Parameter.
+struct SeedParameters {
+    std::array<double, 6> sigma{};
+    std::array<double, 6> inflation{};
+    double sigmaQOverPt{};
+    double sigmaPtRelative{};
+
+    bool operator==(const SeedParameters&) const = default;
 };
 
 /// The values of all parameters. ParameterTable.cpp gives each its key, unit, default, range and meaning;
@@ -110,6 +133,7 @@ struct Parameters {
     FitParameters fit;
     QualityParameters quality;
     VertexParameters vertex;
+    SeedParameters seed;
 
     bool operator==(const Parameters&) const = default;
 };

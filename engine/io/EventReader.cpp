@@ -71,8 +71,8 @@ public:
     }
 
     std::shared_ptr<const Event> read(const EventSource& source) {
-        auto event = std::make_shared<Event>();
-        event->name = source.name;
+        auto event =
+            std::make_shared<Event>(Event{source.name, {}, {}, std::pmr::vector<Hit>(m_options.hitMemory), {}, {}, {}});
         HitTable hits = readHits(source.hits, m_options.withTruth, event->notes);
         event->detector = detectorFor(source, hits, event->notes);
         if (m_options.withTruth)
@@ -82,7 +82,7 @@ public:
         if (source.pixels && !hits.hasSizes && !hits.isActs)
             applyPixels(readText(source.pixels), source.pixels.displayName(), hits, event->modules.get());
         placeHits(hits, *event->detector, event->notes);
-        event->hits = std::move(hits.hits);
+        event->hits.assign(hits.hits.begin(), hits.hits.end());
         event->hitIds = std::move(hits.ids);
         return event;
     }

@@ -12,6 +12,7 @@ struct ReadOptions {
     std::optional<double> cmPerUnit = {};  ///< of lengths whose column names no unit; else they are in mm
     std::optional<double> fieldTesla = {}; ///< the nominal field of a derived detector
     bool withTruth = true;                 ///< false leaves truth and particles unread
+    std::pmr::memory_resource* hitMemory = std::pmr::get_default_resource(); ///< see Pipeline::hitMemory()
 };
 
 /// Reads events, keeping what those of one folder share. Any number of threads may call read() at once.

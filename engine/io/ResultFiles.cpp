@@ -42,6 +42,23 @@ std::string formatTracksCsv(const Event& event, const Result& result, Quality mi
     return text;
 }
 
+std::string formatSeedsCsv(const Event& event, const Result& result, Quality minQuality) {
+    std::string text = "track,hit_id,loc0_cm,loc1_cm,phi,theta,q_over_p,time_ns,"
+                       "var_loc0,var_loc1,var_phi,var_theta,var_q_over_p,var_time\n";
+    for (std::size_t k = 0, row = 0; k < result.seeds.size(); ++k) {
+        const Seed& seed = result.seeds[k];
+        if (result.tracks[k].quality < minQuality)
+            continue;
+        text += concat(row++, ',', event.hitIds[result.hitsOf(result.tracks[k]).front()]);
+        for (const auto& numbers : {seed.parameters, seed.variances}) {
+            for (const float number : numbers)
+                (text += ',') += seed.valid ? exactText(number) : "";
+        }
+        text += '\n';
+    }
+    return text;
+}
+
 std::string formatVerticesCsv(const Result& result) {
     std::string text = "vertex,z_cm,sigma_z_cm,chi2,ndof,sum_pt2\n";
     for (std::size_t number = 0; const Vertex& vertex : result.vertices) {

@@ -16,6 +16,14 @@ Index longestPath(const Detector& detector) {
             throw Error(
                 std::format("the layer pair {} → {} names a layer that the detector lacks", pair.inner, pair.outer));
     }
+    for (Index id = 0; id < detector.pairs.size(); ++id) {
+        const LayerPair& pair = detector.pairs[id];
+        const auto isSame = [&](const LayerPair& other) {
+            return other.inner == pair.inner && other.outer == pair.outer;
+        };
+        if (std::ranges::count_if(detector.pairs, isSame) > 1)
+            throw Error("the detector lists the layer pair " + pairName(detector, id) + " twice");
+    }
     std::vector<Index> depth(layerCount, 1);
     Index longest = 1;
     for (bool changed = true; changed;) {

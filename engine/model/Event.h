@@ -6,6 +6,7 @@
 #include "engine/model/Truth.h"
 
 #include <memory>
+#include <memory_resource>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Event {
     std::string name; ///< NAME of NAME-hits.csv
     std::shared_ptr<const Detector> detector;
     std::shared_ptr<const std::vector<Module>> modules; ///< null if no frames came with the event
-    std::vector<Hit> hits;                              ///< in ascending order of id; positions are finite
+    std::pmr::vector<Hit> hits;                         ///< in ascending order of id; positions are finite
     std::vector<std::int64_t> hitIds;                   ///< the input's id of each hit
     Truth truth;
     std::vector<std::string> notes; ///< what the reader assumed, for the user

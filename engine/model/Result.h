@@ -2,6 +2,7 @@
 
 #include "engine/model/CellGraph.h"
 #include "engine/model/Counters.h"
+#include "engine/model/Seed.h"
 #include "engine/model/Stage.h"
 #include "engine/model/Track.h"
 #include "engine/model/Vertex.h"
@@ -23,6 +24,7 @@ struct StageReport {
 struct Result {
     std::vector<Track> tracks;    ///< those of the quality that was asked for, or better
     std::vector<Vertex> vertices; ///< in descending order of Σ pT²
+    std::vector<Seed> seeds;      ///< of each track's innermost three layers; only if asked for
     std::vector<Index> trackHits;
     std::vector<Index> trackCells; ///< only with `graph`
     /// Null unless asked for. Results share one graph for as long as no stage before Fit runs again.

@@ -13,15 +13,11 @@ public:
     std::string device() const override { return m_backend.deviceName(); }
 
     void setInput(Workspace& workspace, std::span<const Hit> hits) override {
-        if (m_pinnedCapacity != workspace.hits.capacity) {
-            m_recordings.clear();
-            m_pinnedHits = m_backend.allocatePinned(workspace.hits.capacity * sizeof(Hit));
-            m_pinnedCapacity = workspace.hits.capacity;
-        }
-        std::copy(hits.begin(), hits.end(), static_cast<Hit*>(m_pinnedHits.get()));
-        *pinnedCount() = hits.size();
+        m_backend.write(workspace.hits.uploaded, hits.data(), hits.size_bytes());
+        Index* count = static_cast<Index*>(m_hitCount.get());
+        *count = hits.size();
         workspace.input = workspace.hits.uploaded;
-        workspace.inputCount = static_cast<const Index*>(m_deviceCount.get());
+        workspace.inputCount = count;
     }
 
     std::vector<double> run(const Workspace& workspace, const Plan& plan, const std::stop_token&) override {
@@ -36,13 +32,7 @@ public:
     }
 
 private:
-    Index* pinnedCount() { return static_cast<Index*>(m_pinnedCount.get()); }
-
     void steps(const Workspace& w, const Plan& plan) {
-        if (plan.first == Stage::Hits) {
-            m_backend.upload(m_pinnedHits.get(), w.hits.uploaded, {pinnedCount(), w.hits.capacity, sizeof(Hit)});
-            m_backend.upload(pinnedCount(), m_deviceCount.get(), {nullptr, sizeof(Index)});
-        }
         runStages(m_backend, w, plan);
         const Index* trackCount = &w.summary->output.stored;
         const Index room = w.tracks.capacity;
@@ -53,10 +43,7 @@ private:
     }
 
     CudaBackend m_backend;
-    Memory::Block m_pinnedCount = m_backend.allocatePinned(sizeof(Index));
-    Memory::Block m_deviceCount = m_backend.allocate(sizeof(Index));
-    Memory::Block m_pinnedHits{nullptr, nullptr};
-    Index m_pinnedCapacity = 0;
+    Memory::Block m_hitCount = m_backend.allocatePinned(sizeof(Index));
     Workspace m_recordedFor;
     std::map<Plan, CudaBackend::Recording> m_recordings;
 };

@@ -13,12 +13,13 @@ namespace {
 constexpr float weakestField = 1e-3F;
 
 Limit limit(const char* key, double value, bool applies = true, Index element = noIndex) {
-    return {static_cast<float>(value), applies ? 0 : 1, key, element};
+    const auto threshold = static_cast<float>(value);
+    return applies ? Limit{threshold, threshold, key, element, false} : Limit{};
 }
 
 /// The list's entry if it is set, else the general limit.
 Limit overridden(const Limit& general, const char* listKey, const std::vector<double>& list, Index element) {
-    return list[element] > 0 ? limit(listKey, list[element], general.waived == 0, element) : general;
+    return list[element] > 0 ? limit(listKey, list[element], !general.waived, element) : general;
 }
 
 bool inUse(PairUse use, const Parameters& parameters) {
@@ -57,8 +58,10 @@ PairCuts pairCuts(const Detector& detector, Index id, const Parameters& paramete
     return cuts;
 }
 
-LayerCuts layerCuts(const Detector& detector, Index id, const LinkParameters& p) {
+LayerCuts layerCuts(const Detector& detector, Index id, const Parameters& parameters) {
+    const LinkParameters& p = parameters.links;
     LayerCuts cuts;
+    cuts.radiationLengths = static_cast<float>(detector.layers[id].radiationLengths * parameters.fit.materialScale);
     cuts.isBarrel = detector.layers[id].kind == LayerKind::Barrel;
     cuts.isFirstBarrel = barrelRank(detector, id) == 0;
     cuts.modulesPerLadder = cuts.isFirstBarrel ? detector.layers[id].modulesPerLadder : 0;
@@ -85,8 +88,11 @@ FitSetup fitSetup(const Detector& detector, const Settings& settings) {
     FitSetup setup;
     setup.beamSpot = settings.beamSpot;
     setup.field = settings.field.view();
-    setup.maxHits = settings.parameters.fit.fitNas4 ? 4 : maxFitHits;
-    setup.radiationLengthsPerCm = static_cast<float>(detector.radiationLengthsPerCm);
+    const FitParameters& p = settings.parameters.fit;
+    setup.maxHits = p.fitNas4 ? 4 : maxFitHits;
+    setup.useLayerMaterial = p.useLayerMaterial;
+    setup.radiationLengthsPerCm = static_cast<float>(detector.radiationLengthsPerCm * p.materialScale);
+    setup.beamPipeRadiationLengths = static_cast<float>(detector.beamPipeRadiationLengths * p.materialScale);
     return setup;
 }
 
@@ -98,28 +104,39 @@ QualityCuts qualityCuts(const QualityParameters& p) {
     std::ranges::copy(p.chi2Coeff, cuts.chi2Coefficients);
     if (cuts.chi2IsLogarithmic)
         cuts.chi2Coefficients[1] = static_cast<float>((p.chi2Coeff[1] - p.chi2Coeff[0]) / std::log2(p.chi2MaxPt));
-    cuts.triplet = {limit("tripletMinPt", p.triplet.minPt), limit("tripletMaxTip", p.triplet.maxTip),
+    cuts.triplet = {limit("tripletMaxChi2", p.triplet.maxChi2), limit("tripletMinPt", p.triplet.minPt),
+                    limit("tripletMaxTip", p.triplet.maxTip),
+                    limit("tripletMaxTipSignificance", p.triplet.maxTipSignificance),
                     limit("tripletMaxZip", p.triplet.maxZip)};
-    cuts.quadruplet = {limit("quadrupletMinPt", p.quadruplet.minPt), limit("quadrupletMaxTip", p.quadruplet.maxTip),
+    cuts.quadruplet = {limit("quadrupletMaxChi2", p.quadruplet.maxChi2), limit("quadrupletMinPt", p.quadruplet.minPt),
+                       limit("quadrupletMaxTip", p.quadruplet.maxTip),
+                       limit("quadrupletMaxTipSignificance", p.quadruplet.maxTipSignificance),
                        limit("quadrupletMaxZip", p.quadruplet.maxZip)};
+    cuts.vertexDistance = limit("tripletMaxVertexDistance", p.tripletMaxVertexDistance, p.tripletsNeedVertex);
     return cuts;
 }
 
-CleaningCuts cleaningCuts(const QualityParameters& p) {
-    return {p.dupPassThrough ? Quality::Loose : Quality::Dup, static_cast<float>(p.duplicateChi2),
-            static_cast<Index>(p.minHitsForSharingCut), p.useSimpleTripletCleaner};
+CleaningCuts cleaningCuts(const Parameters& parameters) {
+    const QualityParameters& p = parameters.quality;
+    return {p.dupPassThrough ? Quality::Loose : Quality::Dup,
+            static_cast<float>(p.duplicateChi2),
+            static_cast<Index>(p.minHitsForSharingCut),
+            p.useSimpleTripletCleaner,
+            parameters.ntuplets.lateFishbone,
+            p.rankByChi2};
 }
 
-void listPairsByOuterLayer(CutTables& tables) {
-    std::vector<Index> counts(tables.layers.size());
-    for (const PairCuts& pair : tables.pairs)
-        tables.pairsPerLayer = std::max(tables.pairsPerLayer, ++counts[pair.outer]);
-    tables.pairsEndingOn.assign(tables.layers.size() * tables.pairsPerLayer, noIndex);
-    for (Index id = tables.pairs.size(); id-- > 0;) {
-        const PairCuts& pair = tables.pairs[id];
-        const Index place = --counts[pair.outer];
-        if (pair.built)
-            tables.pairsEndingOn[pair.outer * tables.pairsPerLayer + place] = id;
+void indexBuiltPairs(CutTables& tables) {
+    tables.pairOfLayers.assign(square(tables.layers.size()), noIndex);
+    for (Index layer = 0; layer < tables.layers.size(); ++layer) {
+        tables.layers[layer].firstPair = tables.builtPairs.size();
+        for (Index id = 0; id < tables.pairs.size(); ++id) {
+            if (tables.pairs[id].built && tables.pairs[id].outer == layer) {
+                tables.builtPairs.push_back(id);
+                tables.pairOfLayers[tables.pairs[id].inner * tables.layers.size() + layer] = id;
+            }
+        }
+        tables.layers[layer].endPair = tables.builtPairs.size();
     }
 }
 
@@ -144,13 +161,14 @@ CutTables resolveCuts(const Detector& detector, const Settings& settings) {
     tables.cuts.minLayers = parameters.ntuplets.minHits;
     tables.cuts.fit = fitSetup(detector, settings);
     tables.cuts.quality = qualityCuts(parameters.quality);
-    tables.cuts.cleaning = cleaningCuts(parameters.quality);
+    tables.cuts.cleaning = cleaningCuts(parameters);
+    tables.cuts.seed = parameters.seed;
     tables.cuts.vertex = parameters.vertex;
     for (Index id = 0; id < detector.layers.size(); ++id)
-        tables.layers.push_back(layerCuts(detector, id, parameters.links));
+        tables.layers.push_back(layerCuts(detector, id, parameters));
     for (Index id = 0; id < detector.pairs.size(); ++id)
         tables.pairs.push_back(pairCuts(detector, id, parameters, field));
-    listPairsByOuterLayer(tables);
+    indexBuiltPairs(tables);
     return tables;
 }
 

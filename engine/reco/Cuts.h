@@ -23,6 +23,9 @@ struct LayerCuts {
     bool isBarrel = false;
     bool isFirstBarrel = false;
     Index modulesPerLadder = 0;
+    float radiationLengths = 0;
+    Index firstPair = 0; ///< the range of CutTables::builtPairs that end here
+    Index endPair = 0;
     Limit alignment;    ///< of a link with its middle hit here
     Limit beamDistance; ///< of a link with its first hit here
 };
@@ -39,11 +42,13 @@ struct FitSetup {
     Vector3 beamSpot;
     FieldView field;
     Index maxHits = 0;
+    bool useLayerMaterial = false;
     float radiationLengthsPerCm = 0;
+    float beamPipeRadiationLengths = 0;
 };
 
 struct RegionCuts {
-    Limit minPt, maxTip, maxZip;
+    Limit maxChi2, minPt, maxTip, maxTipSignificance, maxZip;
 };
 
 struct QualityCuts {
@@ -52,6 +57,7 @@ struct QualityCuts {
     float chi2Coefficients[4] = {}; ///< of the powers of pT, or of its logarithm
     float chi2MaxPt = 0;
     RegionCuts triplet, quadruplet;
+    Limit vertexDistance;
 };
 
 struct CleaningCuts {
@@ -59,6 +65,8 @@ struct CleaningCuts {
     float duplicateChi2 = 0;
     Index minHitsForSharing = 0;
     bool simpleTripletCleaner = false;
+    bool lateFishbone = false;
+    bool rankByChi2 = false;
 };
 
 struct Cuts {
@@ -70,6 +78,7 @@ struct Cuts {
     QualityCuts quality;
     CleaningCuts cleaning;
     VertexParameters vertex;
+    SeedParameters seed;
     Quality minOutputQuality = Quality::Bad;
 };
 
@@ -77,9 +86,8 @@ struct CutTables {
     Cuts cuts;
     std::vector<LayerCuts> layers;
     std::vector<PairCuts> pairs;
-    /// For each layer, `pairsPerLayer` places for the built pairs that end on it; noIndex in the rest.
-    std::vector<Index> pairsEndingOn;
-    Index pairsPerLayer = 1;
+    std::vector<Index> builtPairs;   ///< grouped by their outer layer
+    std::vector<Index> pairOfLayers; ///< at inner · layers + outer: a built pair, or noIndex
 };
 
 /// Throws Error if the settings do not suit the detector. The field's values stay those of the host.

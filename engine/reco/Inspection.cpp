@@ -4,6 +4,7 @@
 #include "engine/reco/cells/LinkCuts.h"
 #include "engine/reco/fit/HelixFit.h"
 #include "engine/reco/quality/TrackCuts.h"
+#include "engine/reco/seeds/EstimateSeed.h"
 
 #include <limits>
 
@@ -56,6 +57,16 @@ struct Inspector::State {
 
     HitPoint point(Index hit) const { return makeHitPoint(event->hits[hit], tables.cuts.beamSpot); }
     const LayerCuts& layer(Index hit) const { return tables.layers.at(event->hits[hit].layer); }
+
+    bool areReconstructed(std::span<const Index> hits) const {
+        return std::ranges::all_of(hits, [&](Index hit) { return event->hits[hit].layer < tables.layers.size(); });
+    }
+
+    FitSource fitSource() const {
+        const std::span modules = event->modules ? *event->modules : std::span<const Module>();
+        return {event->hits.data(), modules.data(), static_cast<Index>(modules.size()), tables.layers.data(),
+                tables.cuts.fit};
+    }
 };
 
 Inspector::Inspector(std::shared_ptr<const Event> event, const Settings& settings) {
@@ -67,13 +78,11 @@ Inspector::Inspector(Inspector&&) noexcept = default;
 Inspector::~Inspector() = default;
 
 Index Inspector::pairOf(Index inner, Index outer) const {
-    const std::vector<Hit>& hits = m_state->event->hits;
-    const std::vector<PairCuts>& pairs = m_state->tables.pairs;
-    for (Index id = 0; id < pairs.size(); ++id) {
-        if (pairs[id].built && pairs[id].inner == hits[inner].layer && pairs[id].outer == hits[outer].layer)
-            return id;
-    }
-    return noIndex;
+    const std::span<const Hit> hits = m_state->event->hits;
+    const CutTables& tables = m_state->tables;
+    const std::size_t count = tables.layers.size();
+    const bool reconstructed = hits[inner].layer < count && hits[outer].layer < count;
+    return reconstructed ? tables.pairOfLayers[hits[inner].layer * count + hits[outer].layer] : noIndex;
 }
 
 bool Inspector::startsTracks(Index pair) const {
@@ -103,22 +112,31 @@ std::vector<CutCheck> Inspector::checkLink(Index first, Index middle, Index last
 }
 
 std::vector<CutCheck> Inspector::checkTrack(const Track& track) const {
+    return checkTrack(track, Result{});
+}
+
+std::vector<CutCheck> Inspector::checkTrack(const Track& track, const Result& result) const {
     if (!track.fit.valid())
         return {};
     Recorder recorder;
-    visitChi2Cuts(track.fit, m_state->tables.cuts.quality, recorder);
+    visitChi2Cuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
     visitRegionCuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
+    visitVertexCut(track.fit, track.layerCount, result.vertices.data(), result.vertices.size(),
+                   m_state->tables.cuts.quality, recorder);
     return std::move(recorder.checks);
 }
 
-TrackFit Inspector::fit(std::span<const Index> hits, bool useRiemannFit) const {
-    const Event& event = *m_state->event;
-    const auto isReconstructed = [&](Index hit) { return event.hits[hit].layer < m_state->tables.layers.size(); };
-    if (hits.size() < 3 || !std::ranges::all_of(hits, isReconstructed))
+Seed Inspector::seed(Index bottom, Index middle, Index top) const {
+    const std::span<const Hit> hits = m_state->event->hits;
+    if (!m_state->areReconstructed({&bottom, 1}))
         return {};
-    const FitSource source{event.hits.data(), event.modules ? event.modules->data() : nullptr,
-                           event.modules ? static_cast<Index>(event.modules->size()) : 0, m_state->tables.layers.data(),
-                           m_state->tables.cuts.fit};
+    return estimateSeed(hits[bottom], hits[middle], hits[top], m_state->fitSource(), m_state->tables.cuts.seed);
+}
+
+TrackFit Inspector::fit(std::span<const Index> hits, bool useRiemannFit) const {
+    if (hits.size() < 3 || !m_state->areReconstructed(hits))
+        return {};
+    const FitSource source = m_state->fitSource();
     const auto rowOf = [hits](Index k) { return hits[k]; };
     return useRiemannFit ? fitHelix<FitMethod::Riemann>(source, hits.size(), rowOf)
                          : fitHelix<FitMethod::BrokenLine>(source, hits.size(), rowOf);

@@ -4,7 +4,7 @@
 
 #include "engine/config/Parameters.h"
 #include "engine/model/Event.h"
-#include "engine/model/Track.h"
+#include "engine/model/Result.h"
 
 #include <span>
 
@@ -36,9 +36,14 @@ public:
     std::vector<CutCheck> checkCell(Index inner, Index outer, Index pair) const;
     std::vector<CutCheck> checkLink(Index first, Index middle, Index last) const;
     std::vector<CutCheck> checkTrack(const Track& track) const;
+    /// Also the cut that needs the vertices of the track's result.
+    std::vector<CutCheck> checkTrack(const Track& track, const Result& result) const;
 
     /// Fits three or more hits, ordered inside out, exactly as the pipeline would with that method.
     TrackFit fit(std::span<const Index> hits, bool useRiemannFit) const;
+
+    /// Of any three hits, ordered inside out.
+    Seed seed(Index bottom, Index middle, Index top) const;
 
 private:
     struct State;

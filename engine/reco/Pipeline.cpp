@@ -1,5 +1,6 @@
 #include "engine/reco/Pipeline.h"
 
+#include "engine/backend/PinnedMemory.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/reco/Executor.h"
 #include "engine/reco/Readout.h"
@@ -31,7 +32,7 @@ public:
         }
         Result result;
         Memory& memory = m_executor->memory();
-        readTracksAndVertices(memory, m_storage.workspace(), m_summary, options.withGraph, result);
+        readTracksAndVertices(memory, m_storage.workspace(), m_summary, options, result);
         if (options.withGraph && !m_graph)
             m_graph = std::make_shared<CellGraph>(readGraph(memory, m_storage.workspace(), m_summary));
         if (options.withGraph)
@@ -56,6 +57,8 @@ private:
             m_settings = settings;
             m_minQuality = options.minQuality;
         }
+        if (std::exchange(m_withSeeds, options.withSeeds) != options.withSeeds)
+            invalidate(Stage::Vertices);
         if (event != m_event || !options.useCache)
             invalidate(Stage::Hits);
         m_event = event;
@@ -71,14 +74,20 @@ private:
             m_storage.prepare(*m_event);
             m_executor->setInput(workspace, m_event->hits);
         }
-        const Plan plan{first, parameters.ntuplets.lateFishbone, parameters.quality.doStats,
-                        parameters.fit.useRiemannFit, parameters.quality.doSharedHitCut};
+        const Plan plan{first,
+                        parameters.ntuplets.lateFishbone,
+                        parameters.quality.doStats,
+                        parameters.fit.useRiemannFit,
+                        parameters.quality.doSharedHitCut,
+                        parameters.quality.tripletsNeedVertex,
+                        m_withSeeds};
         const std::vector<double> times = m_executor->run(workspace, plan, stop);
         m_summary = readSummary(m_executor->memory(), workspace);
         for (std::size_t k = 1; k < times.size(); ++k) {
             const std::size_t stage = static_cast<std::size_t>(first) + k - 1;
             m_reports[stage] = {countOf(m_summary, allStages[stage]), times[k] - times[k - 1], false};
         }
+        m_reports[static_cast<std::size_t>(Stage::Quality)].count = countOf(m_summary, Stage::Quality);
         const std::uint64_t maxCells = parameters.cells.maxNumberOfDoublets;
         if (maxCells > 0 && m_summary.cells.needed > maxCells)
             throw BudgetExceeded(Stage::Cells, std::format("Cells: at least {} cells, but maxNumberOfDoublets is {}. "
@@ -92,7 +101,8 @@ private:
     std::shared_ptr<const Event> m_event;
     Settings m_settings;
     Quality m_minQuality = Quality::Bad;
-    std::optional<Stage> m_stale; ///< the first stage whose output does not match the three above
+    bool m_withSeeds = false;
+    std::optional<Stage> m_stale; ///< the first stage whose output does not match the members above
     Summary m_summary{};
     std::array<StageReport, stageCount> m_reports;
     std::shared_ptr<const CellGraph> m_graph;
@@ -162,6 +172,10 @@ Result Pipeline::run(const std::shared_ptr<const Event>& event, const Settings& 
 
 const BackendInfo& Pipeline::backend() const {
     return m_implementation->info();
+}
+
+std::pmr::memory_resource* Pipeline::hitMemory() const {
+    return backend().name == "cuda" ? pinnedMemory() : std::pmr::get_default_resource();
 }
 
 std::size_t Pipeline::peakMemory() const {

@@ -22,6 +22,7 @@ struct RunOptions {
     bool withGraph = false;            ///< also return the cells and links
     bool useCache = true;              ///< false runs every stage, whatever ran before
     std::stop_token stop = {};
+    bool withSeeds = false; ///< also estimate a seed for each track
 };
 
 struct BackendInfo {
@@ -56,6 +57,9 @@ public:
 
     /// May change after a run: Auto goes on with the CPU if the GPU fails.
     const BackendInfo& backend() const;
+
+    /// Where an event's hits should lie to reach the back end soonest. It outlives the pipeline.
+    std::pmr::memory_resource* hitMemory() const;
 
     /// The most working memory held so far, in bytes, on the back end's side.
     std::size_t peakMemory() const;

@@ -13,6 +13,8 @@ struct Plan {
     bool withCounters = false;
     bool riemannFit = false;
     bool cleanSharedHits = false;
+    bool tripletsNeedVertex = false;
+    bool withSeeds = false;
 
     auto operator<=>(const Plan&) const = default;
 };

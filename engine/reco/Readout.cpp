@@ -31,32 +31,38 @@ Summary readSummary(Memory& memory, const Workspace& workspace) {
     return view(memory, workspace.summary, 1).front();
 }
 
-void readTracksAndVertices(Memory& memory, const Workspace& workspace, const Summary& summary, bool withCells,
-                           Result& result) {
+void readTracksAndVertices(Memory& memory, const Workspace& workspace, const Summary& summary,
+                           const RunOptions& options, Result& result) {
     const TrackArrays& tracks = workspace.tracks;
     const std::size_t count = summary.output.stored;
     result.tracks = copy(memory, tracks.output, count);
     result.trackHits = copy(memory, tracks.outputHits, count * tracks.stride);
     result.vertices = copy(memory, tracks.vertices, summary.vertices.found.stored);
-    if (withCells)
+    if (options.withSeeds)
+        result.seeds = copy(memory, tracks.outputSeeds, count);
+    if (options.withGraph)
         result.trackCells = copy(memory, tracks.outputCells, count * tracks.stride);
 }
 
 CellGraph readGraph(Memory& memory, const Workspace& workspace, const Summary& summary) {
     const std::vector<Index> rows = copy(memory, workspace.hits.row, summary.hits.stored);
+    const std::vector<std::uint16_t> layers = copy(memory, workspace.hits.layer, summary.hits.stored);
+    const std::vector<Index> pairs = copy(memory, workspace.pairOfLayers, square(workspace.layerCount));
     const CellArrays& cells = workspace.cells;
     CellGraph graph;
     graph.cells.resize(summary.cells.stored);
-    readColumn(memory, graph.cells, cells.inner, [&](Cell& cell, Index hit) { cell.inner = rows[hit]; });
-    readColumn(memory, graph.cells, cells.outer, [&](Cell& cell, Index hit) { cell.outer = rows[hit]; });
-    readColumn(memory, graph.cells, cells.pair, [](Cell& cell, std::uint16_t pair) { cell.pair = pair; });
-    readColumn(memory, graph.cells, cells.marks, [](Cell& cell, CellMarks marks) {
-        cell.linked = marks.linked != 0;
-        cell.killed = (marks.killed | marks.killedLate) != 0;
+    readColumn(memory, graph.cells, cells.inner, [](Cell& cell, Index hit) { cell.inner = hit; });
+    readColumn(memory, graph.cells, cells.outer, [&](Cell& cell, Index outer) {
+        cell.pair = pairs[layers[cell.inner] * workspace.layerCount + layers[outer]];
+        cell.inner = rows[cell.inner];
+        cell.outer = rows[outer];
     });
+    readColumn(memory, graph.cells, cells.linked, [](Cell& cell, std::uint8_t linked) { cell.linked = linked != 0; });
+    readColumn(memory, graph.cells, cells.marks,
+               [](Cell& cell, CellMarks marks) { cell.killed = cell.linked && (marks.killed || marks.killedLate); });
     readColumn(memory, graph.cells, cells.longestTrack,
                [](Cell& cell, Bid longest) { cell.onTrack = cell.linked && longest != noBid; });
-    graph.links.resize(summary.links.stored);
+    graph.links.resize(summary.links.links.stored);
     readColumn(memory, graph.links, workspace.links.inner, [](Link& link, Index cell) { link.inner = cell; });
     readColumn(memory, graph.links, workspace.links.outer, [](Link& link, Index cell) { link.outer = cell; });
     return graph;
@@ -68,20 +74,22 @@ Counters countersOf(const Summary& summary) {
             .nCells = summary.cells.stored,
             .nTuples = summary.ntuplets.tracks.stored,
             .nFitTracks = summary.fit.tracks[0],
-            .nLooseTracks = summary.quality.tracks[0],
-            .nGoodTracks = summary.quality.tracks[1],
-            .nUsedHits = summary.ntuplets.hits[0],
-            .nDupHits = summary.ntuplets.hits[1],
-            .nKilledCells = summary.ntuplets.cells[0],
-            .nEmptyCells = summary.ntuplets.cells[1],
-            .nZeroTrackCells = summary.ntuplets.cells[2],
-            .nFishCells = summary.ntuplets.cells[3]};
+            .nLooseTracks = summary.quality[0],
+            .nGoodTracks = summary.quality[1],
+            .nUsedHits = summary.ntuplets.use[0],
+            .nDupHits = summary.ntuplets.use[1],
+            .nKilledCells = summary.links.cells[1] + summary.ntuplets.lateCells[0],
+            .nEmptyCells = summary.cells.stored - summary.links.cells[0],
+            .nZeroTrackCells = summary.ntuplets.use[2],
+            .nFishCells = summary.links.cells[2]};
 }
 
 std::uint64_t countOf(const Summary& summary, Stage stage) {
     const std::array<Index, stageCount> counts{
-        summary.hits.stored,   summary.cells.stored,      summary.links.stored,         summary.ntuplets.tracks.stored,
-        summary.fit.tracks[0], summary.quality.tracks[2], summary.vertices.found.stored};
+        summary.hits.stored,          summary.cells.stored,
+        summary.links.links.stored,   summary.ntuplets.tracks.stored,
+        summary.fit.tracks[0],        summary.quality[2] - summary.vertices.missed[0],
+        summary.vertices.found.stored};
     return counts[static_cast<std::size_t>(stage)];
 }
 

@@ -2,13 +2,14 @@
 
 // The order of all steps, for either back end.
 
+#include "engine/reco/Output.h"
 #include "engine/reco/Plan.h"
 #include "engine/reco/cells/FindCells.h"
 #include "engine/reco/cells/FindLinks.h"
+#include "engine/reco/cells/Fishbone.h"
 #include "engine/reco/fit/FitTracks.h"
 #include "engine/reco/ntuplets/CountUse.h"
 #include "engine/reco/quality/Cleaning.h"
-#include "engine/reco/vertices/FitVertices.h"
 
 namespace tracklens {
 
@@ -17,18 +18,26 @@ struct ClearCounts {
     Workspace w;
     Stage first;
 
+    /// An item is one bin, one hit and this many cells.
+    static constexpr Index cellsPerItem = 16;
+
     Extent extent() const {
-        const Index cells = first == Stage::Links || first == Stage::Ntuplets ? w.cells.capacity : 0;
-        return {nullptr, first <= Stage::Fit ? greater(greater(w.hits.capacity, w.bins.capacity), cells) : 1};
+        const Index most = greater(greater(w.hits.capacity, w.bins.capacity), w.cells.capacity / cellsPerItem + 1);
+        return {nullptr, first <= Stage::Fit ? most : 1};
     }
 
     TL_HOST_DEVICE void operator()(Index item) const {
+        const Index cell = item * cellsPerItem;
         if (first == Stage::Hits && item < w.bins.capacity)
             w.bins.counts[item] = 0;
-        if (first == Stage::Links && item < w.cells.capacity)
-            w.cells.marks[item] = {};
-        if (first == Stage::Ntuplets && item < w.cells.capacity)
-            w.cells.marks[item].killedLate = 0;
+        if (first <= Stage::Links && item <= w.cells.capacity / cellsPerItem) {
+            std::memset(__builtin_assume_aligned(w.cells.linked + cell, 16), 0, cellsPerItem);
+            std::memset(__builtin_assume_aligned(w.cells.continued + cell, 16), 0, cellsPerItem);
+        }
+        if (first == Stage::Ntuplets && item <= w.cells.capacity / cellsPerItem) {
+            for (Index k = 0; k < cellsPerItem; ++k)
+                w.cells.marks[cell + k].killedLate = false;
+        }
         if (first <= Stage::Ntuplets && item < w.hits.capacity)
             w.hits.trackCount[item] = 0;
         if (first <= Stage::Fit && item < w.hits.capacity)
@@ -43,6 +52,8 @@ private:
             if (first <= stage)
                 part = {};
         };
+        if (first == Stage::Hits)
+            summary.inputCount = *w.inputCount;
         clear(Stage::Hits, summary.hits);
         clear(Stage::Cells, summary.cells);
         clear(Stage::Links, summary.links);
@@ -54,30 +65,6 @@ private:
     }
 };
 
-/// Packs the wanted tracks as the Result holds them.
-struct WriteTracks {
-    Workspace w;
-
-    TL_HOST_DEVICE Count count(Index track, Meter) const {
-        return {w.tracks.state[track].quality >= w.cuts->minOutputQuality ? 1U : 0U};
-    }
-
-    TL_HOST_DEVICE void fill(Index track, Count wanted, Index place) const {
-        if (wanted.count == 0)
-            return;
-        const TrackArrays& tracks = w.tracks;
-        const TrackState state = tracks.state[track];
-        const Index first = place * tracks.stride;
-        const Index rival = w.cuts->minOutputQuality == Quality::Bad ? tracks.rival[track] : noIndex;
-        tracks.output[place] = {tracks.fit[track], first,         rival,        vertexOf(tracks, track), state.hitCount,
-                                state.layerCount,  state.quality, state.verdict};
-        for (Index k = 0; k < tracks.stride; ++k) {
-            tracks.outputHits[first + k] = k < state.hitCount ? w.hits.row[tracks.hitsOf(track)[k]] : noIndex;
-            tracks.outputCells[first + k] = k + 1 < state.layerCount ? tracks.cellsOf(track)[k] : noIndex;
-        }
-    }
-};
-
 template <class Backend>
 void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stage) {
     Summary* summary = w.summary;
@@ -85,19 +72,18 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     case Stage::Hits:
         return sortHits(backend, w);
     case Stage::Cells:
-        return findCells(backend, w);
+        return backend.expand(w.allHits(), {&summary->cells, w.cells.capacity, w.cells.limit, w.hits.cellOffsets},
+                              FindCells{w});
     case Stage::Links:
-        backend.expand(w.allCells(), {&summary->links, w.links.capacity, w.links.limit, w.cells.linkOffsets},
+        backend.expand(w.allCells(), {&summary->links.links, w.links.capacity, w.links.limit, w.cells.linkOffsets},
                        FindLinks{w});
-        return backend.forEach(w.allCells(), EarlyFishbone{w});
+        return backend.sum(w.allHits(), &summary->links.cells, EarlyFishbone{w});
     case Stage::Ntuplets:
         backend.expand(w.allLinks(), {&summary->ntuplets.tracks, w.tracks.capacity, w.tracks.limit}, FindNtuplets{w});
         if (plan.lateFishbone)
-            backend.forEach(w.allCells(), LateFishbone{w});
-        if (plan.withCounters) {
-            backend.countIf(w.allCells(), summary->ntuplets.cells, CountCellUse{w});
-            backend.countIf(w.allHits(), summary->ntuplets.hits, CountHitUse{w});
-        }
+            backend.sum(w.allHits(), &summary->ntuplets.lateCells, LateFishbone{w});
+        if (plan.withCounters)
+            backend.sum(w.allHits(), &summary->ntuplets.use, CountUse{w});
         return;
     case Stage::Fit:
         return fitTracks(backend, w, plan.riemannFit ? FitMethod::Riemann : FitMethod::BrokenLine);
@@ -105,7 +91,11 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
         return classifyAndClean(backend, w, plan.cleanSharedHits);
     case Stage::Vertices:
         findVertices(backend, w);
-        return backend.expand(w.allTracks(), {&summary->output, w.tracks.capacity, w.tracks.capacity}, WriteTracks{w});
+        if (plan.tripletsNeedVertex)
+            backend.sum(w.allTracks(), &summary->vertices.missed, CheckTripletsAtVertices{w});
+        backend.expand(w.allTracks(), {&summary->output, w.tracks.capacity, w.tracks.capacity}, WriteTracks{w});
+        if (plan.withSeeds)
+            backend.forEach({&summary->output.stored, w.tracks.capacity}, WriteSeeds{w});
     }
 }
 

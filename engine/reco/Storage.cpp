@@ -1,6 +1,6 @@
 #include "engine/reco/Storage.h"
 
-#include "engine/backend/Lanes.h"
+#include "engine/backend/Team.h"
 #include "engine/reco/Pipeline.h"
 #include "engine/reco/ntuplets/FindNtuplets.h"
 
@@ -67,7 +67,7 @@ template <class Group>
 void Storage::resize(Group& group, std::size_t capacity) {
     // The padding serves the total after the last offset, and SIMD loads past the end.
     group.forEachArray(
-        [&](std::size_t count, auto*&... arrays) { (reallocate(arrays, capacity * count + laneCount), ...); });
+        [&](std::size_t count, auto*&... arrays) { (reallocate(arrays, capacity * count + 2 * maskBits), ...); });
     group.capacity = capacity;
 }
 
@@ -98,8 +98,8 @@ void Storage::setCuts(CutTables tables, const Field& field) {
     upload(w.cuts, &tables.cuts, 1);
     upload(w.layers, tables.layers.data(), tables.layers.size());
     upload(w.pairs, tables.pairs.data(), tables.pairs.size());
-    upload(w.pairsEndingOn, tables.pairsEndingOn.data(), tables.pairsEndingOn.size());
-    m_pairsPerLayer = tables.pairsPerLayer;
+    upload(w.pairOfLayers, tables.pairOfLayers.data(), tables.pairOfLayers.size());
+    upload(w.builtPairs, tables.builtPairs.data(), tables.builtPairs.size());
 }
 
 void Storage::prepare(const Event& event) {
@@ -107,9 +107,8 @@ void Storage::prepare(const Event& event) {
     if (event.detector != m_detector) {
         w.layerCount = event.detector->layers.size();
         const Index stride = longestPath(*event.detector) + maxTwinHits;
-        if (w.hits.pairsPerLayer != m_pairsPerLayer || w.tracks.stride != stride)
-            w.hits.capacity = w.tracks.capacity = 0;
-        w.hits.pairsPerLayer = m_pairsPerLayer;
+        if (w.tracks.stride != stride)
+            w.tracks.capacity = 0;
         w.tracks.stride = stride;
         if (w.bins.capacity != w.layerCount * binsPerLayer || !w.bins.offsets)
             resize(w.bins, w.layerCount * binsPerLayer);
@@ -124,7 +123,7 @@ void Storage::prepare(const Event& event) {
     // Each stage has a fixed share of the budget, so whether an event fits does not depend on those before it.
     const std::size_t hitCount = event.hits.size();
     const std::size_t share = m_budget / 16;
-    allot(w.hits, 3 * share, maxElements / std::max<std::size_t>(m_pairsPerLayer, 8), hitCount);
+    allot(w.hits, 3 * share, maxElements / sizeof(Hit), hitCount);
     grow(w.hits, {.needed = hitCount}, Stage::Hits);
     allot(w.cells, 4 * share, maxElements, 0);
     allot(w.links, share, maxElements, 0);
@@ -134,7 +133,7 @@ void Storage::prepare(const Event& event) {
 std::optional<Stage> Storage::growAfter(const Summary& summary) {
     if (grow(m_workspace.cells, summary.cells, Stage::Cells))
         return Stage::Cells;
-    if (grow(m_workspace.links, summary.links, Stage::Links))
+    if (grow(m_workspace.links, summary.links.links, Stage::Links))
         return Stage::Links;
     if (grow(m_workspace.tracks, summary.ntuplets.tracks, Stage::Ntuplets))
         return Stage::Ntuplets;

@@ -22,7 +22,7 @@ public:
     /// Uploads the cuts, and the field map if it is another one.
     void setCuts(CutTables tables, const Field& field);
 
-    /// Makes room for an event's hits, after setCuts(). Throws BudgetExceeded.
+    /// Makes room for an event's hits. Throws BudgetExceeded.
     void prepare(const Event& event);
 
     /// Makes room for the first stage whose output did not fit, and returns it. Throws BudgetExceeded.
@@ -51,7 +51,6 @@ private:
     std::map<const void*, Allocation> m_allocations; ///< by the address of the pointer that names each
     std::size_t m_bytes = 0;
     std::size_t m_peakBytes = 0;
-    Index m_pairsPerLayer = 1;
     std::shared_ptr<const Detector> m_detector;
     std::shared_ptr<const std::vector<Module>> m_modules;
     std::shared_ptr<const FieldMap> m_fieldMap;

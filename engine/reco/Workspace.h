@@ -5,6 +5,7 @@
 
 #include "engine/backend/Steps.h"
 #include "engine/model/Module.h"
+#include "engine/model/Seed.h"
 #include "engine/model/Vertex.h"
 #include "engine/reco/hits/HitPoint.h"
 
@@ -32,7 +33,6 @@ struct ArrayGroup {
 
 /// The hits, sorted by layer and azimuth. Within the steps, a hit is an index into these.
 struct HitArrays : ArrayGroup {
-    Index pairsPerLayer = 1;
     Hit* uploaded;
     SortItem* binned; ///< by input row
     SortItem* unsorted;
@@ -41,32 +41,29 @@ struct HitArrays : ArrayGroup {
     float* y;
     float* z;
     float* r;
-    std::int32_t* phi;
+    float* phi;
     float* sizeY;
     float* trustedSizeY;
     Index* module;
     std::uint16_t* layer;
-    Index* cellOffsets; ///< for each hit and each pair that ends on its layer
+    Index* cellOffsets; ///< of the cells that end on each hit
     Index* trackCount;
     Index* entryCount;
     Index* entryOffsets;
     Bid* longestPure;
-    Bid* closestToBeam;
+    Bid* bestRanked;
     std::uint8_t* hasLongTrack;
 
     template <class Visit>
     void forEachArray(const Visit& visit) {
         visit(1, uploaded, binned, unsorted, row, x, y, z, r, phi, sizeY, trustedSizeY, module, layer);
-        visit(1, trackCount, entryCount, entryOffsets, longestPure, closestToBeam, hasLongTrack);
-        visit(pairsPerLayer, cellOffsets);
+        visit(1, cellOffsets, trackCount, entryCount, entryOffsets, longestPure, bestRanked, hasLongTrack);
     }
 
-    TL_HOST_DEVICE HitPoint point(std::size_t hit) const {
-        return {x[hit], y[hit], z[hit], r[hit], phi[hit], sizeY[hit]};
+    template <class At>
+    TL_HOST_DEVICE PointOf<RealAt<At>> point(At hit) const {
+        return {load(x, hit), load(y, hit), load(z, hit), load(r, hit), load(phi, hit), load(sizeY, hit)};
     }
-
-    /// The cells that end on `hit` run from here to firstCell(hit + 1).
-    TL_HOST_DEVICE Index firstCell(Index hit) const { return cellOffsets[hit * pairsPerLayer]; }
 
     bool operator==(const HitArrays&) const = default;
 };
@@ -83,30 +80,29 @@ struct BinArrays : ArrayGroup {
     bool operator==(const BinArrays&) const = default;
 };
 
-/// Flags that different threads set; each has a byte of its own.
 struct alignas(4) CellMarks {
-    std::uint8_t linked;
-    std::uint8_t killed;
-    std::uint8_t continued; ///< by a live cell further out
-    std::uint8_t killedLate;
+    bool starts; ///< a track may begin with it
+    bool killed;
+    bool killedLate;
 };
 
 struct CellArrays : ArrayGroup {
     Index* inner;
     Index* outer;
-    std::uint16_t* pair;
     float* innerR; ///< copies, so that the search for links reads contiguous memory
     float* innerZ;
     Index* linkOffsets;
-    CellMarks* marks;
+    std::uint8_t* linked;
+    std::uint8_t* continued; ///< by a live cell further out
     // These are set only for linked cells.
+    CellMarks* marks;
     Index* twinHit;
     Bid* longestTrack;
     Bid* bestTrack;
 
     template <class Visit>
     void forEachArray(const Visit& visit) {
-        visit(1, inner, outer, pair, innerR, innerZ, linkOffsets, marks, twinHit, longestTrack, bestTrack);
+        visit(1, inner, outer, innerR, innerZ, linkOffsets, linked, continued, marks, twinHit, longestTrack, bestTrack);
     }
 
     bool operator==(const CellArrays&) const = default;
@@ -139,14 +135,6 @@ struct alignas(16) HitEntry {
     float cotTheta;
 };
 
-/// A track that is used for vertices; sorted by z.
-struct alignas(16) BeamTrack {
-    float z;
-    float variance;
-    float pt2;
-    Index track;
-};
-
 struct TrackArrays : ArrayGroup {
     Index stride = 0; ///< the most hits that a track of this detector can have
     TrackState* state;
@@ -156,17 +144,26 @@ struct TrackArrays : ArrayGroup {
     TrackFit* fit;
     Index* longerTrack; ///< that removed it before the fit, or noIndex
     Index* rival;
+    std::uint32_t* rank; ///< among rivals of one quality
     Bid* challenger;
+    bool* missesVertices;
     SortItem* unsorted;
     HitEntry* entries;
 
-    BeamTrack* beamTracks;
-    Index* density;
+    // The tracks that are used for vertices, by their position in z.
+    float* z;
+    float* variance;
+    float* weight;
+    float* pt2;
+    float* worth;
+    float* cost;
+    Index* peak;
+    float* density;
     Index* parent;
     Index* root;
     Index* reachBelow; ///< a cluster's first position
     Index* reachAbove; ///< the complement of its last
-    Index* label;      ///< by position: twice the root, plus one for the upper part of a split; or noIndex
+    Index* label;      ///< by position: of its vertex, below twice the number of tracks; or noIndex
     Index* positionOf; ///< by track, or noIndex
     Vertex* labelled;
     Index* rankOfLabel;
@@ -175,11 +172,13 @@ struct TrackArrays : ArrayGroup {
     Track* output;
     Index* outputHits;
     Index* outputCells;
+    Seed* outputSeeds;
 
     template <class Visit>
     void forEachArray(const Visit& visit) {
-        visit(1, state, fit, longerTrack, rival, challenger, output);
-        visit(1, beamTracks, density, parent, root, reachBelow, reachAbove, label, positionOf, vertices);
+        visit(1, state, fit, longerTrack, rival, rank, challenger, missesVertices, output, outputSeeds);
+        visit(1, z, variance, weight, pt2, worth, cost, peak);
+        visit(1, density, parent, root, reachBelow, reachAbove, label, positionOf, vertices);
         visit(2, labelled, rankOfLabel);
         visit(stride, hits, cells, entrySlots, unsorted, entries, outputHits, outputCells);
     }
@@ -192,38 +191,42 @@ struct TrackArrays : ArrayGroup {
 
 /// Everything that the steps count. Each stage's part is zeroed before the stage runs.
 struct Summary {
+    Index inputCount;
     Tally hits;
     Tally cells;
-    Tally links;
+    struct {
+        Tally links;
+        Counts cells; ///< linked, killed, with a twin hit
+    } links;
     struct {
         Tally tracks;
-        Index cells[countedFlags]; ///< killed, unlinked, with no hit on a track, with a twin hit
-        Index hits[countedFlags];  ///< used, used twice
+        Counts lateCells; ///< killed
+        Counts use;       ///< hits used, hits used twice, cells with neither hit used
     } ntuplets;
     struct {
-        Index tracks[countedFlags]; ///< fitted
+        Counts tracks; ///< fitted
         Tally entries;
     } fit;
-    struct {
-        Index tracks[countedFlags]; ///< at least loose, strict, highPurity
-    } quality;
+    Counts quality; ///< tracks that are at least loose, strict, highPurity
     struct {
         Tally tracks;
         Tally found;
+        Counts missed; ///< highPurity triplets that point at no vertex
     } vertices;
     Tally output;
 };
 
 struct Workspace {
     const Hit* input = nullptr;
-    const Index* inputCount = nullptr;
+    const Index* inputCount = nullptr; ///< on the host; read once, into the summary
     const Module* modules = nullptr;
     Index moduleCount = 0;
     Index layerCount = 0;
     const Cuts* cuts = nullptr;
     const LayerCuts* layers = nullptr;
     const PairCuts* pairs = nullptr;
-    const Index* pairsEndingOn = nullptr;
+    const Index* builtPairs = nullptr;
+    const Index* pairOfLayers = nullptr;
     Summary* summary = nullptr;
     HitArrays hits{};
     BinArrays bins{};
@@ -231,9 +234,13 @@ struct Workspace {
     LinkArrays links{};
     TrackArrays tracks{};
 
+    TL_HOST_DEVICE Index pairOf(Index inner, Index outer) const {
+        return pairOfLayers[hits.layer[inner] * layerCount + hits.layer[outer]];
+    }
+
     Extent allHits() const { return {&summary->hits.stored, hits.capacity}; }
     Extent allCells() const { return {&summary->cells.stored, cells.capacity}; }
-    Extent allLinks() const { return {&summary->links.stored, links.capacity}; }
+    Extent allLinks() const { return {&summary->links.links.stored, links.capacity}; }
     Extent allTracks() const { return {&summary->ntuplets.tracks.stored, tracks.capacity}; }
     Extent allEntries() const { return {&summary->fit.entries.stored, tracks.capacity * tracks.stride}; }
 

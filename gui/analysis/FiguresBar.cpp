@@ -135,7 +135,8 @@ QWidget* makeSelectionForm(AnalysisState& analysis) {
     addHeading("Particles that should be found");
     addNumber("minPt", "Least pT (GeV)", [](auto& s) -> auto& { return s.minPt; });
     addNumber("minLayers", "Fewest layers", [](auto& s) -> auto& { return s.minLayers; });
-    addNumber("maxProductionRadius", "Largest production radius (cm)", [](auto& s) -> auto& { return s.maxProductionRadius; });
+    addNumber("maxProductionRadius", "Largest production radius (cm)",
+              [](auto& s) -> auto& { return s.maxProductionRadius; });
     addHeading("Matching");
     addNumber("fraction", "Share of a track's hits to exceed", [](auto& s) -> auto& { return s.match.fraction; });
     addNumber("vertexWindow", "Vertex window (cm)", [](auto& s) -> auto& { return s.vertexWindow; });

@@ -67,8 +67,8 @@ void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& curr
         const Rgba colour = move.after < move.before ? palette.green : lostColour;
         const auto rank = [](Index index) { return index == noIndex ? std::string("none") : std::to_string(index); };
         vertices.add({at}, colour, exists ? vertex : ObjectRef{});
-        scene.labels.insert(scene.labels.begin(), {at, "vertex " + rank(move.before) + " → " + rank(move.after), palette.selection,
-                                                   bit(ViewKind::Space) | bit(ViewKind::RZ)});
+        scene.labels.insert(scene.labels.begin(), {at, "vertex " + rank(move.before) + " → " + rank(move.after),
+                                                   palette.selection, bit(ViewKind::Space) | bit(ViewKind::RZ)});
     }
     scene.add(std::move(vertices));
     scene.legends.push_back({"Since the baseline",

@@ -285,7 +285,7 @@ private:
             break;
         }
         QStringList failed;
-        for (const CutCheck& check : m_state.inspector().checkTrack(track)) {
+        for (const CutCheck& check : m_state.inspector().checkTrack(track, m_result)) {
             if (!check.passed)
                 failed << QString("<a href='cut:%1'>%1</a>").arg(toQString(check.key));
         }
@@ -340,7 +340,7 @@ private:
         }
         table(rows);
         if (track.fit.valid())
-            checks(m_state.inspector().checkTrack(track));
+            checks(m_state.inspector().checkTrack(track, m_result));
         list("Cells", ObjectKind::Cell, cellsOf(m_snapshot, object));
     }
 

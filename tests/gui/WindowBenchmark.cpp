@@ -85,7 +85,7 @@ QJsonObject timeSliderSteps(TestWindow& window, const QString& key, double from,
 
 QJsonObject timePicks(TestWindow& window) {
     Samples samples;
-    const std::vector<Hit>& hits = window.state().snapshot().event->hits;
+    const std::span<const Hit> hits = window.state().snapshot().event->hits;
     waitUntil([&] { return window.view().frame().options.smooth; });
     for (int step = 0; step < steps; ++step) {
         const QPoint at = window.screenPoint(hits[hits.size() * step / steps].position);

@@ -35,6 +35,8 @@ QString firstDifference(const Result& a, const Result& b) {
         return "fits";
     if (a.vertices != b.vertices)
         return "vertices";
+    if (a.seeds != b.seeds)
+        return "seeds";
     if (a.tracks != b.tracks)
         return "tracks";
     if (!std::ranges::equal(a.stages, b.stages, {}, &StageReport::count, &StageReport::count))
@@ -64,7 +66,7 @@ void EngineFixture::startBackend() {
 }
 
 Result EngineFixture::run(const std::shared_ptr<const Event>& event, const Settings& settings) {
-    return pipeline->run(event, settings, {.withGraph = true});
+    return pipeline->run(event, settings, {.withGraph = true, .withSeeds = true});
 }
 
 } // namespace tracklens::test

@@ -19,7 +19,7 @@ public:
     Hit& addHit(Index layer, const Vector3& position, Index module = 1);
     void addTrack(const Helix& helix, const std::vector<Index>& layers = {0, 1, 2, 3});
 
-    std::vector<Hit>& hits() { return m_event.hits; }
+    std::pmr::vector<Hit>& hits() { return m_event.hits; }
     std::shared_ptr<const Event> event() const;
 
 private:

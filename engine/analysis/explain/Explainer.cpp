@@ -82,7 +82,7 @@ void Explainer::addLastCuts(std::span<const Index> path, std::vector<PlacedCut>&
 
 void Explainer::addTrackCuts(Index track, std::vector<PlacedCut>& cuts) const {
     const std::vector<Index> path = pathOf(track);
-    for (const CutCheck& check : m_inspector.checkTrack(m_result->tracks[track]))
+    for (const CutCheck& check : m_inspector.checkTrack(m_result->tracks[track], *m_result))
         cuts.push_back({check, LossStage::Quality, path});
 }
 

@@ -21,7 +21,7 @@ struct FailureCount {
     }
     template <class Value>
     void atLeast(const Limit& limit, Value value, const char*, bool applies = true) {
-        failed += !isAtLeast(value, limit.value) & applies & !limit.waived;
+        failed += !isAtLeast(value, limit.lower) & applies & !limit.waived;
     }
 };
 
@@ -99,7 +99,7 @@ public:
         for (const Track& track : m_result.tracks) {
             checkStop();
             if (track.fit.valid())
-                offer(inspector().checkTrack(track), m_result.hitsOf(track), "fitted n-tuplets");
+                offer(inspector().checkTrack(track, m_result), m_result.hitsOf(track), "fitted n-tuplets");
         }
     }
 

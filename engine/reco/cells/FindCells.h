@@ -1,116 +1,114 @@
 #pragma once
 
-#include "engine/backend/Lanes.h"
+#include "engine/backend/Team.h"
 #include "engine/reco/cells/CellCuts.h"
 #include "engine/reco/hits/SortHits.h"
 
 namespace tracklens {
 
-/// An item is an outer hit with one of the pairs that end on its layer. So the cells that end on a hit are adjacent,
-/// which is all the index that links and the fishbone need.
+/// Searches inward from each hit. So the cells that end on a hit are adjacent, which is all the index that links and
+/// the fishbone need.
 struct FindCells {
+    static constexpr Index teamWidth = 4;
+    using Searchers = Team<teamWidth>;
+
     Workspace w;
 
-    /// The inner hits are tested in blocks of 32. The outcome of the first few is kept for fill().
-    struct State {
-        static constexpr Index keptBlocks = 3;
-        Index count;
-        Index first; ///< noIndex if the blocks were too many or not adjacent
-        std::uint32_t masks[keptBlocks];
+    /// Up to 32 neighbouring inner hits, of which those in `mask` make cells.
+    struct Block {
+        Index first;
+        std::uint32_t mask;
+        Index cellsBefore;
     };
 
-    TL_HOST_DEVICE State count(Index item, Meter) const {
-        State state{};
-        Index block = 0;
-        search(item, [&](Index first, std::uint32_t mask) {
-            state.count += countBits(mask);
-            if (block == 0)
-                state.first = first;
-            else if (block >= State::keptBlocks || first != state.first + block * laneCount)
-                state.first = noIndex;
-            for (Index k = 0; k < State::keptBlocks; ++k)
-                state.masks[k] = k == block ? mask : state.masks[k];
-            ++block;
+    /// The members take turns to keep a block for fill(). If there are too many, it searches again.
+    struct State {
+        static constexpr Index maxBlocks = 24;
+        Index count;
+        Index blockCount;
+        Block own[maxBlocks / Searchers::members];
+    };
+
+    TL_HOST_DEVICE State count(Index outer, Meter) const {
+        State state;
+        search(outer, state.count, state.blockCount, [&](const Block& block, Index number) {
+            if (number < State::maxBlocks)
+                state.own[number / Searchers::members] = block;
         });
         return state;
     }
 
-    TL_HOST_DEVICE void fill(Index item, const State& state, Index cell) const {
-        if (state.count == 0)
-            return;
-        const Index outer = item / w.hits.pairsPerLayer;
-        const auto pair = static_cast<std::uint16_t>(pairOf(item));
-        const auto store = [&](Index first, std::uint32_t mask) {
-            forEachBit(mask, first, [&](Index inner) {
-                w.cells.inner[cell] = inner;
-                w.cells.outer[cell] = outer;
-                w.cells.pair[cell] = pair;
-                w.cells.innerR[cell] = w.hits.r[inner];
-                w.cells.innerZ[cell] = w.hits.z[inner];
-                w.cells.marks[cell] = {};
-                ++cell;
-            });
-        };
-        if (state.first == noIndex)
-            return search(item, store);
-        for (Index k = 0; k < State::keptBlocks; ++k)
-            store(state.first + k * laneCount, state.masks[k]);
+    TL_HOST_DEVICE void fill(Index outer, const State& state, Index firstCell) const {
+        if (state.blockCount > State::maxBlocks) {
+            Index count = 0;
+            Index blockCount = 0;
+            return search(outer, count, blockCount, [&](const Block& block, Index) { store(block, outer, firstCell); });
+        }
+        for (Index number = Searchers::member(); number < state.blockCount; number += Searchers::members)
+            store(state.own[number / Searchers::members], outer, firstCell);
     }
 
 private:
-    TL_HOST_DEVICE Index pairOf(Index item) const {
-        const Index places = w.hits.pairsPerLayer;
-        return w.pairsEndingOn[w.hits.layer[item / places] * places + item % places];
+    TL_HOST_DEVICE void store(const Block block, Index outer, Index firstCell) const {
+        Index cell = firstCell + block.cellsBefore;
+        forEachBit(block.mask, block.first, [&](Index inner) {
+            const float innerR = w.hits.r[inner];
+            const float innerZ = w.hits.z[inner];
+            w.cells.inner[cell] = inner;
+            w.cells.outer[cell] = outer;
+            w.cells.innerR[cell] = innerR;
+            w.cells.innerZ[cell] = innerZ;
+            ++cell;
+        });
     }
 
-    /// Calls visit(first, mask) for each block of inner hits in the window of azimuth.
-    template <class Visit>
-    TL_HOST_DEVICE void search(Index item, const Visit& visit) const {
-        const Index pair = pairOf(item);
-        if (pair == noIndex)
-            return;
-        const PairCuts& cuts = w.pairs[pair];
-        const HitPoint outer = w.hits.point(item / w.hits.pairsPerLayer);
-        const float* sizeY = w.cuts->idealConditions ? w.hits.sizeY : w.hits.trustedSizeY;
-        const auto innerPoint = [&](std::size_t hit) {
-            HitPoint point = w.hits.point(hit);
-            point.sizeY = sizeY[hit];
-            return point;
-        };
-        const auto inWindow = [&](std::size_t hit) {
-            AllPass all;
-            visitCellWindow(innerPoint(hit), outer, cuts, all);
-            return all.passed;
-        };
-        const auto clusterSuits = [&](std::size_t hit) {
-            AllPass all;
-            visitForwardClusterCuts(innerPoint(hit), outer, cuts, all);
-            return all.passed;
-        };
+    /// One member calls keep(block, number) for each block; an empty one passes its number on to the next.
+    template <class Keep>
+    TL_HOST_DEVICE void search(Index outer, Index& count, Index& blockCount, const Keep& keep) const {
+        const LayerCuts& layer = w.layers[w.hits.layer[outer]];
+        const HitPoint point = w.hits.point(outer);
+        Index cells = 0;
+        Index blocks = 0;
+        for (Index place = layer.firstPair; place < layer.endPair; ++place) {
+            const Index pair = w.builtPairs[place];
+            const auto found = [&](Index first, std::uint32_t mask) {
+                if (blocks % Searchers::members == Searchers::member())
+                    keep(Block{first, mask, cells}, blocks);
+                cells += countBits(mask);
+                blocks += mask != 0;
+            };
+            if (w.pairs[pair].sizeMismatch.waived)
+                searchPair<false>(point, w.pairs[pair], found);
+            else
+                searchPair<true>(point, w.pairs[pair], found);
+        }
+        count = cells;
+        blockCount = blocks;
+    }
 
-        const auto reach = static_cast<std::int32_t>(cuts.phi.value);
-        const Index lowBin = binOf(cuts.inner, wrapAzimuth(outer.phi - reach));
-        const Index highBin = binOf(cuts.inner, wrapAzimuth(outer.phi + reach));
+    template <bool IntoDisk, class Found>
+    TL_HOST_DEVICE void searchPair(const HitPoint& outer, const PairCuts& cuts, const Found& found) const {
+        const float* sizeY = w.cuts->idealConditions ? w.hits.sizeY : w.hits.trustedSizeY;
+        const auto makesCell = [&]<class At>(At hit) {
+            PointOf<RealAt<At>> inner = w.hits.point(hit);
+            inner.sizeY = load(sizeY, hit);
+            AllPassOf<RealAt<At>> all;
+            visitCellWindow(inner, outer, cuts, all);
+            if constexpr (IntoDisk)
+                visitForwardClusterCuts(inner, outer, cuts, all);
+            return all.passed;
+        };
+        const Index lowBin = binOf(cuts.inner, wrapAzimuth(static_cast<std::int32_t>(outer.phi - cuts.phi.value)));
+        const Index highBin = binOf(cuts.inner, wrapAzimuth(static_cast<std::int32_t>(outer.phi + cuts.phi.value)));
         // A window across φ = ±π has two parts: from the layer's start, and to its end.
         const int parts = lowBin <= highBin ? 1 : 2;
         for (int part = 0; part < parts; ++part) {
             const Index end = w.bins.offsets[part == 0 ? highBin + 1 : (cuts.inner + 1) * binsPerLayer];
             Index first = w.bins.offsets[part == parts - 1 ? lowBin : cuts.inner * binsPerLayer];
-            for (; first < end; first += laneCount) {
-                std::uint32_t mask = maskOf(first, end, inWindow);
-                if (!cuts.sizeMismatch.waived)
-                    mask = narrowMask(mask, first, end, clusterSuits);
-                visit(first, mask);
-            }
+            for (; first < end; first += maskBits)
+                found(first, Searchers::maskOf(first, end, makesCell));
         }
     }
 };
-
-template <class Backend>
-void findCells(Backend& backend, const Workspace& w) {
-    Extent items = w.allHits();
-    items.factor = w.hits.pairsPerLayer;
-    backend.expand(items, {&w.summary->cells, w.cells.capacity, w.cells.limit, w.hits.cellOffsets}, FindCells{w});
-}
 
 } // namespace tracklens

@@ -5,11 +5,12 @@
 namespace tracklens {
 
 /// In the r–z plane: the middle hit's distance from the chord of the other two, over their step in radius, times ptmin.
-TL_HOST_DEVICE inline RootRatio misalignment(const HitPoint& first, const HitPoint& middle, const HitPoint& last,
-                                             float ptmin) {
-    const float stepR = last.r - first.r;
-    const float stepZ = last.z - first.z;
-    const float doubleArea = stepR * (last.z - middle.z) - stepZ * (last.r - middle.r);
+template <class Real>
+TL_HOST_DEVICE RootRatioOf<Real> misalignment(const PointOf<Real>& first, const HitPoint& middle, const HitPoint& last,
+                                              float ptmin) {
+    const Real stepR = last.r - first.r;
+    const Real stepZ = last.z - first.z;
+    const Real doubleArea = stepR * (last.z - middle.z) - stepZ * (last.r - middle.r);
     return {square(doubleArea * ptmin), (stepR * stepR + stepZ * stepZ) * (stepR * stepR)};
 }
 
@@ -45,8 +46,8 @@ private:
 };
 
 /// Reads only r and z, and rejects most candidates.
-template <class Visitor>
-TL_HOST_DEVICE void visitAlignmentCut(const HitPoint& first, const HitPoint& middle, const HitPoint& last,
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitAlignmentCut(const PointOf<Real>& first, const HitPoint& middle, const HitPoint& last,
                                       const Limit& alignment, float ptmin, Visitor& visit) {
     visit.atMost(alignment, misalignment(first, middle, last, ptmin), "r–z misalignment");
 }

@@ -48,6 +48,23 @@ struct Kinks {
     double variance[maxFitHits];
 };
 
+/// Each hit takes the module that it lies in, at the angle of crossing; the first one also takes the beam pipe.
+/// The particle is taken for a pion.
+TL_HOST_DEVICE inline Kinks moduleKinks(const FitHits& hits, const FastFit& fast, const FitSetup& setup) {
+    constexpr double pionMass = 0.1396;
+    constexpr double grazing = 0.05;
+    const double scale = square(0.0136) * fast.inverseP2 * (1 + square(pionMass) * fast.inverseP2);
+    Kinks kinks;
+    for (Index k = 0; k + 1 < hits.count; ++k) {
+        const Vector3& normal = hits[k].normal;
+        const double cosine =
+            fast.sinTheta * fast.places[k].tangent().dot(Vector2d(normal.x, normal.y)) + fast.cosTheta * normal.z;
+        const double pipe = k == 0 ? setup.beamPipeRadiationLengths / fast.sinTheta : 0;
+        kinks.variance[k] = scale * highland(pipe + hits[k].radiationLengths / greater(std::fabs(cosine), grazing));
+    }
+    return kinks;
+}
+
 struct CircleFit {
     Circle circle;
     Matrix3d covariance; ///< of φ, TIP and k

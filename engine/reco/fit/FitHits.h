@@ -14,6 +14,8 @@ struct FitHit {
     double z;
     Vector3 errorU; ///< the module's axes, each times the hit's error along it
     Vector3 errorV;
+    Vector3 normal;
+    float radiationLengths; ///< at normal incidence
 
     /// Never below (0.1 µm)², so that a hit without an error has a finite weight.
     TL_HOST_DEVICE double varianceAlong(const Vector2d& across, double alongZ) const {
@@ -56,7 +58,9 @@ TL_HOST_DEVICE inline FitHit makeFitHit(const Hit& hit, const FitSource& source)
     return {{double{hit.position.x} - origin.x, double{hit.position.y} - origin.y},
             double{hit.position.z} - origin.z,
             {u.x * hit.sigmaU, u.y * hit.sigmaU, u.z * hit.sigmaU},
-            {v.x * hit.sigmaV, v.y * hit.sigmaV, v.z * hit.sigmaV}};
+            {v.x * hit.sigmaV, v.y * hit.sigmaV, v.z * hit.sigmaV},
+            {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x},
+            source.layers[hit.layer].radiationLengths};
 }
 
 /// rowOf(k) is the k-th of the track's `hitCount` hits.
@@ -69,7 +73,7 @@ TL_HOST_DEVICE void gatherFitHits(const FitSource& source, Index hitCount, const
         const Index k = count == hitCount ? j
                         : j + 1 == count  ? hitCount - 1
                                           : (2 * j * hitCount + count) / (2 * count);
-        const Hit hit = source.hits[rowOf(k)];
+        const Hit& hit = source.hits[rowOf(k)];
         chosen.hits[j] = makeFitHit(hit, source);
         field += source.setup.field.at(hit.position).z;
     }

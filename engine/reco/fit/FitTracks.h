@@ -6,17 +6,17 @@
 namespace tracklens {
 
 /// Fits the n-tuplets that the early duplicate removal leaves, and enters each on the lists of its hits.
-/// Gives the flags of Summary::fit.tracks.
+/// Gives Summary::fit.tracks.
 template <FitMethod Method>
 struct FitTracks {
     Workspace w;
 
-    TL_HOST_DEVICE unsigned operator()(Index track) const {
+    TL_HOST_DEVICE void operator()(Index track, Counts& counts) const {
         const Index longer = longerTrackOnCells(w, track);
         w.tracks.longerTrack[track] = longer;
         if (longer != noIndex) {
             w.tracks.fit[track] = {};
-            return 0;
+            return;
         }
         const Index hitCount = w.tracks.state[track].hitCount;
         const Index* hits = w.tracks.hitsOf(track);
@@ -27,7 +27,7 @@ struct FitTracks {
             for (Index k = 0; k < hitCount; ++k)
                 w.tracks.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.hits.entryCount[hits[k]], 1);
         }
-        return 1;
+        counts[0] += 1;
     }
 };
 
@@ -62,9 +62,9 @@ struct PlaceEntries {
 template <class Backend>
 void fitTracks(Backend& backend, const Workspace& w, FitMethod method) {
     if (method == FitMethod::Riemann)
-        backend.countIf(w.allTracks(), w.summary->fit.tracks, FitTracks<FitMethod::Riemann>{w});
+        backend.sum(w.allTracks(), &w.summary->fit.tracks, FitTracks<FitMethod::Riemann>{w});
     else
-        backend.countIf(w.allTracks(), w.summary->fit.tracks, FitTracks<FitMethod::BrokenLine>{w});
+        backend.sum(w.allTracks(), &w.summary->fit.tracks, FitTracks<FitMethod::BrokenLine>{w});
     const Index room = w.allEntries().capacity;
     backend.expand(w.allHits(), {&w.summary->fit.entries, room, room, w.hits.entryOffsets},
                    OffsetsOf{w.hits.entryCount});

@@ -49,10 +49,12 @@ TL_HOST_DEVICE TrackFit fitHelix(const FitSource& source, Index hitCount, const 
     gatherFitHits(source, hitCount, rowOf, hits);
     const FastFit fast(hits);
     if constexpr (Method == FitMethod::BrokenLine) {
-        const Kinks kinks = brokenLineKinks(hits, fast, source.setup);
+        const Kinks kinks = source.setup.useLayerMaterial ? moduleKinks(hits, fast, source.setup)
+                                                          : brokenLineKinks(hits, fast, source.setup);
         return combineFits(hits, fast, fitBrokenCircle(hits, fast, kinks), fitBrokenLine(hits, fast, kinks));
     } else {
-        const Kinks kinks = riemannKinks(hits, fast, source.setup);
+        const Kinks kinks = source.setup.useLayerMaterial ? moduleKinks(hits, fast, source.setup)
+                                                          : riemannKinks(hits, fast, source.setup);
         const CircleFit circle = fitRiemannCircle(hits, fast, kinks);
         return combineFits(hits, fast, circle, fitRiemannLine(hits, fast, kinks, circle));
     }

@@ -10,14 +10,17 @@ inline constexpr int halfTurn = 32768;
 inline constexpr float radiansPerUnit = std::numbers::pi_v<float> / halfTurn;
 
 /// A hit as the cuts see it: in cm from the beam spot.
-struct HitPoint {
-    float x;
-    float y;
-    float z;
-    float r;
-    std::int32_t phi; ///< from −32768 to 32767
-    float sizeY;
+template <class Real>
+struct PointOf {
+    Real x;
+    Real y;
+    Real z;
+    Real r;
+    Real phi; ///< a whole number from −32768 to 32767
+    Real sizeY;
 };
+
+using HitPoint = PointOf<float>;
 
 /// Into the signed 16-bit range.
 TL_HOST_DEVICE inline std::int32_t wrapAzimuth(std::int32_t phi) {
@@ -28,8 +31,12 @@ TL_HOST_DEVICE inline HitPoint makeHitPoint(const Hit& hit, const Vector3& beamS
     const float x = hit.position.x - beamSpot.x;
     const float y = hit.position.y - beamSpot.y;
     const auto phi = static_cast<std::int32_t>(std::floor(arcTangent(y, x) * (1 / radiansPerUnit) + 0.5F));
-    return {
-        x, y, hit.position.z - beamSpot.z, std::sqrt(x * x + y * y), wrapAzimuth(phi), static_cast<float>(hit.sizeY)};
+    return {x,
+            y,
+            hit.position.z - beamSpot.z,
+            std::sqrt(x * x + y * y),
+            static_cast<float>(wrapAzimuth(phi)),
+            static_cast<float>(hit.sizeY)};
 }
 
 /// The cluster length without idealConditions, under which the first layer's inner ladders escape the cluster cuts.

@@ -18,10 +18,11 @@ struct BinHits {
             return;
         }
         const HitPoint point = makeHitPoint(hit, w.cuts->beamSpot);
-        const Index bin = binOf(hit.layer, point.phi);
+        const auto phi = static_cast<std::int32_t>(point.phi);
+        const Index bin = binOf(hit.layer, phi);
         // By φ (7 bits within the bin), r (28 bits) and z (29 bits), so that the order of the rows does not matter.
         static_assert(unitsPerBin == 1 << 7);
-        const std::uint64_t key = std::uint64_t{static_cast<Index>(point.phi) % unitsPerBin} << 57 |
+        const std::uint64_t key = std::uint64_t{static_cast<Index>(phi) % unitsPerBin} << 57 |
                                   std::uint64_t{bitsAs<std::uint32_t>(point.r) >> 3} << 29 | orderedBits(point.z) >> 3;
         w.hits.binned[row] = {key, fetchAdd(w.bins.counts[bin], 1), bin};
     }
@@ -50,7 +51,8 @@ struct PlaceHits {
         hits.z[place] = point.z;
         hits.r[place] = point.r;
         hits.phi[place] =
-            static_cast<std::int32_t>(item.segment % binsPerLayer * unitsPerBin + (item.key >> 57)) - halfTurn;
+            static_cast<float>(item.segment % binsPerLayer * unitsPerBin + static_cast<Index>(item.key >> 57)) -
+            halfTurn;
         hits.sizeY[place] = point.sizeY;
         hits.trustedSizeY[place] = trustedSizeY(hit, w.layers[hit.layer]);
         hits.module[place] = hit.module;
@@ -60,7 +62,7 @@ struct PlaceHits {
 
 template <class Backend>
 void sortHits(Backend& backend, const Workspace& w) {
-    const Extent rows{w.inputCount, w.hits.capacity};
+    const Extent rows{&w.summary->inputCount, w.hits.capacity};
     const Extent bins{nullptr, w.bins.capacity};
     backend.forEach(rows, BinHits{w});
     backend.expand(bins, {&w.summary->hits, w.hits.capacity, w.hits.capacity, w.bins.offsets},

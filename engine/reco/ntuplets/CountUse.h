@@ -1,28 +1,25 @@
 #pragma once
 
-#include "engine/reco/cells/Fishbone.h"
+#include "engine/backend/Team.h"
+#include "engine/reco/Workspace.h"
 
 namespace tracklens {
 
-/// Gives the flags of Summary::ntuplets.cells.
-struct CountCellUse {
+/// Gives Summary::ntuplets.use.
+struct CountUse {
+    static constexpr Index teamWidth = 4;
+    using Members = Team<teamWidth>;
     Workspace w;
 
-    TL_HOST_DEVICE unsigned operator()(Index cell) const {
-        const CellMarks marks = w.cells.marks[cell];
-        const bool killed = marks.killed | marks.killedLate;
-        const bool unused = (w.hits.trackCount[w.cells.inner[cell]] | w.hits.trackCount[w.cells.outer[cell]]) == 0;
-        const bool hasTwin = (marks.linked != 0) & !killed & (w.cells.twinHit[cell] != noIndex);
-        return (killed ? 1U : 0U) | (marks.linked ? 0U : 2U) | (unused ? 4U : 0U) | (hasTwin ? 8U : 0U);
-    }
-};
-
-/// Gives the flags of Summary::ntuplets.hits.
-struct CountHitUse {
-    Workspace w;
-
-    TL_HOST_DEVICE unsigned operator()(Index hit) const {
-        return (w.hits.trackCount[hit] > 0 ? 1U : 0U) | (w.hits.trackCount[hit] > 1 ? 2U : 0U);
+    TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
+        const Index uses = w.hits.trackCount[hit];
+        counts[0] += Members::leads() && uses > 0;
+        counts[1] += Members::leads() && uses > 1;
+        if (uses > 0 || w.summary->cells.stored == 0)
+            return;
+        const Index end = w.hits.cellOffsets[hit + 1];
+        for (Index cell = w.hits.cellOffsets[hit] + Members::member(); cell < end; cell += Members::members)
+            counts[2] += w.hits.trackCount[w.cells.inner[cell]] == 0;
     }
 };
 

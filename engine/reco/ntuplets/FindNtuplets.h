@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backend/Team.h"
 #include "engine/reco/Workspace.h"
 
 namespace tracklens {
@@ -46,7 +47,7 @@ private:
         Index nextLink[maxLayersOnTrack];
         Index endLink[maxLayersOnTrack];
         path[0] = w.links.outer[lastLink];
-        if (w.cells.marks[path[0]].killed || w.cells.marks[path[0]].continued)
+        if (w.cells.marks[path[0]].killed || w.cells.continued[path[0]])
             return;
         nextLink[0] = lastLink;
         endLink[0] = lastLink + 1;
@@ -60,11 +61,11 @@ private:
             path[depth] = cell;
             nextLink[depth] = w.cells.linkOffsets[cell];
             endLink[depth] = w.cells.linkOffsets[cell + 1];
-            const bool starts = w.pairs[w.cells.pair[cell]].starts;
-            if (w.cells.marks[cell].killed)
+            const CellMarks marks = w.cells.marks[cell];
+            if (marks.killed)
                 continue;
             ++depth;
-            if (starts && depth + 1 >= minLayers && !visit(path, depth))
+            if (marks.starts && depth + 1 >= minLayers && !visit(path, depth))
                 return;
         }
     }
@@ -97,9 +98,8 @@ private:
 /// Early duplicate removal: the longest track that shares a cell with `track`, if it is longer; else noIndex.
 TL_HOST_DEVICE inline Index longerTrackOnCells(const Workspace& w, Index track) {
     const Index layerCount = w.tracks.state[track].layerCount;
-    Bid longest = noBid;
-    for (Index k = 0; k + 1 < layerCount; ++k)
-        longest = lesser(longest, w.cells.longestTrack[w.tracks.cellsOf(track)[k]]);
+    const Bid longest =
+        leastOf(w.tracks.cellsOf(track), layerCount - 1, [&](Index cell) { return w.cells.longestTrack[cell]; });
     return lengthOf(longest) > layerCount ? bidder(longest) : noIndex;
 }
 

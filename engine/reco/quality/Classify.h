@@ -27,22 +27,22 @@ struct Classify {
 
 private:
     TL_HOST_DEVICE void judge(Index track, const TrackFit& fit, TrackState& state) const {
+        w.tracks.rank[track] = rankOf(fit, state.layerCount, w.cuts->cleaning);
         AllPass chi2;
         AllPass region;
-        visitChi2Cuts(fit, w.cuts->quality, chi2);
+        visitChi2Cuts(fit, state.hitCount, w.cuts->quality, chi2);
         visitRegionCuts(fit, state.hitCount, w.cuts->quality, region);
         state.quality = !chi2.passed ? Quality::Strict : !region.passed ? Quality::Tight : Quality::HighPurity;
         state.verdict = state.quality == Quality::HighPurity ? Verdict::Kept : Verdict::FailedCut;
-        forEachCellOf(w.tracks, track, [&](Index cell) {
-            if (w.cells.marks[cell].killedLate) {
-                state.quality = Quality::Dup;
-                state.verdict = Verdict::LateFishbone;
-            }
-            storeShared(w.cells.bestTrack[cell], noBid);
-        });
+        if (w.cuts->cleaning.lateFishbone &&
+            !leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.marks[cell].killedLate == 0; })) {
+            state.quality = Quality::Dup;
+            state.verdict = Verdict::LateFishbone;
+        }
+        forEachCellOf(w.tracks, track, [&](Index cell) { storeShared(w.cells.bestTrack[cell], noBid); });
         forEachHitOf(w.tracks, track, [&](Index hit) {
             storeShared(w.hits.longestPure[hit], noBid);
-            storeShared(w.hits.closestToBeam[hit], noBid);
+            storeShared(w.hits.bestRanked[hit], noBid);
             storeShared(w.hits.hasLongTrack[hit], 0);
         });
     }

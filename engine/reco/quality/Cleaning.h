@@ -51,7 +51,8 @@ private:
             return;
         const Bid bidA = qualityBid(tracks, a);
         const Bid bidB = qualityBid(tracks, b);
-        const int longer = What == Shared::Hit ? tracks.state[a].layerCount - tracks.state[b].layerCount : 0;
+        const int longer =
+            What == Shared::Hit && !cuts.rankByChi2 ? tracks.state[a].layerCount - tracks.state[b].layerCount : 0;
         const bool aWins = longer != 0 ? longer > 0 : bidA < bidB;
         fetchMin(tracks.challenger[aWins ? b : a], aWins ? bidA : bidB);
     }
@@ -77,8 +78,7 @@ struct KeepBestOnCells {
     TL_HOST_DEVICE void operator()(Index track) const {
         if (w.tracks.state[track].quality <= Quality::Loose)
             return;
-        Bid best = noBid;
-        forEachCellOf(w.tracks, track, [&](Index cell) { best = lesser(best, w.cells.bestTrack[cell]); });
+        const Bid best = leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.bestTrack[cell]; });
         demote(w.tracks, track, Quality::Loose, Verdict::WorseOnCell, best);
     }
 };
@@ -108,54 +108,53 @@ struct RemoveShorterOnHits {
         if (state.quality < Quality::Loose)
             return;
         const bool mayShareFirst = state.layerCount > cuts.minHitsForSharing;
-        Bid longest = noBid;
-        forEachHitOf(tracks, track, [&](Index hit) {
-            if (!(mayShareFirst && w.layers[w.hits.layer[hit]].isFirstBarrel))
-                longest = lesser(longest, w.hits.longestPure[hit]);
+        const Bid longest = leastOnHits(tracks, track, [&](Index hit) {
+            const Bid bid = w.hits.longestPure[hit];
+            return mayShareFirst && w.layers[w.hits.layer[hit]].isFirstBarrel ? noBid : bid;
         });
         if (lengthOf(longest) > state.layerCount)
             demote(tracks, track, cuts.rejected, Verdict::ShorterOnHit, longest);
 
         if (state.quality < (cuts.simpleTripletCleaner ? Quality::Loose : Quality::Strict))
             return;
-        const Bid bid = tipBid(tracks, track);
+        const Bid bid = cuts.rankByChi2 ? qualityBid(tracks, track) : rankBid(tracks, track);
         const bool isLong = state.layerCount > 3 && state.quality > Quality::Strict;
         forEachHitOf(tracks, track, [&](Index hit) {
-            fetchMin(w.hits.closestToBeam[hit], bid);
+            fetchMin(w.hits.bestRanked[hit], bid);
             if (isLong)
                 storeShared(w.hits.hasLongTrack[hit], 1);
         });
     }
 };
 
-/// The flags of Summary::quality.tracks.
-TL_HOST_DEVICE inline unsigned qualityFlags(Quality quality) {
-    return (quality >= Quality::Loose ? 1U : 0U) | (quality >= Quality::Strict ? 2U : 0U) |
-           (quality >= Quality::HighPurity ? 4U : 0U);
-}
+/// Gives Summary::quality.
+struct CountQualities {
+    Workspace w;
+
+    TL_HOST_DEVICE void operator()(Index track, Counts& counts) const { count(w.tracks.state[track].quality, counts); }
+
+    TL_HOST_DEVICE static void count(Quality quality, Counts& counts) {
+        counts[0] += quality >= Quality::Loose;
+        counts[1] += quality >= Quality::Strict;
+        counts[2] += quality >= Quality::HighPurity;
+    }
+};
 
 struct CleanTriplets {
     Workspace w;
 
-    TL_HOST_DEVICE unsigned operator()(Index track) const {
+    TL_HOST_DEVICE void operator()(Index track, Counts& counts) const {
         const bool simple = w.cuts->cleaning.simpleTripletCleaner;
         const TrackState& state = w.tracks.state[track];
         if (state.quality > Quality::Loose && (!simple || state.layerCount == 3)) {
-            Bid closest = noBid;
-            forEachHitOf(w.tracks, track, [&](Index hit) {
-                if (simple || !w.hits.hasLongTrack[hit])
-                    closest = lesser(closest, w.hits.closestToBeam[hit]);
+            const Bid closest = leastOnHits(w.tracks, track, [&](Index hit) {
+                const Bid bid = w.hits.bestRanked[hit];
+                return w.hits.hasLongTrack[hit] && !simple ? noBid : bid;
             });
             demote(w.tracks, track, Quality::Loose, Verdict::TripletOnHit, closest);
         }
-        return qualityFlags(state.quality);
+        CountQualities::count(state.quality, counts);
     }
-};
-
-struct CountQualities {
-    Workspace w;
-
-    TL_HOST_DEVICE unsigned operator()(Index track) const { return qualityFlags(w.tracks.state[track].quality); }
 };
 
 template <class Backend>
@@ -165,11 +164,11 @@ void classifyAndClean(Backend& backend, const Workspace& w, bool cleanSharedHits
     backend.forEach(w.allTracks(), RemoveDuplicatesOnCells{w});
     backend.forEach(w.allTracks(), KeepBestOnCells{w});
     if (!cleanSharedHits)
-        return backend.countIf(w.allTracks(), w.summary->quality.tracks, CountQualities{w});
+        return backend.sum(w.allTracks(), &w.summary->quality, CountQualities{w});
     backend.forEach(w.allEntries(), ChallengeDuplicates<Shared::Hit>{w});
     backend.forEach(w.allTracks(), RemoveDuplicatesOnHits{w});
     backend.forEach(w.allTracks(), RemoveShorterOnHits{w});
-    backend.countIf(w.allTracks(), w.summary->quality.tracks, CleanTriplets{w});
+    backend.sum(w.allTracks(), &w.summary->quality, CleanTriplets{w});
 }
 
 } // namespace tracklens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/Vertex.h"
 #include "engine/reco/Cuts.h"
 
 namespace tracklens {
@@ -20,20 +21,48 @@ TL_HOST_DEVICE inline float chi2Allowance(float pt, const QualityCuts& cuts) {
     return cuts.chi2IsLogarithmic ? c[0] + c[1] * staircaseLog2(p) : (c[0] + p * (c[1] + p * (c[2] + p * c[3]))) / 3;
 }
 
+TL_HOST_DEVICE inline const RegionCuts& regionOf(Index hitCount, const QualityCuts& cuts) {
+    return hitCount == 3 ? cuts.triplet : cuts.quadruplet;
+}
+
+TL_HOST_DEVICE inline RootRatio tipSignificance(const TrackFit& fit) {
+    return {square(fit.helix.tip), fit.covariance.tip};
+}
+
+/// In z, to the nearest of one or more vertices, over the error of the difference.
+TL_HOST_DEVICE inline RootRatio vertexSignificance(const TrackFit& fit, const Vertex* vertices, Index count) {
+    float least = INFINITY;
+    for (Index k = 0; k < count; ++k)
+        least =
+            lesser(least, square(fit.helix.zip - vertices[k].z) / (fit.covariance.zip + square(vertices[k].sigmaZ)));
+    return {least, 1};
+}
+
 /// A track that fails one of these is strict.
 template <class Visitor>
-TL_HOST_DEVICE void visitChi2Cuts(const TrackFit& fit, const QualityCuts& cuts, Visitor& visit) {
+TL_HOST_DEVICE void visitChi2Cuts(const TrackFit& fit, Index hitCount, const QualityCuts& cuts, Visitor& visit) {
     visit.atMost(cuts.chi2Scale, Ratio{fit.chi2, greater(chi2Allowance(fit.helix.pt(), cuts), 0.0F)},
                  "χ² over its allowance at this pT");
+    visit.atMost(regionOf(hitCount, cuts).maxChi2, fit.chi2, "χ² per degree of freedom");
 }
 
 /// A track that fails only these is tight.
 template <class Visitor>
 TL_HOST_DEVICE void visitRegionCuts(const TrackFit& fit, Index hitCount, const QualityCuts& cuts, Visitor& visit) {
-    const RegionCuts& region = hitCount == 3 ? cuts.triplet : cuts.quadruplet;
+    const RegionCuts& region = regionOf(hitCount, cuts);
     visit.atLeast(region.minPt, fit.helix.pt(), "pT");
     visit.atMost(region.maxTip, std::fabs(fit.helix.tip), "transverse impact parameter");
     visit.atMost(region.maxZip, std::fabs(fit.helix.zip), "z at the beam");
+    visit.atMost(region.maxTipSignificance, tipSignificance(fit), "transverse impact parameter over its error");
+}
+
+/// Applied after cleaning and vertex finding. A track that fails it is tight.
+template <class Visitor>
+TL_HOST_DEVICE void visitVertexCut(const TrackFit& fit, Index layerCount, const Vertex* vertices, Index vertexCount,
+                                   const QualityCuts& cuts, Visitor& visit) {
+    if (layerCount == 3 && vertexCount > 0)
+        visit.atMost(cuts.vertexDistance, vertexSignificance(fit, vertices, vertexCount),
+                     "distance to the nearest vertex over its error");
 }
 
 } // namespace tracklens

@@ -1,128 +1,32 @@
 #pragma once
 
-#include "engine/backend/Lanes.h"
 #include "engine/reco/vertices/Clustering.h"
+#include "engine/reco/vertices/PeakSearch.h"
 
 namespace tracklens {
 
-/// The tracks of one cluster, which a team fits, splits and fits again. Its two parts are the labels 2·root and
-/// 2·root + 1.
-class Cluster {
-public:
-    struct Fit {
-        double z;
-        double weight;
-        double chi2;
-        double count;
-        double sumPt2;
-    };
-
-    TL_HOST_DEVICE Cluster(const TrackArrays& tracks, Index root, Team team)
-        : m_tracks(tracks), m_root(root), m_first(tracks.reachBelow[root]), m_end(~tracks.reachAbove[root] + 1),
-          m_team(team) {
-        m_team.sum<0>(m_first, m_end, [&](Index position, auto&) {
-            if (tracks.root[position] == root)
-                tracks.label[position] = 2 * root;
-        });
-    }
-
-    /// The weighted mean; then tracks beyond `maxChi2` of it are dropped.
-    TL_HOST_DEVICE Fit fit(Index part, double maxChi2) const {
-        const Index own = 2 * m_root + part;
-        const auto mean = sum<2>([&](const BeamTrack& track, Index& label, auto& sums) {
-            if (label == own)
-                addWeighted(track, sums[0], sums[1]);
-        });
-        const double z = mean[1] / mean[0];
-        const auto kept = sum<3>([&](const BeamTrack& track, Index& label, auto& sums) {
-            if (label != own)
-                return;
-            const double chi2 = square(track.z - z) / track.variance;
-            if (chi2 > maxChi2) {
-                label = noIndex;
-                return;
-            }
-            sums[0] += chi2;
-            sums[1] += 1;
-            sums[2] += track.pt2;
-        });
-        return {z, mean[0], kept[0], kept[1], kept[2]};
-    }
-
-    /// Two-means clustering from a cut at `z`. Undone, and false, unless the means end at least 2 σ apart.
-    TL_HOST_DEVICE bool split(double z) const {
-        constexpr int maxRounds = 20;
-        constexpr double leastSeparation2 = 4;
-        double separation2 = 0;
-        for (int round = 0; round <= maxRounds; ++round) {
-            const auto parts = divideAt(z);
-            if (parts[0] == 0 || parts[2] == 0) {
-                separation2 = 0;
-                break;
-            }
-            const double lower = parts[1] / parts[0];
-            const double upper = parts[3] / parts[2];
-            separation2 = square(upper - lower) / (1 / parts[0] + 1 / parts[2]);
-            if ((lower + upper) / 2 == z)
-                break;
-            z = (lower + upper) / 2;
-        }
-        if (separation2 < leastSeparation2)
-            divideAt(INFINITY);
-        return separation2 >= leastSeparation2;
-    }
-
-private:
-    TL_HOST_DEVICE static void addWeighted(const BeamTrack& track, double& weights, double& weightedZ) {
-        const double weight = 1 / track.variance;
-        weights += weight;
-        weightedZ += weight * track.z;
-    }
-
-    /// Labels the tracks by their side of `z`, and returns Σw and Σw·z of each side.
-    TL_HOST_DEVICE std::array<double, 4> divideAt(double z) const {
-        return sum<4>([&](const BeamTrack& track, Index& label, auto& sums) {
-            label = 2 * m_root + (track.z < z ? 0 : 1);
-            if (track.z < z)
-                addWeighted(track, sums[0], sums[1]);
-            else
-                addWeighted(track, sums[2], sums[3]);
-        });
-    }
-
-    /// Over the tracks that have not been dropped.
-    template <std::size_t Size, class Add>
-    TL_HOST_DEVICE std::array<double, Size> sum(const Add& add) const {
-        return m_team.sum<Size>(m_first, m_end, [&](Index position, auto& sums) {
-            if (m_tracks.root[position] == m_root && m_tracks.label[position] != noIndex)
-                add(m_tracks.beamTracks[position], m_tracks.label[position], sums);
-        });
-    }
-
-    const TrackArrays& m_tracks;
-    Index m_root;
-    Index m_first;
-    Index m_end;
-    Team m_team;
-};
-
 struct FitVertices {
+    static constexpr Index teamWidth = 32;
     Workspace w;
 
-    TL_HOST_DEVICE void operator()(Index root, Team team) const {
+    TL_HOST_DEVICE void operator()(Index root) const {
         const VertexParameters& cuts = w.cuts->vertex;
-        if (w.tracks.root[root] != root || w.tracks.density[root] < static_cast<Index>(cuts.minT))
+        if (w.tracks.root[root] != root || w.tracks.density[root] < static_cast<float>(cuts.minT))
             return;
-        const Cluster cluster(w.tracks, root, team);
-        const Cluster::Fit first = cluster.fit(0, cuts.maxChi2ForFirstFit);
+        const Cluster cluster(w.tracks, root);
+        const auto finish = [&](Index label) {
+            const Cluster::Fit fit = cluster.fit(label, cuts.maxChi2ForFinalFit);
+            if (Warp::leads())
+                store(label, fit);
+        };
+        if (cuts.usePeakSearch)
+            return PeakSearch(w, cluster).run(finish);
+        const Cluster::Fit first = cluster.fit(2 * root, cuts.maxChi2ForFirstFit);
         const double ndof = first.count - 1;
         const bool isSplit =
             cuts.doSplitting && ndof >= 4 && first.chi2 >= cuts.maxChi2ForSplit * ndof && cluster.split(first.z);
-        for (Index part = 0; part < (isSplit ? 2U : 1U); ++part) {
-            const Cluster::Fit fit = cluster.fit(part, cuts.maxChi2ForFinalFit);
-            if (team.leads())
-                store(2 * root + part, fit);
-        }
+        for (Index part = 0; part < (isSplit ? 2U : 1U); ++part)
+            finish(2 * root + part);
     }
 
 private:
@@ -142,6 +46,7 @@ private:
 };
 
 struct RankVertices {
+    static constexpr Index teamWidth = 32;
     Workspace w;
 
     TL_HOST_DEVICE void operator()(Index rank, const SortItem& item) const {
@@ -168,7 +73,7 @@ void findVertices(Backend& backend, const Workspace& w) {
     backend.forEach(positions, MeasureDensity{w});
     backend.forEach(positions, ChooseParent{w});
     backend.forEach(positions, FindRoot{w});
-    backend.forEachTeam(positions, FitVertices{w});
+    backend.forEach(positions, FitVertices{w});
     backend.sort({w.tracks.unsorted, {&found->stored, room / 2}, &found->zero, oneSegment}, RankVertices{w});
 }
 

@@ -41,7 +41,7 @@ private slots:
         QCOMPARE(std::ranges::count(cms().pairs, PairUse::Always, &LayerPair::built), 13);
         QCOMPARE(std::ranges::count(cms().pairs, PairUse::Never, &LayerPair::starts), 5);
         QCOMPARE(longestPath(cms()), 6U);
-        QVERIFY(loadPreset("", cms()) == defaultParameters(cms()));
+        QVERIFY(loadPreset("", cms()) == loadPreset("cms-best", cms()));
         QCOMPARE(loadPreset("cms-quadruplets", cms()).ntuplets.minHits, 4);
     }
 

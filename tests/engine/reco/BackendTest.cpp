@@ -1,4 +1,5 @@
 #include "engine/io/EventReader.h"
+#include "engine/io/FieldFile.h"
 #include "engine/io/PresetFile.h"
 #include "tests/support/EngineFixture.h"
 
@@ -32,8 +33,8 @@ private slots:
 
     void gpuEqualsCpu_data() {
         QTest::addColumn<QString>("folder");
-        for (const char* folder :
-             {"cms-phase1/opendata", "cms-phase1/ttbar-pu0", "cms-phase1/ttbar-pu50", "cms-phase1/ttbar-pu200"})
+        for (const char* folder : {"cms-phase1/opendata", "cms-phase1/ttbar-pu0", "cms-phase1/ttbar-pu50",
+                                   "cms-phase1/ttbar-pu200", "trackml/event21000"})
             QTest::newRow(folder) << folder;
     }
 
@@ -45,6 +46,8 @@ private slots:
             QSKIP(gpu.backend().note.c_str());
         REQUIRE_SHARED_DATA();
         Pipeline cpu({.backend = BackendChoice::Cpu});
+        std::vector<std::string> notes;
+        const Field map = loadField(sharedPath("data/fields/cms-rz.txt.gz"), {}, notes);
         const EventReader reader({.withTruth = false});
         const std::vector<std::vector<std::string>> variations{
             {},
@@ -55,12 +58,16 @@ private slots:
         for (const EventSource& source : findEvents({sharedPath("data") / folder.toStdString()})) {
             const auto event = reader.read(source);
             for (const std::string& preset : bundledPresetNames(*event->detector)) {
+                if (preset.starts_with("generic"))
+                    continue;
                 for (const std::vector<std::string>& changes : variations) {
                     Settings settings = defaultSettings(*event->detector);
                     settings.parameters = loadPreset(preset, *event->detector);
                     for (const std::string& change : changes)
                         applyAssignment(settings.parameters, change);
-                    const RunOptions options{.withGraph = true, .useCache = false};
+                    if (&changes == &variations.back())
+                        settings.field = map;
+                    const RunOptions options{.withGraph = true, .useCache = false, .withSeeds = true};
                     const Result expected = cpu.run(event, settings, options);
                     QVERIFY(!expected.tracks.empty());
                     for (int round = 0; round < 3; ++round)

@@ -26,7 +26,7 @@ double scattering(const Helix& helix, double path, double constant) {
 }
 
 /// A track that scatters as the chosen fit assumes, and is measured with the errors that its hits state.
-std::vector<Hit> smearedHits(Helix helix, const std::vector<double>& arcs, bool riemann, std::mt19937& random) {
+std::pmr::vector<Hit> smearedHits(Helix helix, const std::vector<double>& arcs, bool riemann, std::mt19937& random) {
     std::normal_distribution<double> gauss;
     const double stretch = std::sqrt(1 + square(helix.cotTheta));
     ToyEvent toy;

@@ -305,7 +305,12 @@ private slots:
     void everyParameterMatters() {
         // Some act only in company: the early fishbone, for one, leaves nothing to the late one.
         const std::map<std::string_view, std::vector<std::string>> needs{
-            {"lateFishbone", {"earlyFishbone=false"}}, {"vertex.doSplitting", {"vertex.maxChi2ForSplit=1"}}};
+            {"lateFishbone", {"earlyFishbone=false"}},
+            {"vertex.doSplitting", {"vertex.maxChi2ForSplit=1"}},
+            {"tripletMaxVertexDistance", {"tripletsNeedVertex=true"}},
+            {"vertex.peakTrackChi2", {"vertex.usePeakSearch=true"}},
+            {"vertex.peakMinGain", {"vertex.usePeakSearch=true"}},
+            {"vertex.peakTransferChi2", {"vertex.usePeakSearch=true"}}};
         pipeline.emplace(EngineOptions{.backend = backend, .memoryBudget = std::size_t{256} << 20});
         for (const ParameterSpec& spec : parameterTable()) {
             const Settings base =

@@ -101,6 +101,33 @@ private slots:
         QCOMPARE(run(collisions.event(), cmsSettings({"vertex.PtMax=10000"})).vertices.at(0).z, -3.0F);
     }
 
+    void peakSearchPartsCloseCollisionsAndIgnoresOutliers() {
+        Collisions collisions;
+        for (const float z : {0.0F, 0.02F, 0.04F})
+            collisions.add(z, 10 - 100 * z, 4);
+        collisions.add(0.06F);
+        const Result result =
+            run(collisions.event(), cmsSettings({"vertex.useDBSCAN=true", "vertex.usePeakSearch=true"}));
+        QCOMPARE(result.vertices.size(), 3U);
+        for (std::size_t k = 0; k < 3; ++k) {
+            QCOMPARE_LT(std::abs(result.vertices[k].z - 0.02 * k), 1e-5);
+            QCOMPARE(result.vertices[k].ndof, 3U);
+        }
+    }
+
+    void tripletMustPointAtAVertex() {
+        ToyEvent toy;
+        for (const float phi : {0.0F, 1.0F, 2.0F})
+            toy.addTrack(makeHelix(0.2F, phi, 0, 1));
+        toy.addTrack(makeHelix(0.2F, -1, 0, 1), {1, 2, 3});
+        toy.addTrack(makeHelix(0.2F, -2, 0, 1.5F), {1, 2, 3});
+        const auto event = toy.event();
+        const auto pure = [&](const Settings& settings) { return run(event, settings).stage(Stage::Quality).count; };
+        QCOMPARE(pure(cmsSettings({"tripletsNeedVertex=true"})), 4U);
+        QCOMPARE(pure(cmsSettings({"tripletsNeedVertex=true", "vertex.PtMin=6"})), 5U); // no vertex, so no cut
+        QCOMPARE(pure(cmsSettings()), 5U);
+    }
+
     void eachClustererIsObeyed() {
         // Two peaks, joined by a thin bridge of consistent tracks, and a third that is near but not consistent.
         Collisions collisions;

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "engine/backend/Team.h"
+#include "engine/reco/Workspace.h"
+
+namespace tracklens {
+
+/// The tracks of one cluster, worked on by a warp. They start with the label 2·root; a split gives the upper part
+/// 2·root + 1.
+class Cluster {
+public:
+    struct Fit {
+        double z;
+        double weight;
+        double chi2;
+        double count;
+        double sumPt2;
+    };
+
+    TL_HOST_DEVICE Cluster(const TrackArrays& tracks, Index root)
+        : m_tracks(tracks), m_root(root), m_first(tracks.reachBelow[root]), m_end(~tracks.reachAbove[root] + 1) {
+        Warp::sum<0>(m_first, m_end, [&](Index track, auto&) {
+            if (holds(track))
+                tracks.label[track] = 2 * root;
+        });
+    }
+
+    /// Tracks of other clusters may lie between these two.
+    TL_HOST_DEVICE Index first() const { return m_first; }
+    TL_HOST_DEVICE Index end() const { return m_end; }
+    TL_HOST_DEVICE bool holds(Index track) const { return m_tracks.root[track] == m_root; }
+
+    /// Over the tracks that have not been dropped; see Team::sum.
+    template <std::size_t Size, class Add>
+    TL_HOST_DEVICE std::array<double, Size> sum(const Add& add) const {
+        return Warp::sum<Size>(m_first, m_end, [&](Index track, auto& sums) {
+            if (holds(track) && m_tracks.label[track] != noIndex)
+                add(track, sums);
+        });
+    }
+
+    TL_HOST_DEVICE void addWeighted(Index track, double& weights, double& weightedZ) const {
+        weights += m_tracks.weight[track];
+        weightedZ += double{m_tracks.weight[track]} * m_tracks.z[track];
+    }
+
+    /// The weighted mean of the tracks with this label; then those beyond `maxChi2` of it are dropped.
+    TL_HOST_DEVICE Fit fit(Index label, double maxChi2) const {
+        const auto mean = sum<2>([&](Index track, auto& sums) {
+            if (m_tracks.label[track] == label)
+                addWeighted(track, sums[0], sums[1]);
+        });
+        const double z = mean[1] / mean[0];
+        const auto kept = sum<3>([&](Index track, auto& sums) {
+            if (m_tracks.label[track] != label)
+                return;
+            const double chi2 = square(m_tracks.z[track] - z) * m_tracks.weight[track];
+            if (chi2 > maxChi2) {
+                m_tracks.label[track] = noIndex;
+                return;
+            }
+            sums[0] += chi2;
+            sums[1] += 1;
+            sums[2] += m_tracks.pt2[track];
+        });
+        return {z, mean[0], kept[0], kept[1], kept[2]};
+    }
+
+    /// Two-means clustering from a cut at `z`. Undone, and false, unless the means end at least 2 σ apart.
+    TL_HOST_DEVICE bool split(double z) const {
+        constexpr int maxRounds = 20;
+        constexpr double leastSeparation2 = 4;
+        double separation2 = 0;
+        for (int round = 0; round <= maxRounds; ++round) {
+            const auto parts = divideAt(z);
+            if (parts[0] == 0 || parts[2] == 0) {
+                separation2 = 0;
+                break;
+            }
+            const double lower = parts[1] / parts[0];
+            const double upper = parts[3] / parts[2];
+            separation2 = square(upper - lower) / (1 / parts[0] + 1 / parts[2]);
+            if ((lower + upper) / 2 == z)
+                break;
+            z = (lower + upper) / 2;
+        }
+        if (separation2 < leastSeparation2)
+            divideAt(INFINITY);
+        return separation2 >= leastSeparation2;
+    }
+
+private:
+    /// Labels the tracks by their side of `z`, and returns Σw and Σw·z of each side.
+    TL_HOST_DEVICE std::array<double, 4> divideAt(double z) const {
+        return sum<4>([&](Index track, auto& sums) {
+            const bool isLower = m_tracks.z[track] < z;
+            m_tracks.label[track] = 2 * m_root + (isLower ? 0 : 1);
+            if (isLower)
+                addWeighted(track, sums[0], sums[1]);
+            else
+                addWeighted(track, sums[2], sums[3]);
+        });
+    }
+
+    const TrackArrays& m_tracks;
+    Index m_root;
+    Index m_first;
+    Index m_end;
+};
+
+} // namespace tracklens
