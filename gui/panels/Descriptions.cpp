@@ -3,7 +3,7 @@
 #include "gui/Text.h"
 #include "gui/style/Theme.h"
 #include "render/SceneOptions.h"
-#include "render/Shapes.h"
+#include "render/SeedShapes.h"
 
 namespace tracklens {
 namespace {
@@ -216,6 +216,7 @@ private:
             checks(m_state.inspector().checkCell(hits[0], hits[1], m_snapshot.graph().cells[object.index].pair));
         else if (object.kind == ObjectKind::Link)
             checks(m_state.inspector().checkLink(hits[0], hits[1], hits[2]));
+        seed(object, {});
     }
 
     static QString position(const Vector3& at) {
@@ -320,6 +321,28 @@ private:
         table(rows);
     }
 
+    /// Beside the fit's values at the same hit, if there is a fit.
+    void seed(ObjectRef object, const TrackFit& fit) {
+        const Seed seed = seedOf(m_snapshot, m_state.inspector(), object);
+        if (!seed.valid)
+            return;
+        heading("Seed " + muted("at the first hit"));
+        const Helix& helix = fit.helix;
+        const double turn = helix.curvature * helix.arcLengthTo(m_snapshot.fromBeamSpot(seed.position));
+        const std::array fitted{std::remainder(helix.phi - turn, 2 * M_PI), std::atan2(1.0, helix.cotTheta),
+                                helix.qOverPt / std::hypot(1.0, helix.cotTheta)};
+        const std::array names{"loc0 (cm)", "loc1 (cm)", "φ", "θ", "q/p (1/GeV)"};
+        std::vector<QStringList> rows;
+        if (fit.valid())
+            rows.push_back({"", muted("seed"), muted("fit")});
+        for (std::size_t k = 0; k < names.size(); ++k) {
+            rows.push_back({names[k], measuredText(seed.parameters[k], std::sqrt(seed.variances[k]))});
+            if (fit.valid() && k >= Seed::Phi)
+                rows.back() << fixedText(fitted[k - Seed::Phi], 3);
+        }
+        table(rows);
+    }
+
     void track(ObjectRef object) {
         const Track& track = m_result.tracks[object.index];
         const auto hits = m_result.hitsOf(track);
@@ -341,6 +364,7 @@ private:
         table(rows);
         if (track.fit.valid())
             checks(m_state.inspector().checkTrack(track, m_result));
+        seed(object, track.fit);
         list("Cells", ObjectKind::Cell, cellsOf(m_snapshot, object));
     }
 

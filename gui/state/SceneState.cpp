@@ -1,5 +1,7 @@
 #include "gui/state/SceneState.h"
 
+#include "render/SeedShapes.h"
+
 #include <QElapsedTimer>
 
 namespace tracklens {
@@ -83,6 +85,7 @@ const Scene& SceneState::highlight() {
     if (!m_state.selection().objects.empty()) {
         const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);
         m_highlight = highlightScene(snapshot, m_state.selection().objects, *m_palette, &colouring);
+        addSeedHelices(*m_highlight, snapshot, m_state.inspector(), m_state.selection().objects, *m_palette);
     }
     for (const Overlay& overlay : m_highlights)
         overlay(*m_highlight, snapshot, *m_palette);

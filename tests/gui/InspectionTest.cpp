@@ -1,5 +1,6 @@
 #include "gui/panels/Descriptions.h"
 #include "gui/tables/TablePanel.h"
+#include "render/SeedShapes.h"
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
 
@@ -67,6 +68,23 @@ private slots:
         for (const Index hit : hits) {
             const Residual residual = residualOf(window.state().snapshot(), own.helix, hit);
             QVERIFY(text.contains(fixedText(1e4 * residual.across, 0) + '\n' + fixedText(1e4 * residual.alongZ, 0)));
+        }
+    }
+
+    void aTrackAndALinkShowTheirSeed() {
+        TestWindow window;
+        const ObjectRef track =
+            window.trackWhere([](const Track& each) { return each.quality == Quality::HighPurity; });
+        for (const ObjectRef object : {track, ObjectRef{ObjectKind::Link, 0}}) {
+            window.state().select({object});
+            const Snapshot& snapshot = window.state().snapshot();
+            const Seed seed = seedOf(snapshot, window.state().inspector(), object);
+            QVERIFY(seed.position == snapshot.hitPosition(hitsOf(snapshot, object).front()));
+            QVERIFY(window.inspectorText().contains(
+                measuredText(seed.parameters[Seed::Theta], std::sqrt(seed.variances[Seed::Theta]))));
+            const Collection* drawn = window.scene().highlight().find("seed helices");
+            QVERIFY(drawn);
+            QCOMPARE_LT(std::abs(drawn->corners.front().z - seed.position.z), 1e-3);
         }
     }
 
