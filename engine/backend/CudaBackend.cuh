@@ -76,10 +76,10 @@ private:
         Index threads = kernels::blockSize;
     };
 
-    /// Steps with wide teams fill only a small part of their extent; the kernels loop if there is more.
+    /// Steps that take a warp for each item fill only a small part of their extent; the kernels loop if there is more.
     template <class Step>
     static Grid gridFor(Extent extent) {
-        return {extent.maxSize() / (kernels::blockSize / std::min<Index>(teamWidthOf<Step>(), 4)) + 1};
+        return {extent.maxSize() / (kernels::blockSize / (teamWidthOf<Step>() < 32 ? teamWidthOf<Step>() : 4)) + 1};
     }
 
     template <class... Parameters>

@@ -135,8 +135,8 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
     volatile std::uint64_t* totals = scratch + gridDim.x;
     const auto await = [](volatile std::uint64_t& word) {
         std::uint64_t value = word;
-        while (value < posted)
-            value = word;
+        for (; value < posted; value = word)
+            __nanosleep(200); // leaves the issue slots to the blocks that still count
         return value - posted;
     };
     if (threadIdx.x == 0)

@@ -40,15 +40,19 @@ TL_HOST_DEVICE void forEachBit(std::uint32_t mask, Index first, const Visit& vis
         visit(first + lowestBit(mask));
 }
 
-/// Bit k is flags[first + k], for the flags before `end`. They are 0 or 1, aligned to 8, and padded by 40.
+/// Bit k is flags[k], for eight flags of 0 or 1 at an address that is a multiple of 8.
+TL_HOST_DEVICE inline std::uint32_t eightFlags(const std::uint8_t* flags) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, __builtin_assume_aligned(flags, 8), sizeof eight);
+    // The product gathers the lowest bit of each byte in the highest byte.
+    return static_cast<std::uint32_t>((eight * 0x0102040810204080U) >> 56);
+}
+
+/// Bit k is flags[first + k], for the flags before `end`. It reads up to 40 flags on from `first`.
 TL_HOST_DEVICE inline std::uint32_t flagMask(const std::uint8_t* flags, Index first, Index end) {
     std::uint64_t mask = 0;
-    for (Index word = 0; word < 5; ++word) {
-        std::uint64_t eight = 0;
-        std::memcpy(&eight, __builtin_assume_aligned(flags + (first / 8 + word) * 8, 8), sizeof eight);
-        // The product gathers the lowest bit of each byte in the highest byte.
-        mask |= (eight * 0x0102040810204080U) >> 56 << 8 * word;
-    }
+    for (Index word = 0; word < 5; ++word)
+        mask |= std::uint64_t{eightFlags(flags + (first / 8 + word) * 8)} << 8 * word;
     return static_cast<std::uint32_t>((mask >> first % 8) &
                                       ((std::uint64_t{1} << lesser(end - first, Index{maskBits})) - 1));
 }

@@ -96,8 +96,7 @@ Command::Action declare(CLI::App& app) {
     app.add_option("--seconds", arguments->benchmark.seconds, "How long to measure the latency, and the throughput")
         ->check(CLI::Range(0.0, 3600.0))
         ->capture_default_str();
-    app.add_option("--workers", arguments->benchmark.workers,
-                   "Events in flight for the throughput; by default one a thread")
+    app.add_option("--workers", arguments->benchmark.workers, "Events in flight for the throughput")
         ->check(CLI::Range(1, 1024));
     app.add_option("--overlay", arguments->overlay, "Merge this many events into one, to see how the cost grows")
         ->check(CLI::Range(1, 1000));

@@ -101,12 +101,12 @@ BenchmarkReport runBenchmark(const std::vector<BenchmarkCase>& cases, const Benc
         report.backend = pipeline.backend();
         report.peakMemory = pipeline.peakMemory();
     }
-    constexpr int streamsThatFillAGpu = 12;
+    constexpr int streamsThatFillAGpu = 32;
     const int threads =
         options.engine.threads > 0 ? options.engine.threads : std::max<int>(std::thread::hardware_concurrency(), 1);
     BenchmarkOptions parallel = options;
     if (parallel.workers == 0)
-        parallel.workers = report.backend.name == "cuda" ? std::min(threads, streamsThatFillAGpu) : threads;
+        parallel.workers = report.backend.name == "cuda" ? std::min(2 * threads, streamsThatFillAGpu) : threads;
     report.workers = parallel.workers;
     report.eventsPerSecond = measureThroughput(cases, parallel);
     return report;

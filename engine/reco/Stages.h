@@ -31,8 +31,8 @@ struct ClearCounts {
         if (first == Stage::Hits && item < w.bins.capacity)
             w.bins.counts[item] = 0;
         if (first <= Stage::Links && item <= w.cells.capacity / cellsPerItem) {
-            std::memset(__builtin_assume_aligned(w.cells.linked + cell, 16), 0, cellsPerItem);
-            std::memset(__builtin_assume_aligned(w.cells.continued + cell, 16), 0, cellsPerItem);
+            for (std::uint8_t* flags : {w.cells.linkedInward, w.cells.linked, w.cells.continued})
+                std::memset(__builtin_assume_aligned(flags + cell, 16), 0, cellsPerItem);
         }
         if (first == Stage::Ntuplets && item <= w.cells.capacity / cellsPerItem) {
             for (Index k = 0; k < cellsPerItem; ++k)
@@ -75,8 +75,7 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
         return backend.expand(w.allHits(), {&summary->cells, w.cells.capacity, w.cells.limit, w.hits.cellOffsets},
                               FindCells{w});
     case Stage::Links:
-        backend.expand(w.allCells(), {&summary->links.links, w.links.capacity, w.links.limit, w.cells.linkOffsets},
-                       FindLinks{w});
+        findLinks(backend, w);
         return backend.sum(w.allHits(), &summary->links.cells, EarlyFishbone{w});
     case Stage::Ntuplets:
         backend.expand(w.allLinks(), {&summary->ntuplets.tracks, w.tracks.capacity, w.tracks.limit}, FindNtuplets{w});

@@ -47,10 +47,12 @@ void Storage::reallocate(T*& array, std::size_t count) {
     Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
     m_bytes -= allocation.bytes;
     allocation = {};
-    allocation = {m_memory.allocate(count * sizeof(T)), count * sizeof(T)};
+    // Arrays that start at the same place in a page would compete for the same lines of the CPU's cache.
+    const std::size_t stagger = m_allocationCount++ % 21 * 192;
+    allocation = {m_memory.allocate(stagger + count * sizeof(T)), count * sizeof(T)};
     m_bytes += allocation.bytes;
     m_peakBytes = std::max(m_peakBytes, m_bytes);
-    array = static_cast<T*>(allocation.block.get());
+    array = reinterpret_cast<T*>(static_cast<std::byte*>(allocation.block.get()) + stagger);
 }
 
 template <class T>
@@ -60,7 +62,7 @@ void Storage::upload(const T*& array, const T* values, std::size_t count) {
     const Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
     if (allocation.bytes < count * sizeof(T))
         reallocate(array, count);
-    m_memory.write(allocation.block.get(), values, count * sizeof(T));
+    m_memory.write(const_cast<T*>(array), values, count * sizeof(T));
 }
 
 template <class Group>

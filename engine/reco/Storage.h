@@ -49,6 +49,7 @@ private:
     std::size_t m_budget;
     Workspace m_workspace;
     std::map<const void*, Allocation> m_allocations; ///< by the address of the pointer that names each
+    std::size_t m_allocationCount = 0;
     std::size_t m_bytes = 0;
     std::size_t m_peakBytes = 0;
     std::shared_ptr<const Detector> m_detector;

@@ -86,15 +86,23 @@ struct alignas(4) CellMarks {
     bool killedLate;
 };
 
+/// A cell's links to the cells further in.
+struct alignas(16) CellLinks {
+    Index first; ///< link; until the links are stored, the first of those cells
+    Index count;
+    std::uint64_t mask; ///< until then, which of the 64 cells from that one on are linked
+};
+
 struct CellArrays : ArrayGroup {
     Index* inner;
     Index* outer;
     float* innerR; ///< copies, so that the search for links reads contiguous memory
     float* innerZ;
-    Index* linkOffsets;
+    std::uint8_t* linkedInward;
     std::uint8_t* linked;
     std::uint8_t* continued; ///< by a live cell further out
     // These are set only for linked cells.
+    CellLinks* links;
     CellMarks* marks;
     Index* twinHit;
     Bid* longestTrack;
@@ -102,7 +110,8 @@ struct CellArrays : ArrayGroup {
 
     template <class Visit>
     void forEachArray(const Visit& visit) {
-        visit(1, inner, outer, innerR, innerZ, linkOffsets, linked, continued, marks, twinHit, longestTrack, bestTrack);
+        visit(1, inner, outer, innerR, innerZ, linkedInward, linked, continued, links, marks, twinHit, longestTrack,
+              bestTrack);
     }
 
     bool operator==(const CellArrays&) const = default;

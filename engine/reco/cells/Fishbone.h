@@ -101,27 +101,27 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const Workspace& w, Index cell, cons
 
 /// Also prepares every linked cell for the search, with or without the fishbone. Gives Summary::links.cells.
 struct EarlyFishbone {
-    static constexpr Index teamWidth = 4;
+    static constexpr Index teamWidth = 8;
     Workspace w;
 
     TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
-        if (w.summary->links.links.stored == 0)
+        if (w.summary->links.links.stored == 0 || w.hits.cellOffsets[hit] == w.hits.cellOffsets[hit + 1])
             return;
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
             const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], hit)].starts;
-            const Index firstLink = w.cells.linkOffsets[cell];
-            const Index endLink = w.cells.linkOffsets[cell + 1];
+            const CellLinks links = w.cells.linkedInward[cell] ? w.cells.links[cell] : CellLinks{};
             const TwinFinding finding = w.cuts->links.earlyFishbone
                                             ? compareWithTwins(w, cell, siblings, [](Index) { return true; })
                                             : TwinFinding{};
+            w.cells.links[cell] = links;
             w.cells.marks[cell] = {starts, finding.killed, false};
             w.cells.twinHit[cell] = finding.twinHit;
             w.cells.longestTrack[cell] = noBid;
             counts[0] += 1;
             counts[1] += finding.killed;
             counts[2] += !finding.killed && finding.twinHit != noIndex;
-            for (Index link = firstLink; link < endLink && !finding.killed; ++link)
+            for (Index link = links.first; link < links.first + links.count && !finding.killed; ++link)
                 storeShared(w.cells.continued[w.links.inner[link]], 1);
         });
     }
@@ -129,7 +129,7 @@ struct EarlyFishbone {
 
 /// Gives Summary::ntuplets.lateCells.
 struct LateFishbone {
-    static constexpr Index teamWidth = 4;
+    static constexpr Index teamWidth = 8;
     Workspace w;
 
     TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {

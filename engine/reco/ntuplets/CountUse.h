@@ -7,7 +7,7 @@ namespace tracklens {
 
 /// Gives Summary::ntuplets.use.
 struct CountUse {
-    static constexpr Index teamWidth = 4;
+    static constexpr Index teamWidth = 8;
     using Members = Team<teamWidth>;
     Workspace w;
 

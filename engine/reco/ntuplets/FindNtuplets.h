@@ -59,8 +59,9 @@ private:
             }
             const Index cell = w.links.inner[nextLink[depth - 1]++];
             path[depth] = cell;
-            nextLink[depth] = w.cells.linkOffsets[cell];
-            endLink[depth] = w.cells.linkOffsets[cell + 1];
+            const CellLinks links = w.cells.links[cell];
+            nextLink[depth] = links.first;
+            endLink[depth] = links.first + links.count;
             const CellMarks marks = w.cells.marks[cell];
             if (marks.killed)
                 continue;

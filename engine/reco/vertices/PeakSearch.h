@@ -5,8 +5,8 @@
 namespace tracklens {
 
 /// Finds several vertices in one cluster. A track costs its χ² to the nearest vertex, but never more than its
-/// `worth`, so outliers pull on nothing. Vertices are added one by one, where they lower the cost most, and all are
-/// refitted after each, for as long as that pays.
+/// `worth`, so outliers pull on nothing. Vertices are added one by one, where they lower the cost most, and those
+/// nearby are refitted after each, for as long as that pays.
 class PeakSearch {
 public:
     static constexpr Index maxPeaks = 16;
@@ -63,20 +63,23 @@ private:
         return best;
     }
 
-    /// Tries the z of every track, for the tracks within eps of it.
+    /// Tries the z of each track; in a large cluster, that of the costliest in each small group.
     TL_HOST_DEVICE bool addBestPeak(Peaks& peaks) const {
-        const auto eps = static_cast<float>(m_cuts.eps);
-        const Bid best = Warp::least(m_cluster.first(), m_cluster.end(), [&](Index seed) {
-            if (!m_cluster.holds(seed))
-                return noBid;
+        constexpr Index largestGroup = 6;
+        const Index first = m_cluster.first();
+        const Index end = m_cluster.end();
+        const Index group = lesser((end - first - 1) / 32 + 1, largestGroup);
+        const auto costOf = [&](Index track) { return m_cluster.holds(track) ? m_tracks.cost[track] : -1.0F; };
+        const Bid best = Warp::least(0, (end - first - 1) / group + 1, [&](Index k) {
+            const Index start = first + k * group;
+            Index seed = start;
+            for (Index track = start + 1; track < lesser(start + group, end); ++track)
+                seed = costOf(track) > costOf(seed) ? track : seed;
             const float z = m_tracks.z[seed];
-            Index track = seed;
-            while (track > m_cluster.first() && z - m_tracks.z[track - 1] <= eps)
-                --track;
             float gain = 0;
-            for (; track < m_cluster.end() && m_tracks.z[track] - z <= eps; ++track)
-                gain += m_cluster.holds(track) ? greater(m_tracks.cost[track] - chi2(track, z), 0.0F) : 0;
-            return Bid{~bitsAs<std::uint32_t>(gain)} << 32 | seed;
+            for (Index track = first; track < end; ++track)
+                gain += greater(0.0F, costOf(track) - chi2(track, z));
+            return m_cluster.holds(seed) ? Bid{~bitsAs<std::uint32_t>(gain)} << 32 | seed : noBid;
         });
         Warp::synchronise();
         const Index label = 2 * bidder(best);
@@ -89,13 +92,16 @@ private:
         return true;
     }
 
-    /// Lloyd's algorithm: each peak moves to the weighted mean of the tracks that chose it.
+    /// Lloyd's algorithm: the last peak, and each within eps of it, moves to the weighted mean of the tracks that chose
+    /// it.
     TL_HOST_DEVICE void refit(Peaks& peaks) const {
         constexpr int rounds = 3;
         for (int round = 0; round < rounds; ++round) {
             m_cluster.sum<0>([&](Index track, auto&) { m_tracks.peak[track] = nearest(peaks, track).peak; });
             bool moved = false;
             for (Index peak = 0; peak < peaks.count; ++peak) {
+                if (std::fabs(peaks.z[peak] - peaks.z[peaks.count - 1]) > m_cuts.eps)
+                    continue;
                 const auto mean = m_cluster.sum<2>([&](Index track, auto& sums) {
                     if (m_tracks.peak[track] == peak)
                         m_cluster.addWeighted(track, sums[0], sums[1]);

@@ -198,6 +198,60 @@ private slots:
         }
     }
 
+    void cmsBestIsTheDefaultAndMeetsItsFigures() {
+        REQUIRE_SHARED_DATA();
+        const fs::path events = sharedPath("data/cms-phase1/ttbar-pu50");
+        const QJsonObject figures = score(events, events, {});
+        QCOMPARE_GE(figure(figures, "efficiency"), 0.95);
+        QCOMPARE_LE(figure(figures, "fake_rate"), 0.06);
+        for (const char* pull : {"pull_phi", "pull_tip", "pull_inv_pt", "pull_cot_theta", "pull_zip"})
+            QCOMPARE_LE(std::abs(figure(figures, pull) - 1), 0.15);
+        QCOMPARE_GE(figure(figures, "vertex_efficiency"), 0.85);
+        QCOMPARE_LE(figure(figures, "vertex_fake_rate"), 0.10);
+        QCOMPARE_GE(figure(score(events, events, {}, {"--min-pt", "0.5"}), "efficiency"), 0.88);
+    }
+
+    void highPileUpPhysics() {
+        REQUIRE_SHARED_DATA();
+        const fs::path events = sharedPath("data/cms-phase1/ttbar-pu200");
+        const QJsonObject figures = score(events, events, {"--preset", "cms-high-pileup"}, {"--min-layers", "4"});
+        QCOMPARE_GE(figure(figures, "efficiency"), 0.88);
+        QCOMPARE_LE(figure(figures, "fake_rate"), 0.15);
+        // An overflowing store would lose whole regions of the event.
+        QCOMPARE_GE(figure(score(events, events, {"--preset", "cms-triplets"}), "efficiency"), 0.85);
+    }
+
+    void seedsAreWrittenOnRequest() {
+        const ScratchFolder out;
+        QCOMPARE(
+            reconstruct(sourcePath("resources/samples/event000000301-hits.csv.gz"), out.path(), {"--seeds"}).status, 0);
+        const auto tracks = rowsOf(out.read("event000000301-tracks.csv"));
+        const auto seeds = rowsOf(out.read("event000000301-seeds.csv"));
+        QCOMPARE(seeds.size(), tracks.size());
+        std::vector<double> misses;
+        for (int row = 0; row < std::ssize(seeds); ++row) {
+            QCOMPARE(seeds[row][1], tracks[row][0].section(' ', 0, 0));
+            misses.push_back(std::abs(std::sin(seeds[row][5].toDouble()) / seeds[row][6].toDouble() /
+                                          (tracks[row][2].toDouble() * tracks[row][3].toDouble()) -
+                                      1));
+        }
+        QCOMPARE_LT(quantile(misses, 0.5), 0.05);
+    }
+
+    void benchReportsItsKeys() {
+        const Outcome run = runCli({"bench", sourcePath("resources/samples"), "--json", "--seconds", "0", "--backend",
+                                    "cpu", "--overlay", "2"});
+        const QJsonObject report = parseJson(run.out);
+        QCOMPARE(report["backend"].toString(), "cpu");
+        QCOMPARE(figure(report, "events"), 1);
+        for (const char* key : {"latency_ms", "events_per_second", "quality_rerun_ms", "peak_memory_mb"})
+            QCOMPARE_GT(figure(report, key), 0);
+    }
+
+    void theManualListsTheParameters() {
+        QCOMPARE(runCli({"parameters"}).out, readText({sourcePath("docs/parameters.md")}));
+    }
+
     void trackmlPhysics() {
         REQUIRE_SHARED_DATA();
         const fs::path event = sharedPath("data/trackml/event21000");
