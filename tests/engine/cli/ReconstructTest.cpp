@@ -292,6 +292,12 @@ private slots:
         QCOMPARE_LE(std::fabs(median - 1), 0.1);
     }
 
+    void oddMuonsAreFound() {
+        REQUIRE_SHARED_DATA();
+        const Outcome run = runCli({"validate", sharedPath("data/acts/odd-muons"), "--min-layers", "4", "--json"});
+        QCOMPARE_GE(figure(parseJson(run.out), "efficiency"), 0.97);
+    }
+
     void derivedDetectorPhysics() {
         REQUIRE_SHARED_DATA();
         const ScratchFolder folder;
