@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace tracklens {
 namespace {
@@ -19,6 +20,18 @@ constexpr Index hardCollision = 1;
 double median(std::vector<double>& values) {
     std::ranges::sort(values);
     return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+void countOtherLayers(const Event& event, std::vector<ParticleFacts>& facts) {
+    std::set<std::array<Index, 3>> seen;
+    for (Index index = 0; index < event.hits.size(); ++index) {
+        const Hit& hit = event.hits[index];
+        const Index particle = event.truth.particleOfHit[index];
+        if (particle == noIndex || hit.layer != noLayer || hit.frame == noIndex)
+            continue;
+        const Module& module = (*event.modules)[hit.frame];
+        facts[particle].layerCount += seen.insert({particle, module.volumeId, module.layerId}).second;
+    }
 }
 
 } // namespace
@@ -67,13 +80,15 @@ void PreparedTruth::groupHits() {
 void PreparedTruth::selectParticles() {
     const std::vector<Particle>& particles = m_event->truth.particles;
     m_facts.resize(particles.size());
+    if (m_selection.countsAllLayers)
+        countOtherLayers(*m_event, m_facts);
     for (Index index = 0; index < particles.size(); ++index) {
         const Particle& particle = particles[index];
         ParticleFacts& facts = m_facts[index];
         std::bitset<maxLayers> layers;
         for (const Index hit : hitsOf(index))
             layers.set(m_event->hits[hit].layer);
-        facts.layerCount = static_cast<int>(layers.count());
+        facts.layerCount += static_cast<int>(layers.count());
         if (!particle.hasKinematics)
             continue;
         facts.pt = std::hypot(double{particle.momentum.x}, double{particle.momentum.y});

@@ -24,6 +24,8 @@ struct TruthSelection {
     double maxProductionRadius = 0.1; ///< cm from the beam spot
     double vertexWindow = 0.03;       ///< cm; a vertex stands for a collision that is nearer in z
     MatchRule match = {};
+    /// Layers that are not reconstructed count too, where the event has the modules that name them.
+    bool countsAllLayers = false;
 
     bool operator==(const TruthSelection&) const = default;
 };

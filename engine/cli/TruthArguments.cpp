@@ -10,6 +10,9 @@ void TruthArguments::addTo(CLI::App& app) {
     };
     number("--min-pt", selection.minPt, "GEV", "The least pT of a particle that should be found");
     number("--min-layers", selection.minLayers, "N", "The fewest reconstructed layers on which it has hits");
+    app.add_flag("--all-layers", selection.countsAllLayers,
+                 "Also count the layers of detectors.csv that are not reconstructed")
+        ->group("Truth");
     number("--max-radius", selection.maxProductionRadius, "CM", "It is made nearer than this to the beam");
     number("--match-fraction", selection.match.fraction, "SHARE",
            "A track matches the particle that made more than this share of its hits");

@@ -91,7 +91,7 @@ void TablePanel::fitColumns() {
     const int step = std::max(1, m_model->rowCount() / 50);
     for (int column = 0; column < m_model->columnCount(); ++column) {
         int width = metrics.horizontalAdvance(m_model->spec().columns[column].title) + 22;
-        for (int row = 0; row < m_model->rowCount(); row += step)
+        for (int row = 0; row < m_model->rowCount(); row += row < 30 ? 1 : step)
             width = std::max(width, metrics.horizontalAdvance(m_model->index(row, column).data().toString()) + 22);
         m_view->setColumnWidth(column, width);
     }

@@ -130,7 +130,7 @@ public:
                 if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
                     continue;
                 taken.push_back(box);
-                text(box.center(), Qt::AlignCenter, words, label.colour, false);
+                text(box.center(), Qt::AlignCenter, words, label.colour, m_frame.projection.view != ViewKind::BeamLine);
                 break;
             }
         }

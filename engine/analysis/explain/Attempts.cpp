@@ -94,8 +94,11 @@ private:
         attempt.track = index;
         if (track.quality >= wanted)
             return attempt;
-        // Cleaning comes after the cuts, and hides their verdict.
-        if (track.verdict == Verdict::FailedCut || wanted == Quality::HighPurity) {
+        // Cleaning hides the verdict of the cuts before it. The cut on the distance to a vertex comes after it.
+        const auto failsBeforeCleaning = [&] {
+            return !std::ranges::all_of(m_explainer.m_inspector.checkTrack(track), &CutCheck::passed);
+        };
+        if (track.verdict == Verdict::FailedCut || (wanted == Quality::HighPurity && failsBeforeCleaning())) {
             m_explainer.addTrackCuts(index, attempt.failed);
             std::erase_if(attempt.failed, hasPassed);
         }

@@ -130,7 +130,7 @@ public:
         const VertexParameters& cuts = m_parameters.vertex;
         std::vector<const Track*> used;
         for (const Track& track : m_result.tracks) {
-            if (track.quality != Quality::HighPurity || track.layerCount < 4)
+            if (track.quality != Quality::HighPurity || track.layerCount < cuts.minLayers)
                 continue;
             const CutCheck pt = atLeast("vertex.PtMin", "pT", track.fit.helix.pt(), cuts.ptMin);
             offerAlone(pt, track);
@@ -190,7 +190,7 @@ private:
     }
 
     void offerAlone(const CutCheck& check, const Track& track) {
-        offer({check}, m_result.hitsOf(track), "tracks of four or more layers");
+        offer({check}, m_result.hitsOf(track), "tracks long enough for vertices");
     }
 
     void cellsOfPair(Index pair, const SortedHits& inners, const SortedHits& outers) {

@@ -184,6 +184,8 @@ private slots:
         QTest::newRow("changed") << std::vector<std::string>{"minHitsPerNtuplet=4", "idealConditions=false",
                                                              "phiCuts=700",         "ptCuts[3]=0.9",
                                                              "caDCACuts[1]=0.1",    "z0Cut=7"};
+        QTest::newRow("by length") << std::vector<std::string>{"tripletsNeedVertex=true", "tripletMaxChi2=6",
+                                                               "quadrupletMaxTipSignificance=4"};
     }
 
     void thePassingSideIsWhatTheEngineKeeps() {
@@ -215,7 +217,7 @@ private slots:
         CountsByCut tracks;
         for (const Track& track : uncleaned->tracks) {
             if (track.quality == Quality::HighPurity)
-                countChecks(tracks, inspector.checkTrack(track));
+                countChecks(tracks, inspector.checkTrack(track, *done.result));
         }
         done.result = uncleaned;
         comparePassingSides(done, Stage::Quality, tracks);

@@ -58,7 +58,7 @@ class TruthCommandsTest : public QObject {
 private slots:
     void validateEqualsTheIndependentScorer_data() {
         QTest::addColumn<QString>("folder");
-        QTest::addColumn<QStringList>("forBoth");
+        QTest::addColumn<QStringList>("forUs");
         QTest::addColumn<QStringList>("forScorer");
         const QStringList none;
         QTest::newRow("pu0") << "cms-phase1/ttbar-pu0" << none << none;
@@ -67,22 +67,24 @@ private slots:
         QTest::newRow("plain") << "plain" << none << none;
         QTest::newRow("trackml") << "trackml/event21000" << none << none;
         QTest::newRow("trackml with strips") << "trackml/thinned" << none << QStringList{"--volumes", "7,8,9"};
-        QTest::newRow("selection") << "plain" << QStringList{"--min-pt", "0.5", "--min-layers", "4"} << none;
+        QTest::newRow("counting strips") << "trackml/thinned" << QStringList{"--all-layers"} << none;
+        const QStringList selection{"--min-pt", "0.5", "--min-layers", "4"};
+        QTest::newRow("selection") << "plain" << selection << selection;
     }
 
     void validateEqualsTheIndependentScorer() {
         REQUIRE_SHARED_DATA();
         QFETCH(QString, folder);
-        QFETCH(QStringList, forBoth);
+        QFETCH(QStringList, forUs);
         QFETCH(QStringList, forScorer);
         const QTemporaryDir results;
         const QString events = shared("data/" + folder);
         QCOMPARE(cli({"reconstruct", events, "--out", results.path()}).status, 0);
-        const Output theirs = runProgram(
-            "python3", QStringList{shared("tools/score.py"), events, results.path(), "--json"} + forBoth + forScorer);
+        const Output theirs =
+            runProgram("python3", QStringList{shared("tools/score.py"), events, results.path(), "--json"} + forScorer);
         QVERIFY2(theirs.status == 0, theirs.errors);
         const QJsonObject expected = theirs.json().object();
-        const QJsonObject ours = cli(QStringList{"validate", events, "--json"} + forBoth).json().object();
+        const QJsonObject ours = cli(QStringList{"validate", events, "--json"} + forUs).json().object();
         QCOMPARE(expected.size(), 15);
         QCOMPARE(ours.keys(), expected.keys());
         for (const QString& key : expected.keys())
@@ -91,6 +93,7 @@ private slots:
 
     void everyLossHasAReasonAndRecoveriesWork_data() {
         QTest::addColumn<QString>("preset");
+        QTest::newRow("best") << "cms-best";
         QTest::newRow("triplets") << "cms-triplets";
         QTest::newRow("quadruplets") << "cms-quadruplets";
     }

@@ -1,0 +1,264 @@
+#include "gui/analysis/Analysis.h"
+#include "gui/analysis/PlotWidget.h"
+#include "gui/tables/TablePanel.h"
+#include "tests/gui/TestWindow.h"
+
+#include <QListWidget>
+#include <QTabWidget>
+#include <QTextBrowser>
+#include <QTreeWidget>
+
+using namespace tracklens;
+using namespace tracklens::test;
+
+namespace {
+
+CommonOptions withCuts(std::vector<std::string> assignments) {
+    CommonOptions options;
+    options.preset = "cms-quadruplets";
+    options.assignments = std::move(assignments);
+    return options;
+}
+
+class TruthWindow : public TestWindow {
+public:
+    using TestWindow::TestWindow;
+
+    void rest() {
+        if (!waitUntil([this] { return isSettled() && analysis().isSettled(); }))
+            throw Error("the analysis did not settle");
+    }
+
+    void openTab(const QString& name) {
+        tabs().setCurrentWidget(&find(name));
+        rest();
+    }
+
+    void selectTruth(const QString& name, const QString& text) {
+        QMenu* popup = find<QAction>("Truth selection").menu();
+        popup->popup({});
+        type("truth " + name, text);
+        popup->close();
+    }
+
+    void clickItem(QAbstractItemView& view, const QModelIndex& index) {
+        view.scrollTo(index);
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
+        rest();
+    }
+
+    void dragInPlot(const QString& name, double from, double to) {
+        auto& plot = find<PlotWidget>(name);
+        plot.grab();
+        const auto at = [&](double value) { return QPoint(qRound(plot.xAxis().pixelOf(value)), plot.height() / 3); };
+        QTest::mousePress(&plot, Qt::LeftButton, {}, at(from));
+        QTest::mouseMove(&plot, at((from + to) / 2));
+        QTest::mouseMove(&plot, at(to));
+        QTest::mouseRelease(&plot, Qt::LeftButton, {}, at(to));
+        rest();
+    }
+
+    QString textOf(const QString& label) const {
+        QTextDocument document;
+        document.setHtml(find<QLabel>(label).text());
+        return document.toPlainText();
+    }
+
+    const Assessment& assessment() { return analysis().state().current(); }
+    Score score() { return assessment().matching().score; }
+    QString efficiencyText() { return "efficiency " + fixedText(100 * score().efficiency().value(), 1); }
+};
+
+} // namespace
+
+class TuningByEyeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aLostParticleIsExplainedRecoveredComparedAndLostAgain() {
+        TruthWindow window(busyEvent(), withCuts({"z0Cut=5"}));
+        window.rest();
+        const Score before = window.score();
+        const QString efficiencyBefore = window.efficiencyText();
+        QVERIFY(window.textOf("event figures").contains(efficiencyBefore));
+        window.trigger("Pin baseline");
+        window.clickLink("Show them");
+        QCOMPARE(window.drawn(ObjectKind::Particle), before.particles - before.particlesFound);
+
+        window.type("particles filter", "z0Cut");
+        auto& table = window.find<QTableView>("particles table");
+        window.clickItem(table, table.model()->index(0, 1));
+        const std::vector<ObjectRef> selected = window.state().selection().objects;
+        QCOMPARE(selected.size(), 1U);
+        QVERIFY2(window.inspectorText().contains("Lost to a cell cut"), qPrintable(window.inspectorText()));
+        QVERIFY(window.inspectorText().contains(QRegularExpression("fails z0Cut: z at the beam [0-9.]+ > 5 cm")));
+        QVERIFY(window.scene().highlight().find("cut"));
+        QVERIFY(window.textOf("remedy").contains(QRegularExpression("z0Cut 5 → [0-9.]+ cm")));
+
+        const QString cost = window.textOf("remedy");
+        window.click("apply remedy");
+        window.rest();
+        QVERIFY(window.parameter("z0Cut") > 5);
+        QVERIFY(window.assessment().matching().trackOfParticle[selected[0].index] != noIndex);
+        QVERIFY(window.inspectorText().contains("Found as track"));
+        QVERIFY(window.score().particlesFound > before.particlesFound);
+        QVERIFY(cost.contains(QString("+%1 particle").arg(window.score().particlesFound - before.particlesFound)));
+        QVERIFY(window.textOf("event figures")
+                    .contains(QRegularExpression(window.efficiencyText() + " ± [0-9.]+ % \\(\\+")));
+
+        window.openTab("compare");
+        QVERIFY(window.find<QTextBrowser>("comparison").toPlainText().contains("z0Cut 5 → "));
+        QVERIFY(window.view().frame().scene.find("tracks gained"));
+        window.openTab("plots");
+        QCOMPARE(window.find<PlotWidget>("plot").picture().plot.series.size(), 2U);
+
+        window.trigger("Undo");
+        window.rest();
+        QCOMPARE(window.parameter("z0Cut"), 5);
+        QVERIFY(window.score() == before);
+        QVERIFY(window.textOf("event figures").contains(efficiencyBefore));
+        QVERIFY(window.inspectorText().contains("Lost to a cell cut"));
+        QVERIFY(!window.view().frame().scene.find("tracks gained"));
+    }
+
+    void aLostParticleCanBeClickedInAView() {
+        TruthWindow window(quietEvent(), withCuts({"z0Cut=0"}));
+        window.trigger("Lost particles");
+        const Index particle = window.assessment().truth()->selected().front();
+        const std::vector<Vector3> path = particlePath(window.state().snapshot(), particle);
+        const auto isPicked = [&](const Vector3& point) {
+            QTest::mouseClick(&window.view(ViewKind::RPhi), Qt::LeftButton, {},
+                              window.screenPoint(point, ViewKind::RPhi));
+            return window.state().selection().objects == std::vector<ObjectRef>{{ObjectKind::Particle, particle}};
+        };
+        QVERIFY(std::ranges::any_of(path, isPicked));
+        QVERIFY(window.inspectorText().contains("Lost"));
+    }
+
+    void chosenHitsAreExplainedWithoutTruth() {
+        CommonOptions options = withCuts({});
+        options.reading.withTruth = false;
+        TruthWindow window(quietEvent(), options);
+        const ObjectRef track = window.trackWhere(
+            [](const Track& t) { return t.quality == Quality::HighPurity && t.hitCount == 4 && t.fit.helix.pt() < 4; });
+        std::vector<ObjectRef> hits;
+        for (const Index hit : hitsOf(window.state().snapshot(), track))
+            hits.push_back({ObjectKind::Hit, hit});
+        window.type("quadrupletMinPt value", "5");
+        window.state().select(hits);
+        window.rest();
+        QVERIFY(window.inspectorText().contains("fails quadrupletMinPt"));
+        window.click("apply remedy");
+        QVERIFY(window.inspectorText().contains("Found as track"));
+
+        QVERIFY(!window.find<QAction>("Lost particles").isEnabled());
+        QVERIFY(window.find<QAction>("Lost particles").toolTip().contains("no truth"));
+        window.openTab("plots");
+        QVERIFY(window.find<PlotWidget>("plot").message().contains("no truth"));
+        QCOMPARE(window.find<PlotWidget>("z0Cut histogram").picture().plot.series.back().name, "passing");
+    }
+
+    void aFakeShowsItsPartsAndCanBeRemoved() {
+        TruthWindow window(busyEvent(), withCuts({}));
+        window.scene().change([](SceneOptions& options) { options.colourMode = "truth"; });
+        const std::vector<TrackTruth> tracks = window.assessment().matching().tracks;
+        const auto fake =
+            std::ranges::find_if(tracks, [](const TrackTruth& t) { return t.counted && t.kind == TrackKind::Fake; });
+        QVERIFY(fake != tracks.end());
+        const ObjectRef track{ObjectKind::Track, static_cast<Index>(fake - tracks.begin())};
+        const std::vector<Index> hits = hitsOf(window.state().snapshot(), track);
+        window.state().select({track});
+        window.rest();
+        QCOMPARE(window.view().frame().scene.legends.front().title, "Truth");
+        QVERIFY(window.inspectorText().contains("A fake, made of"));
+        QVERIFY(window.inspectorText().contains("Closest to failing"));
+        window.click("apply remedy");
+        for (const Track& each : window.result().tracks)
+            QVERIFY(each.quality != Quality::HighPurity || !std::ranges::equal(window.result().hitsOf(each), hits));
+    }
+
+    void aHistogramMovesItsCutAndHighlightsARange() {
+        TruthWindow window(busyEvent(), withCuts({"z0Cut=12"}));
+        window.rest();
+        window.dragInPlot("z0Cut histogram", 12, 6);
+        QVERIFY(std::abs(window.parameter("z0Cut") - 6) < 0.2);
+        QVERIFY(window.find("z0Cut histogram")
+                    .toolTip()
+                    .contains(countText(window.result().stage(Stage::Cells).count) + " pass"));
+        window.dragInPlot("z0Cut histogram", 16, 17);
+        const Collection* lines = window.scene().highlight().find("in the range");
+        QVERIFY(lines && lines->count() > 100);
+        QCOMPARE(std::size_t(std::ranges::count(lines->colours, window.scene().palette().vermilion)), lines->count());
+        window.trigger("Undo");
+        QCOMPARE(window.parameter("z0Cut"), 12);
+        window.state().select({});
+        QVERIFY(!window.scene().highlight().find("in the range"));
+    }
+
+    void allEventsAreScoredAndTheCutFlowLeadsToTheirParticles() {
+        TruthWindow window(quietEvent().parent_path(), withCuts({"z0Cut=0.01"}));
+        window.selectTruth("minPt", "2");
+        window.rest();
+        Score sum;
+        for (const EventSource& source : window.state().sources()) {
+            const PreparedTruth truth(window.state().reader()->read(source), {}, {.minPt = 2});
+            sum += truth.score(Pipeline().run(truth.event(), window.state().settings()));
+        }
+        QVERIFY(window.analysis().sample().tally()->current.score == sum);
+        QVERIFY(window.textOf("sample figures").contains("All 2 events"));
+
+        window.openTab("cut flow");
+        window.choose("cut flow scope", "All events");
+        auto& causes = window.find<QTreeWidget>("cut flow causes");
+        auto& particles = window.find<QTreeWidget>("cut flow particles");
+        QCOMPARE(causes.topLevelItem(0)->child(0)->text(0), "z0Cut");
+        const int count = causes.topLevelItem(0)->child(0)->text(1).toInt();
+        window.clickItem(causes, causes.indexFromItem(causes.topLevelItem(0)->child(0)));
+        QCOMPARE(particles.topLevelItemCount(), count);
+        window.clickItem(particles, particles.model()->index(count - 1, 1));
+        QCOMPARE(window.state().eventIndex(), 1);
+        QVERIFY(window.inspectorText().contains("fails z0Cut"));
+    }
+
+    void everyPlotIsDrawnAndCanBeExported() {
+        TruthWindow window(busyEvent(), withCuts({}));
+        QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
+        window.rest();
+        auto& plot = window.find<PlotWidget>("plot");
+        auto& list = window.find<QListWidget>("plot list");
+        QCOMPARE(plot.picture().plot.title, "z0Cut");
+        for (int row = list.count() - 1; row >= 0; --row) {
+            list.setCurrentRow(row);
+            window.rest();
+            const bool wasLogarithmic = plot.picture().plot.logY;
+            window.click("log y");
+            QCOMPARE(plot.picture().plot.logY, !wasLogarithmic);
+            QVERIFY2(!plot.picture().plot.series.back().points.empty(), qPrintable(list.currentItem()->text()));
+            plot.repaint();
+        }
+        for (const auto& [name, start] : {std::pair{"a.pdf", "%PDF"}, {"a.png", "\x89PNG"}, {"a.csv", "series,x,"}}) {
+            window.onFileDialog(window.path(name));
+            window.click("export plot");
+            QVERIFY2(contentOf(window.path(name)).startsWith(start), name);
+        }
+        window.onFileDialog(window.path("a.gif"));
+        window.click("export plot");
+        QVERIFY(window.message().contains(".pdf, .png or .csv"));
+    }
+
+    void aSessionKeepsTheSelectionAndTheBaseline() {
+        TruthWindow first(quietEvent(), withCuts({"z0Cut=7"}));
+        first.selectTruth("fraction", "0,6");
+        first.selectTruth("fraction", "0.1");
+        QVERIFY(first.find<QLabel>("truth refusal").text().contains("at least 0.5"));
+        first.trigger("Pin baseline");
+        TruthWindow second(quietEvent(), withCuts({}));
+        second.restoreLayout(first.saveLayout());
+        second.rest();
+        QCOMPARE(second.analysis().state().selection().match.fraction, 0.6);
+        QCOMPARE(second.analysis().state().baseline()->snapshot().settings.parameters.cells.z0Cut, 7);
+    }
+};
+
+QTEST_MAIN(TuningByEyeTest)
+#include "TuningByEyeTest.moc"
