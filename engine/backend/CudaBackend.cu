@@ -1,5 +1,6 @@
 #include "engine/backend/CudaBackend.cuh"
 
+#include <atomic>
 #include <cstdlib>
 
 namespace tracklens {
@@ -8,6 +9,8 @@ namespace {
 constexpr std::size_t stampBytes = kernels::blockSize * sizeof(std::uint64_t);
 /// Larger arrays are not worth pinned memory of their own, and are fetched when they are read.
 constexpr Index largestDownload = 2 << 20;
+
+std::atomic<int> liveBackends = 0;
 
 void check(cudaError_t status) {
     if (status == cudaSuccess)
@@ -36,9 +39,11 @@ CudaBackend::CudaBackend() {
     check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking));
     m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(stampBytes)).get());
     m_hostStamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocatePinned(stampBytes)).get());
+    ++liveBackends;
 }
 
 CudaBackend::~CudaBackend() {
+    --liveBackends;
     cudaStreamDestroy(m_stream);
 }
 
@@ -93,7 +98,7 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
         m_recording.markCount = 0;
         m_scratchUsed = 0;
         steps();
-        launch(kernels::end, {dim3(32, m_recording.downloads.count + 1)}, m_recording.downloads, m_stamps,
+        launch(kernels::end, {dim3(16, m_recording.downloads.count + 1)}, m_recording.downloads, m_stamps,
                m_hostStamps);
     };
     m_downloaded = {};
@@ -113,6 +118,17 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
     check(status);
     m_recording.graph = {executable, cudaGraphExecDestroy};
     return std::move(m_recording);
+}
+
+CudaBackend::Grid CudaBackend::gridFor(std::uint64_t mostThreads) {
+    // A small grid has small blocks, to spread over the card.
+    constexpr std::uint64_t largeGrid = 1 << 14;
+    constexpr Index smallBlock = 128;
+    if (mostThreads < largeGrid)
+        return {static_cast<Index>(mostThreads / smallBlock + 1), smallBlock};
+    // Arrays are about half full. Where many streams share the card, fewer and busier threads waste less of it.
+    const std::uint64_t threads = mostThreads / (liveBackends > 4 ? 8 : 2);
+    return {static_cast<Index>(std::max(threads, largeGrid) / kernels::blockSize + 1)};
 }
 
 void CudaBackend::launchKernel(const void* kernel, Grid grid, void** arguments) {

@@ -59,7 +59,7 @@ public:
 
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        constexpr Index threads = kernels::expansionBlockSize;
+        constexpr Index threads = kernels::blockSize;
         const Index blocks = extent.maxSize() / (threads / teamWidthOf<Step>()) + 1;
         launch(kernels::expand<Step>, {blocks, threads}, extent, output, m_scratch + m_scratchUsed, step);
         m_scratchUsed += kernels::expansionScratch(blocks);
@@ -76,11 +76,14 @@ private:
         Index threads = kernels::blockSize;
     };
 
-    /// Steps that take a warp for each item fill only a small part of their extent; the kernels loop if there is more.
+    /// Steps that take a warp for each item fill only a small part of their extent.
     template <class Step>
     static Grid gridFor(Extent extent) {
-        return {extent.maxSize() / (kernels::blockSize / (teamWidthOf<Step>() < 32 ? teamWidthOf<Step>() : 4)) + 1};
+        return gridFor(std::uint64_t{extent.maxSize()} * (teamWidthOf<Step>() < 32 ? teamWidthOf<Step>() : 4));
     }
+
+    /// The kernels loop if the grid has fewer threads than they need.
+    static Grid gridFor(std::uint64_t mostThreads);
 
     template <class... Parameters>
     void launch(void (*kernel)(std::uint64_t*, Parameters...), Grid grid, std::type_identity_t<Parameters>... values) {

@@ -10,9 +10,7 @@
 
 namespace tracklens::kernels {
 
-inline constexpr Index blockSize = 128;
-/// Larger, because each block of an expansion waits for the others.
-inline constexpr Index expansionBlockSize = 256;
+inline constexpr Index blockSize = 256;
 
 /// Every kernel starts here. `stamp`, if given, receives the time in ns.
 __device__ inline void enter(std::uint64_t* stamp) {
@@ -74,7 +72,7 @@ __global__ void __launch_bounds__(blockSize)
     enter(stamp);
     constexpr Index width = teamWidthOf<Step>();
     const Index itemCount = extent.size();
-    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockSize / width)
+    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockDim.x / width)
         step(item);
 }
 
@@ -85,7 +83,7 @@ __global__ void __launch_bounds__(blockSize)
     constexpr Index width = teamWidthOf<Step>();
     const Index itemCount = extent.size();
     Counts counts{};
-    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockSize / width)
+    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockDim.x / width)
         step(item, counts);
     if (!__any_sync(~0U, counts[0] | counts[1] | counts[2]))
         return;
@@ -104,7 +102,7 @@ __global__ void __launch_bounds__(blockSize)
     enter(stamp);
     constexpr Index width = teamWidthOf<Step>();
     const Index itemCount = segments.itemCount.size();
-    for (Index place = threadIndex() / width; place < itemCount; place += gridDim.x * blockSize / width) {
+    for (Index place = threadIndex() / width; place < itemCount; place += gridDim.x * blockDim.x / width) {
         const SortItem item = segments.items[place];
         const Index first = segments.offsets[item.segment];
         const Index end = segments.offsets[item.segment + 1];
@@ -130,7 +128,7 @@ inline Index expansionScratch(Index blocks) {
 /// counts posted since. Blocks start in order, so those that it waits for are already running.
 __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile std::uint64_t* scratch) {
     constexpr std::uint64_t posted = std::uint64_t{1} << 63;
-    constexpr Index run = 4 * expansionBlockSize;
+    constexpr Index run = 4 * blockSize;
     volatile std::uint64_t* counts = scratch;
     volatile std::uint64_t* totals = scratch + gridDim.x;
     const auto await = [](volatile std::uint64_t& word) {
@@ -142,11 +140,11 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
     if (threadIdx.x == 0)
         counts[blockIdx.x] = count | posted;
     const Index runStart = blockIdx.x / run * run;
-    std::uint64_t sum = threadIdx.x == expansionBlockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
-    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += expansionBlockSize)
+    std::uint64_t sum = threadIdx.x == blockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
+    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += blockSize)
         sum += await(counts[block]);
 
-    using Reduce = cub::BlockReduce<std::uint64_t, expansionBlockSize>;
+    using Reduce = cub::BlockReduce<std::uint64_t, blockSize>;
     __shared__ Reduce::TempStorage storage;
     sum = Reduce(storage).Sum(sum);
     if (threadIdx.x == 0 && blockIdx.x == runStart + run - 1)
@@ -155,15 +153,14 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
 }
 
 template <class Step>
-__global__ void __launch_bounds__(expansionBlockSize)
-    expand(std::uint64_t* stamp, Extent extent, Expansion output, std::uint64_t* scratch,
-           __grid_constant__ const Step step) {
+__global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent extent, Expansion output,
+                                                    std::uint64_t* scratch, __grid_constant__ const Step step) {
     enter(stamp);
     const Meter meter{output.tally, output.limit};
     const bool gaveUp = meter.exceeded();
     const Index itemCount = extent.size();
     constexpr Index width = teamWidthOf<Step>();
-    constexpr Index itemsPerBlock = expansionBlockSize / width;
+    constexpr Index itemsPerBlock = blockSize / width;
     const Index lastBlock = itemCount > 0 ? (itemCount - 1) / itemsPerBlock : 0;
     if (blockIdx.x > lastBlock)
         return;
@@ -174,7 +171,7 @@ __global__ void __launch_bounds__(expansionBlockSize)
     if (active)
         state = step.count(item, meter);
 
-    using Scan = cub::BlockScan<std::uint64_t, expansionBlockSize, cub::BLOCK_SCAN_WARP_SCANS>;
+    using Scan = cub::BlockScan<std::uint64_t, blockSize, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage storage;
     __shared__ std::uint64_t blockOffset;
     std::uint64_t offset = 0;

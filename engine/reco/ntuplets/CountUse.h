@@ -7,7 +7,7 @@ namespace tracklens {
 
 /// Gives Summary::ntuplets.use.
 struct CountUse {
-    static constexpr Index teamWidth = 8;
+    static constexpr Index teamWidth = 4;
     using Members = Team<teamWidth>;
     Workspace w;
 
