@@ -1,5 +1,5 @@
 // Times a slider's step with and without the live figures and histograms, and an explanation.
-// Usage: AnalysisBenchmark FOLDER_OF_EVENTS_WITH_TRUTH
+// Usage: AnalysisBenchmark INPUT_WITH_TRUTH
 
 #include "gui/analysis/Analysis.h"
 #include "tests/gui/TestWindow.h"
@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     try {
         if (argc != 2)
-            throw Error("usage: AnalysisBenchmark FOLDER_OF_EVENTS_WITH_TRUTH");
+            throw Error("usage: AnalysisBenchmark INPUT_WITH_TRUTH");
         CommonOptions withoutTruth;
         withoutTruth.reading.withTruth = false;
         TestWindow bare(argv[1], withoutTruth);
