@@ -8,6 +8,7 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tracklens_gui STATIC ${sources})
 set_target_properties(tracklens_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(tracklens_gui PUBLIC tracklens_render tracklens_analysis tracklens_io Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(tracklens_gui PUBLIC tracklens_tuning)
 target_precompile_headers(tracklens_gui PRIVATE Precompiled.h)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")

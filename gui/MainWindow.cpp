@@ -10,6 +10,8 @@
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
 #include "gui/tables/TablePanel.h"
+#include "gui/tuning/ScanPanel.h"
+#include "gui/tuning/TunerPanel.h"
 #include "gui/views/PipelineStrip.h"
 #include "gui/views/ViewArea.h"
 
@@ -78,6 +80,8 @@ MainWindow::MainWindow(const CommonOptions& options)
              ->toggleViewAction()});
 
     m_analysis = std::make_unique<Analysis>(*this);
+    m_tabs->addTab(new ScanPanel(*this), "Scan");
+    m_tabs->addTab(new TunerPanel(*this), "Tuner");
 
     statusBar()->setSizeGripEnabled(false);
     m_announcement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

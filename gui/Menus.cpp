@@ -7,6 +7,7 @@
 #include "gui/files/Dialogs.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
+#include "gui/tuning/CmsswActions.h"
 #include "gui/views/ViewArea.h"
 
 #include <QApplication>
@@ -96,6 +97,12 @@ private:
                                                   [](MainWindow& w) { w.files().choosePreset(); })),
                                  needingEvent(add(menu, "Save the cuts as a &preset…", {"Ctrl+P"}, "save",
                                                   [](MainWindow& w) { w.files().savePresetAs(); }))};
+        QMenu* cmssw = menu->addMenu("&CMSSW");
+        needingEvent(add(cmssw, "&Import cuts…", {}, {}, chooseCmsswImport));
+        needingEvent(add(cmssw, "Export in the &flat style…", {}, {},
+                         [](MainWindow& w) { chooseCmsswExport(w, CmsswStyle::Flat); }));
+        needingEvent(add(cmssw, "Export in the &geometry style…", {}, {},
+                         [](MainWindow& w) { chooseCmsswExport(w, CmsswStyle::Geometry); }));
         menu->addSeparator();
         addButton(
             needingEvent(add(menu, "&Export…", {"Ctrl+E"}, "export", [](MainWindow& w) { w.files().chooseExport(); })));

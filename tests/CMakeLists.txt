@@ -40,6 +40,7 @@ find_package(ZLIB REQUIRED)
 tracklens_add_tests(engine/io LINK tracklens_io libzip::zip ZLIB::ZLIB)
 tracklens_add_tests(engine/cli LINK tracklens_io)
 add_dependencies(ReconstructTest tracklens-cli)
+add_dependencies(TuningCommandsTest tracklens-cli)
 tracklens_add_tests(engine/tuning LINK tracklens_tuning)
 
 if(TRACKLENS_GUI)

@@ -112,10 +112,10 @@ int tune(const Arguments& arguments) {
     const Detector& detector = *testbed.events.front()->detector;
     Tuner tuner(testbed, searchOf(arguments, testbed));
     const Search& search = tuner.search();
+    const Interruption interruption;
     saveSearch(arguments.stateFile(), search, detector);
 
     const std::uint64_t trialsBefore = search.trialCount();
-    const Interruption interruption;
     try {
         Progress progress(arguments.generations - std::min(search.generations, arguments.generations), "generations");
         for (double saved = 0; search.generations < arguments.generations; progress.advance()) {

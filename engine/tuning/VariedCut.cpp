@@ -66,10 +66,11 @@ ParameterRange parseRange(std::string_view text, const ParameterSpec& spec) {
     return {*min, *max, scaleGiven ? parts[2] == "log" : spec.range.logarithmic};
 }
 
+/// Without the errors of seeds, which change no track.
 std::vector<VariedCut> cutsOfStage(std::string_view name, const Parameters& start, const Detector& detector) {
     std::vector<VariedCut> cuts;
     for (const ParameterSpec& spec : parameterTable()) {
-        if (lowerCased(stageName(spec.group)) == lowerCased(name) && spec.firstStage == spec.group &&
+        if (lowerCased(stageName(spec.group)) == lowerCased(name) && !spec.key.starts_with("seed.") &&
             spec.shape == ParameterShape::Scalar && spec.type == ParameterType::Real)
             cuts.push_back(variedCut(spec, {0}, start, detector));
     }
@@ -127,8 +128,10 @@ VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, cons
     for (const ParameterValue& list : {spec.get(start), spec.defaultValue(detector)}) {
         for (Index element = 0; element < list.size(); ++element) {
             largest = std::max(largest, std::abs(list[element]));
-            // Where negative values make no sense, 0 often means "off" and tells nothing of the scale.
-            if (std::ranges::count(cut.elements, element) > 0 && (list[element] != 0 || spec.range.min < 0)) {
+            // A cut that is switched off, by 0 or by the top of its range, tells nothing of the scale.
+            const bool off =
+                spec.range.logarithmic ? list[element] == spec.range.max : list[element] == 0 && spec.range.min >= 0;
+            if (std::ranges::count(cut.elements, element) > 0 && !off) {
                 low = std::min(low, list[element]);
                 high = std::max(high, list[element]);
             }

@@ -53,9 +53,13 @@ public:
         m_area = picture.compact ? bounds.adjusted(1, 1, -1, -m_line)
                                  : bounds.adjusted(4.6 * m_line, 1.7 * m_line, -m_line, -2.6 * m_line);
         m_x = {m_plot.xLow, m_plot.xHigh, m_plot.logX, m_area.left(), m_area.right()};
+        if (picture.yRange)
+            std::tie(m_y.low, m_y.high) = *picture.yRange;
         m_y.from = m_area.bottom();
         m_y.to = m_area.top();
     }
+
+    const PlotAxis& yAxis() const { return m_y; }
 
     PlotAxis paint() {
         m_painter.fillRect(m_area, m_theme.base);
@@ -234,9 +238,11 @@ std::vector<double> PlotAxis::ticks(double spacing) const {
     if (const double decades = logarithmic ? std::log10(high / low) : 0; decades > 1) {
         const int stride = static_cast<int>(std::ceil(decades / most));
         for (int power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) <= high; power += stride) {
-            for (const double digit : {1, 2, 5}) {
+            for (const double digit : {1, 2, 3, 5}) {
                 const double value = digit * std::pow(10, power);
-                if (value >= low && value <= high && (digit == 1 || 3.3 * decades <= most))
+                const bool fits =
+                    digit == 1 || (3.3 * decades <= most ? digit != 3 : digit == 3 && 2 * decades <= most);
+                if (value >= low && value <= high && fits)
                     values.push_back(value);
             }
         }
@@ -250,8 +256,12 @@ std::vector<double> PlotAxis::ticks(double spacing) const {
     return values;
 }
 
-PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme) {
-    return Painter(painter, bounds, picture, theme).paint();
+PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme,
+                   PlotAxis* yAxis) {
+    Painter plot(painter, bounds, picture, theme);
+    if (yAxis)
+        *yAxis = plot.yAxis();
+    return plot.paint();
 }
 
 void savePlot(const std::filesystem::path& file, const PlotPicture& picture) {

@@ -37,11 +37,13 @@ struct PlotPicture {
     Plot plot;
     std::optional<Threshold> threshold = {};
     std::optional<std::pair<double, double>> range = {};
-    bool compact = false; ///< without title, legend and y axis
+    bool compact = false;                                 ///< without title, legend and y axis
+    std::optional<std::pair<double, double>> yRange = {}; ///< else it is fitted to the series
 };
 
-/// Returns the x axis as it was drawn.
-PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme);
+/// Returns the x axis as it was drawn, and the y axis through `yAxis`.
+PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme,
+                   PlotAxis* yAxis = nullptr);
 
 /// As .pdf, .png or .csv, by the file's extension; pictures are on white. Throws Error.
 void savePlot(const std::filesystem::path& file, const PlotPicture& picture);

@@ -33,13 +33,16 @@ public:
     /// With nobody to answer, a session whose event has moved is an error, and no recent file is remembered.
     void setInteractive(bool interactive) { m_interactive = interactive; }
 
+    /// Empty if the user cancels.
+    QString askForNewFile(const QString& title, const QString& suggestion, const QString& description);
+    /// Reports what `action` throws, and is then false.
+    bool attempt(const std::function<void()>& action);
+
 private:
     void openSession(const std::filesystem::path& file);
     bool locateInputs(Session& session);
     bool writeSession(const QString& file);
-    QString askForNewFile(const QString& title, const QString& suggestion, const QString& description);
     void remember(const std::filesystem::path& path) const;
-    bool attempt(const std::function<void()>& action);
 
     MainWindow& m_window;
     QString m_sessionFile;

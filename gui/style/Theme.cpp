@@ -40,6 +40,7 @@ QCheckBox::indicator, QAbstractItemView::indicator { width: 12px; height: 12px; 
                                                      border-radius: 3px; background: @base; }
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked { background: @accent; border-color: @accent;
                                                                      image: url(:/icons/tick.svg); }
+QAbstractItemView::indicator:indeterminate { background: @selected; border-color: @accent; }
 QCheckBox::indicator:focus { border-color: @text; }
 QCheckBox::indicator:disabled { background: @raised; border-color: @border; }
 QSlider { min-height: 16px; }

@@ -1,5 +1,6 @@
 #include "engine/io/InputFile.h"
 #include "engine/io/Samples.h"
+#include "tests/support/RunProgram.h"
 #include "tests/support/ScratchFolder.h"
 #include "tests/support/TestData.h"
 
@@ -12,29 +13,6 @@ using namespace tracklens::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-using Arguments = std::vector<std::string>;
-
-struct Outcome {
-    int status = -1;
-    std::string out;
-    std::string errors;
-};
-
-Outcome runProgram(const fs::path& program, const Arguments& arguments) {
-    QStringList list;
-    for (const std::string& argument : arguments)
-        list << QString::fromStdString(argument);
-    QProcess process;
-    process.start(QString::fromStdString(program), list);
-    const bool exited = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-    return {exited ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
-            process.readAllStandardError().toStdString()};
-}
-
-Outcome runCli(const Arguments& arguments) {
-    return runProgram(fs::read_symlink("/proc/self/exe").parent_path() / "../bin/tracklens-cli", arguments);
-}
 
 Outcome reconstruct(const fs::path& input, const fs::path& out, Arguments options = {}) {
     options.insert(options.begin(), {"reconstruct", "--out", out});

@@ -3,6 +3,7 @@
 #include "engine/io/text/Strings.h"
 #include "engine/tuning/VariedCut.h"
 #include "tests/support/EngineFixture.h"
+#include "tests/support/ScratchFolder.h"
 
 #include <QProcess>
 #include <QRegularExpression>
@@ -189,14 +190,8 @@ private slots:
             {producer("phiCuts = cms.vint32(1, 2)"), "needs 19 numbers"},
             {producer("geometry = cms.PSet(pairGraph = [0, 16, 16, 17])"), "another detector"},
             {"# tracklens: z0Cot = 3\n" + producer(""), "line 1: unknown parameter"}};
-        for (const auto& [text, cause] : cases) {
-            try {
-                imported(text);
-                QFAIL(cause);
-            } catch (const Error& error) {
-                QVERIFY2(QString(error.what()).contains(cause), error.what());
-            }
-        }
+        for (const auto& [text, cause] : cases)
+            VERIFY_CONTAINS(errorOf([&] { imported(text); }), cause);
     }
 
     void survivesDamagedFiles() {

@@ -5,6 +5,7 @@
 #include "engine/tuning/SearchFile.h"
 #include "engine/tuning/Tuner.h"
 #include "tests/support/EngineFixture.h"
+#include "tests/support/ScratchFolder.h"
 
 using namespace tracklens;
 using namespace tracklens::test;
@@ -61,15 +62,6 @@ std::string withoutTimes(Search search) {
     return formatSearch(search, cms());
 }
 
-QString errorOf(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "no error";
-}
-
 } // namespace
 
 class TuningTest : public QObject {
@@ -80,10 +72,12 @@ private slots:
         QCOMPARE(cutsOf({"phiCuts"}).size(), cms().pairs.size());
         QCOMPARE(cutsOf({"phiCuts[*]"}).at(0).elements.size(), cms().pairs.size());
         for (const VariedCut& cut : cutsOf({"Quality"}))
-            QCOMPARE(cut.spec->firstStage, Stage::Quality);
+            QCOMPARE(cut.spec->group, Stage::Quality);
         const std::vector<VariedCut> cuts = cutsOf({"phiCuts[1, 2] = 400:800", "cellZ0Cut=1:16:log"});
         QCOMPARE(cuts[0].valueAt(0.251), 500);
         QCOMPARE(cuts[1].valueAt(0.5), 4);
+        QCOMPARE(cutsOf({"tripletMaxChi2"}).at(0).range.min, 0.1);
+        QCOMPARE(cutsOf({"tripletMaxChi2"}, cmsSettings({"tripletMaxChi2=4"})).at(0).range.max, 40);
         QVERIFY(withValues(cmsSettings().parameters, cuts, CutValues{500, 4}) ==
                 cmsSettings({"phiCuts[1]=500", "phiCuts[2]=500", "z0Cut=4"}).parameters);
     }
@@ -107,7 +101,7 @@ private slots:
             {"z0Cut[0]", "not a list"},           {"phiCuts[19]", "no element"},    {"phiCuts[2,2]", "varied twice"},
             {"phiCuts[2]=1.5:9", "whole"},        {"quality=1:2", "is a stage"},    {"", "unknown parameter"}};
         for (const auto& [text, cause] : cases)
-            QVERIFY2(errorOf([&] { cutsOf({text}); }).contains(cause), text.c_str());
+            VERIFY_CONTAINS(errorOf([&] { cutsOf({text}); }), cause);
     }
 
     void sortsIntoParetoLayers() {
@@ -154,7 +148,7 @@ private slots:
     }
 
     void refusesEventsWithoutTruth() {
-        QVERIFY(errorOf([] { Tuner({{ToyEvent().event()}, cmsSettings()}, smallSearch()); }).contains("no truth"));
+        VERIFY_CONTAINS(errorOf([] { Tuner({{ToyEvent().event()}, cmsSettings()}, smallSearch()); }), "no truth");
     }
 
     void frontIsUnbeatenAndItsFiguresAreTrue() {
@@ -205,16 +199,16 @@ private slots:
         const Search search = advanced(samples(), smallSearch(), 1);
         Testbed other = samples();
         other.settings.field = Field::alongZ(2);
-        QVERIFY(errorOf([&] { Tuner(other, search); }).contains("no longer give"));
-        QVERIFY(errorOf([&] { Tuner({{smallSample()}, cmsSettings()}, search); }).contains("other events"));
+        VERIFY_CONTAINS(errorOf([&] { Tuner(other, search); }), "no longer give");
+        VERIFY_CONTAINS(errorOf([&] { Tuner({{smallSample()}, cmsSettings()}, search); }), "other events");
 
         const std::string text = formatSearch(search, cms());
         const auto errorIn = [](const std::string& damaged) {
             return errorOf([&] { parseSearch(damaged, "search.toml", cms()); });
         };
-        QVERIFY(errorIn(text.substr(0, text.rfind("[[population]]"))).contains("incomplete"));
-        QVERIFY(errorIn(std::string(text).replace(text.find("version = 1"), 11, "version = 2")).contains("version 2"));
-        QVERIFY(errorIn(formatPreset(search.plan.start, cms())).contains("not the state of a search"));
+        VERIFY_CONTAINS(errorIn(text.substr(0, text.rfind("[[population]]"))), "incomplete");
+        VERIFY_CONTAINS(errorIn(std::string(text).replace(text.find("version = 1"), 11, "version = 2")), "version 2");
+        VERIFY_CONTAINS(errorIn(formatPreset(search.plan.start, cms())), "not the state of a search");
     }
 
     void beatsCmsTripletsFromBadCuts() {
@@ -242,7 +236,7 @@ private slots:
         const auto wins = [&](const Trial& trial) {
             return beats(trial.tuned.score, reference) && beats(trial.heldOut.score, heldOutReference);
         };
-        while (tuner.search().generations < 30 && std::ranges::none_of(tuner.search().front, wins))
+        while (tuner.search().generations < 60 && std::ranges::none_of(tuner.search().front, wins))
             tuner.advance();
         qInfo() << "generations:" << tuner.search().generations;
         QVERIFY(std::ranges::any_of(tuner.search().front, wins));

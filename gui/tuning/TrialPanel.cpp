@@ -1,0 +1,134 @@
+#include "gui/tuning/TrialPanel.h"
+
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/analysis/Analysis.h"
+#include "gui/style/Widgets.h"
+
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+
+namespace tracklens {
+namespace {
+
+/// Events are read until they hold this many hits; the later ones are left out.
+constexpr std::size_t mostHits = 2'000'000;
+
+} // namespace
+
+TrialPanel::TrialPanel(const QString& name, MainWindow& window)
+    : m_window(window), m_progress(new QProgressBar), m_status(makeLabel({}, "muted")) {
+    setObjectName(name);
+    m_start = makeButton("Start", {}, [this] { isRunning() ? stop() : start(); });
+    m_progress->setTextVisible(false);
+    m_progress->setFixedHeight(5);
+    m_status->setObjectName(name + " status");
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(&state(), &AppState::eventChanged, this, &TrialPanel::follow);
+    connect(&state(), &AppState::settingsChanged, this, &TrialPanel::follow);
+}
+
+AppState& TrialPanel::state() const {
+    return m_window.state();
+}
+
+void TrialPanel::showEvent(QShowEvent*) {
+    follow();
+}
+
+void TrialPanel::follow() {
+    const std::shared_ptr<const Event>& event = state().currentEvent();
+    if (event && event->detector != m_detector) {
+        m_job.cancel();
+        if (!isVisible())
+            return;
+        m_detector = event->detector;
+        showProgress(0, 1, {});
+        reset(*m_detector);
+    }
+    m_start->setText(isRunning() ? "Stop" : "Start");
+    m_start->setEnabled(isRunning() || obstacle().isEmpty());
+    m_start->setToolTip(obstacle());
+    if (isVisible())
+        refresh();
+}
+
+QString TrialPanel::obstacle() const {
+    const std::shared_ptr<const Event>& event = state().currentEvent();
+    return !event ? "No event is open." : event->hasTruth() ? "" : noTruthText;
+}
+
+void TrialPanel::run(Work work) {
+    const Testbed bare{{}, state().settings(), m_window.analysis().state().selection(), state().options().engine};
+    m_job.start(
+        [this, bare, reader = state().reader(), sources = state().sources(), detector = m_detector,
+         work = std::move(work)](const std::stop_token& token) {
+            const Publish publish = [&](std::function<void()> action) {
+                const auto unlessStopped = [token, action = std::move(action)] {
+                    if (!token.stop_requested())
+                        action();
+                };
+                QMetaObject::invokeMethod(this, unlessStopped, Qt::QueuedConnection);
+            };
+            Testbed testbed = bare;
+            for (std::size_t k = 0, hits = 0; k < sources.size() && hits < mostHits; ++k) {
+                if (token.stop_requested())
+                    throw Cancelled();
+                const auto& event = testbed.events.emplace_back(reader->read(sources[k]));
+                if (event->detector != detector)
+                    throw Error(event->name + " is of another detector than the event that is shown");
+                hits += event->hits.size();
+            }
+            work(testbed, token, publish);
+            return [this] { follow(); };
+        },
+        [this](const QString& problem) {
+            showProgress(0, 1, {});
+            follow();
+            emit state().failed(problem);
+        });
+    showProgress(0, 1, "Reading the events…");
+    follow();
+}
+
+void TrialPanel::stop() {
+    m_job.cancel();
+    m_status->setText(m_progress->value() > 0 ? "Stopped at " + m_status->text().section(u',', 0, 0) : "Stopped");
+    follow();
+}
+
+void TrialPanel::showProgress(std::size_t done, std::size_t total, const QString& text) {
+    m_progress->setMaximum(static_cast<int>(total));
+    m_progress->setValue(static_cast<int>(done));
+    m_status->setText(text);
+    m_status->setToolTip(text);
+}
+
+void TrialPanel::apply(const Parameters& parameters, const QString& description) {
+    Settings settings = state().settings();
+    settings.parameters = parameters;
+    state().changeSettings(settings, description);
+}
+
+QSpinBox* TrialPanel::makeSpinBox(const QString& name, int min, int max, int value, const QString& toolTip) const {
+    auto* box = new QSpinBox;
+    box->setObjectName(objectName() + " " + name);
+    box->setAccessibleName(name);
+    box->setRange(min, max);
+    box->setValue(value);
+    box->setToolTip(toolTip);
+    ignoreWheel(box);
+    return box;
+}
+
+QPushButton* TrialPanel::makeButton(const QString& text, const QString& toolTip, std::function<void()> action) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(objectName() + " " + QString(text).remove(u'…'));
+    button->setToolTip(toolTip);
+    connect(button, &QPushButton::clicked, this,
+            [this, action = std::move(action)] { m_window.files().attempt(action); });
+    return button;
+}
+
+} // namespace tracklens

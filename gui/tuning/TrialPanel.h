@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/tuning/TrialRunner.h"
+#include "gui/analysis/Job.h"
+
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+class QSpinBox;
+
+namespace tracklens {
+
+class AppState;
+class MainWindow;
+
+/// What the Scan and Tuner tabs share: they run trials on the loaded events in the background, and apply one.
+class TrialPanel : public QWidget {
+public:
+    bool isRunning() const { return m_job.isBusy(); }
+
+protected:
+    /// Runs something on the GUI thread, unless the work has been stopped by then.
+    using Publish = std::function<void(std::function<void()>)>;
+    /// Runs in the background, and may touch the panel only through Publish.
+    using Work = std::function<void(const Testbed&, const std::stop_token&, const Publish&)>;
+
+    TrialPanel(const QString& name, MainWindow& window);
+
+    /// Called when the events, the cuts or the work's state have changed.
+    virtual void refresh() = 0;
+    /// Called once the events are of another detector.
+    virtual void reset(const Detector& detector) = 0;
+    /// The start button's action; may throw Error.
+    virtual void start() = 0;
+
+    void run(Work work);
+    void stop();
+    void showProgress(std::size_t done, std::size_t total, const QString& text);
+    void apply(const Parameters& parameters, const QString& description);
+    /// Why no work can start; else empty.
+    QString obstacle() const;
+    QSpinBox* makeSpinBox(const QString& name, int min, int max, int value, const QString& toolTip) const;
+    QPushButton* makeButton(const QString& text, const QString& toolTip, std::function<void()> action);
+    void showEvent(QShowEvent* event) override;
+
+    MainWindow& mainWindow() const { return m_window; }
+    AppState& state() const;
+    QPushButton* startButton() const { return m_start; }
+    QProgressBar* progressBar() const { return m_progress; }
+    QLabel* statusLabel() const { return m_status; }
+
+private:
+    void follow();
+
+    MainWindow& m_window;
+    std::shared_ptr<const Detector> m_detector;
+    QPushButton* m_start;
+    QProgressBar* m_progress;
+    QLabel* m_status;
+    Job m_job{Job::Pace::Yielding};
+};
+
+} // namespace tracklens
