@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
         app.parse(argc, argv);
         return launch(argv[0], TRACKLENS_VERSION, options);
     } catch (const CLI::ParseError& error) {
-        return app.exit(error);
+        return app.exit(error) == 0 ? 0 : 2;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "tracklens: %s\n", error.what());
         return 1;

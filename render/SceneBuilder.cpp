@@ -101,6 +101,8 @@ private:
             const Track& track = m_result.tracks[index];
             if (!(m_options.qualities & bit(track.quality)))
                 return false;
+            if (!m_options.region.enabled)
+                return true;
             return track.fit.valid() ? m_options.region.contains(track.fit.helix.eta(), track.fit.helix.phi)
                                      : m_inRegion[m_result.hitsOf(track).back()] != 0;
         });
@@ -108,8 +110,15 @@ private:
 
     /// By state. Where there are too many, those that took part in the most are kept.
     std::array<std::vector<Index>, cellStateNames.size()> chooseCells() {
+        // Looked up by the cell's three flags: over millions of cells, branches on them would be slow.
+        const auto flagsOfCell = [](const Cell& cell) { return cell.linked + 2 * cell.killed + 4 * cell.onTrack; };
+        std::array<bool, 8> wanted{};
+        for (unsigned flags = 0; flags < wanted.size(); ++flags) {
+            const Cell cell{.linked = (flags & 1) != 0, .killed = (flags & 2) != 0, .onTrack = (flags & 4) != 0};
+            wanted[flagsOfCell(cell)] = m_options.cellStates & bit(stateOf(cell));
+        }
         const auto chosen = choose(ObjectKind::Cell, m_graph.cells.size(), m_options.cells, [&](Index cell) {
-            return (m_options.cellStates & bit(stateOf(m_graph.cells[cell]))) && passesFilters(m_graph.cells[cell]);
+            return wanted[flagsOfCell(m_graph.cells[cell])] && passesFilters(m_graph.cells[cell]);
         });
         std::array<std::vector<Index>, cellStateNames.size()> byState;
         for (const Index cell : chosen)

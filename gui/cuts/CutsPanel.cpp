@@ -174,16 +174,24 @@ void CutsPanel::choosePreset() {
 
 void CutsPanel::refreshHeader() {
     const Cuts& cuts = m_state.cuts();
-    QStringList names;
-    for (const std::string& name : bundledPresetNames(*m_state.currentEvent()->detector))
-        names << toQString(name);
+    const auto& detector = m_state.currentEvent()->detector;
+    if (std::exchange(m_detector, detector) != detector) {
+        m_bundledPresets.clear();
+        for (const std::string& name : bundledPresetNames(*detector))
+            m_bundledPresets << toQString(name);
+    }
+    QStringList names = m_bundledPresets;
     if (!names.contains(cuts.presetName))
         names << cuts.presetName;
     const auto changes = std::ranges::count_if(m_rows, &CutRow::isChanged);
-    m_preset->clear();
-    for (const QString& name : names) {
+    m_preset->model()->removeRows(static_cast<int>(names.size()), m_preset->count() - static_cast<int>(names.size()));
+    for (int index = 0; index < names.size(); ++index) {
+        const QString& name = names[index];
         const QString mark = name == cuts.presetName && changes > 0 ? " *" : "";
-        m_preset->addItem((name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark, name);
+        if (index == m_preset->count())
+            m_preset->addItem({});
+        m_preset->setItemText(index, (name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark);
+        m_preset->setItemData(index, name);
     }
     m_preset->setCurrentIndex(static_cast<int>(names.indexOf(cuts.presetName)));
     m_fit->setCurrentIndex(cuts.settings.parameters.fit.useRiemannFit ? 1 : 0);

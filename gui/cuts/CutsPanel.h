@@ -33,6 +33,8 @@ private:
     void explain(const QString& text, bool isError);
 
     AppState& m_state;
+    std::shared_ptr<const Detector> m_detector;
+    QStringList m_bundledPresets; ///< those that suit m_detector
     QComboBox* m_preset = nullptr;
     QComboBox* m_backend = nullptr;
     QComboBox* m_fit = nullptr;

@@ -56,6 +56,10 @@ EngineStatus::EngineStatus(AppState& state)
       m_cancel(makeIconButton("close", "Cancel (Esc)", "cancel")) {
     m_activity->setObjectName("activity");
     m_backend->setObjectName("engine status");
+    // With fixed sizes, a new text does not lay out and repaint the whole window.
+    m_activity->setFixedSize(fontMetrics().horizontalAdvance("Out of date") + 12, fontMetrics().height());
+    m_backend->setFixedSize(0, fontMetrics().height());
+    m_backend->setAlignment(Qt::AlignRight);
     m_cancel->setIconSize({10, 10});
     m_cancel->setFixedSize(18, 18);
     m_cancel->hide();
@@ -86,6 +90,7 @@ void EngineStatus::refresh() {
     m_backend->setText(milliseconds > 0 ? toQString(backend.name).toUpper() + " · " + toQString(backend.device) +
                                               " · " + millisecondsText(milliseconds)
                                         : "");
+    m_backend->setFixedWidth(std::max(m_backend->width(), m_backend->sizeHint().width()));
     m_backend->setToolTip(backend.note.empty() ? "The back end, and the time of the last run"
                                                : plainToolTip("Not on CUDA: " + toQString(backend.note)));
 }

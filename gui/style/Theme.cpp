@@ -68,8 +68,6 @@ QHeaderView::section { background: @window; color: @muted; border: none; border-
 QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center; width: 8px; height: 8px; top: -4px; }
 QHeaderView::up-arrow { image: url(:/icons/sort-descending.svg); }
 QHeaderView::down-arrow { image: url(:/icons/sort-ascending.svg); }
-QTableView::item { padding: 0 4px; }
-QTableView::item:selected { background: @selected; color: @text; }
 QFrame[role="message"] { background: @raised; border-left: 3px solid @bad; }
 QLabel[role="title"] { font-weight: bold; }
 QLabel[tone="muted"] { color: @muted; }

@@ -3,6 +3,7 @@
 #include "gui/Text.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
+#include "gui/tables/CellDelegate.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -22,6 +23,7 @@ TablePanel::TablePanel(const TableSpec& spec, SceneState& scene)
     setObjectName(spec.id);
     m_view->setObjectName(spec.id + " table");
     m_view->setModel(m_model);
+    m_view->setItemDelegate(new CellDelegate(this));
     m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_view->setAlternatingRowColors(true);
     m_view->setShowGrid(false);
@@ -42,7 +44,8 @@ TablePanel::TablePanel(const TableSpec& spec, SceneState& scene)
     m_filter->addAction(themedIcon("filter"), QLineEdit::LeadingPosition);
     m_filter->setClearButtonEnabled(true);
     m_count->setObjectName(spec.id + " count");
-    m_count->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // With a fixed size, a new text does not lay out and repaint the whole window.
+    m_count->setFixedSize(32 * fontMetrics().averageCharWidth(), fontMetrics().height());
 
     auto* copy = new QAction(themedIcon("copy"), "Copy the selected rows, or all", this);
     connect(copy, &QAction::triggered, this,
@@ -56,7 +59,7 @@ TablePanel::TablePanel(const TableSpec& spec, SceneState& scene)
     line->setContentsMargins(6, 3, 6, 3);
     line->setSpacing(8);
     line->addWidget(m_filter, 1);
-    line->addWidget(m_count, 1);
+    line->addWidget(m_count);
     line->addWidget(copyButton);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -19,7 +19,12 @@ EventView::EventView(ViewKind kind, SceneState& scene, FrameRenderer& renderer)
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(120, 80);
     connect(&scene, &SceneState::sceneChanged, this, &EventView::invalidate);
-    connect(&scene, &SceneState::highlightChanged, this, &EventView::recompose);
+    connect(&scene, &SceneState::highlightChanged, this, [this] {
+        // A frame that is on its way is painted with the new highlight anyway.
+        if (m_drawing && m_frame.snapshot.result != m_scene.state().snapshot().result)
+            return;
+        recompose();
+    });
     connect(&scene, &SceneState::hoveredChanged, this, [this] { update(); });
 
     // Without a graphics card, frames are rough while things move and are smoothed once they rest.

@@ -29,10 +29,13 @@ public:
                                      "N-tuplets that were fitted",
                                      "highPurity tracks",
                                      "Vertices"};
-        m_time = known ? millisecondsText(report.milliseconds) : "";
+        const QString time = known ? millisecondsText(report.milliseconds) : "";
+        setText(known ? countText(report.count) : "–");
+        if (std::tie(time, report.cached, current) == std::tie(m_time, m_cached, m_current))
+            return;
+        m_time = time;
         m_cached = report.cached;
         m_current = current;
-        setText(known ? countText(report.count) : "–");
         setToolTip(
             QString("%1. Click to show them.\n%2%3")
                 .arg(counted[static_cast<std::size_t>(m_stage)], m_time, m_cached ? ", kept from an earlier run" : ""));
@@ -117,7 +120,7 @@ void PipelineStrip::refresh() {
     const Result& result = *m_scene.state().snapshot().result;
     for (const Stage stage : allStages) {
         StageButton* button = m_buttons[static_cast<std::size_t>(stage)];
-        button->report(result.stage(stage), result.milliseconds > 0, m_scene.state().activity() == Activity::Current);
+        button->report(result.stage(stage), result.milliseconds > 0, m_scene.state().problem().isEmpty());
         button->setChecked(m_stage == stage);
     }
 }

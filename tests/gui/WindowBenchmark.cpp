@@ -1,6 +1,7 @@
 // Times the real window, and checks that rapid changes, a switch of event and a cancellation leave it right.
 // Usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda] [PICTURE.png]
 
+#include "gui/analysis/Analysis.h"
 #include "gui/files/Export.h"
 #include "tests/gui/TestWindow.h"
 
@@ -176,7 +177,9 @@ QJsonObject measure(const std::filesystem::path& data, BackendChoice backend, co
     json["opendata_3d_pick"] = timePicks(window);
     if (!picture.isEmpty()) {
         window.views().setShownViews(~0U);
+        window.state().undoStack().clear();
         window.settle();
+        waitUntil([&] { return window.analysis().isSettled(); });
         saveScreenshot(window, toPath(picture));
     }
 
