@@ -93,7 +93,7 @@ private:
         needingEvent(
             add(menu, "Save the session &as…", {"Ctrl+Shift+S"}, {}, [](MainWindow& w) { w.files().saveSessionAs(); }));
         menu->addSeparator();
-        m_menus.presetActions = {needingEvent(add(menu, "&Load a preset…", {"Ctrl+L"}, "open",
+        m_menus.presetActions = {needingEvent(add(menu, "&Load a preset…", {"Ctrl+Shift+P"}, "open",
                                                   [](MainWindow& w) { w.files().choosePreset(); })),
                                  needingEvent(add(menu, "Save the cuts as a &preset…", {"Ctrl+P"}, "save",
                                                   [](MainWindow& w) { w.files().savePresetAs(); }))};

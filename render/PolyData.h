@@ -4,7 +4,7 @@
 
 #include <vtkSmartPointer.h>
 
-class vtkPolyData;
+class vtkPolyData; // NOLINT(readability-identifier-naming)
 
 namespace tracklens {
 

@@ -266,6 +266,7 @@ private:
         Collection points{"vertices", Shape::Points, 5};
         Collection leading{"leading vertex", Shape::Points, 10};
         Collection onBeam{"vertices along the beam", Shape::Points, 7, beamLine};
+        Collection leadingOnBeam{"leading vertex along the beam", Shape::Points, 11, beamLine};
         Collection bars{"vertex errors along the beam", Shape::Lines, 1, beamLine};
         for (const Index vertex :
              choose(ObjectKind::Vertex, m_result.vertices.size(), m_options.vertices, [](Index) { return true; })) {
@@ -274,10 +275,10 @@ private:
             (vertex == 0 ? leading : points)
                 .add({m_snapshot.toDetectorFrame({0, 0, z})}, vertex == 0 ? mix(colour, m_palette.text, 0.5) : colour,
                      {ObjectKind::Vertex, vertex});
-            addVertexOnBeamLine(onBeam, bars, m_snapshot, vertex, colour);
+            addVertexOnBeamLine(vertex == 0 ? leadingOnBeam : onBeam, bars, m_snapshot, vertex, colour);
             m_scene.labels.push_back({{z, 0, 0}, std::to_string(vertex), colour, beamLine});
         }
-        for (Collection* collection : {&points, &leading, &bars, &onBeam})
+        for (Collection* collection : {&points, &leading, &bars, &onBeam, &leadingOnBeam})
             m_scene.add(std::move(*collection));
     }
 

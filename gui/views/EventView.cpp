@@ -1,5 +1,6 @@
 #include "gui/views/EventView.h"
 
+#include "gui/Text.h"
 #include "gui/panels/Descriptions.h"
 #include "gui/style/Theme.h"
 #include "render/Picking.h"
@@ -12,7 +13,7 @@ namespace tracklens {
 
 EventView::EventView(ViewKind kind, SceneState& scene, FrameRenderer& renderer)
     : m_kind(kind), m_scene(scene), m_renderer(renderer) {
-    setObjectName("view " + QString(viewNames[static_cast<std::size_t>(kind)].data()));
+    setObjectName("view " + toQString(viewNames[static_cast<std::size_t>(kind)]));
     setAccessibleName(viewTitle(kind) + " view");
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);

@@ -128,6 +128,7 @@ private slots:
 
     void presetsAreSwitchedSavedAndLoaded() {
         TestWindow window;
+        window.choose("preset", "cms-triplets");
         const auto triplets = window.result().stage(Stage::Ntuplets).count;
         window.choose("preset", "cms-quadruplets");
         QCOMPARE_LT(window.result().stage(Stage::Ntuplets).count, triplets);

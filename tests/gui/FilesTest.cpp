@@ -2,11 +2,15 @@
 #include "gui/files/Export.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QAction>
+#include <QApplication>
 #include <QDialog>
+#include <QDropEvent>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QMimeData>
 #include <QProcess>
+#include <QRegularExpression>
 #include <QSpinBox>
 #include <QSplitter>
 #include <QTabWidget>

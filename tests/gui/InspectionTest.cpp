@@ -5,7 +5,9 @@
 #include "tests/gui/TestWindow.h"
 
 #include <QAbstractItemModelTester>
+#include <QApplication>
 #include <QClipboard>
+#include <QHeaderView>
 #include <QTabWidget>
 
 using namespace tracklens;

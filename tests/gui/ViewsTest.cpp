@@ -2,7 +2,9 @@
 #include "gui/style/Theme.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QApplication>
 #include <QListWidget>
+#include <QWheelEvent>
 
 #include <set>
 

@@ -5,6 +5,7 @@
 #include "gui/files/Export.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QJsonDocument>
