@@ -3,7 +3,15 @@
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QAction>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTableView>
+#include <QToolButton>
 
 using namespace tracklens;
 using namespace tracklens::test;

@@ -8,7 +8,9 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QLabel>
 #include <QTabWidget>
+#include <QTableView>
 
 using namespace tracklens;
 using namespace tracklens::test;

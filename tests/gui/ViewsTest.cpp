@@ -2,7 +2,9 @@
 #include "gui/style/Theme.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QAbstractButton>
 #include <QApplication>
+#include <QComboBox>
 #include <QListWidget>
 #include <QWheelEvent>
 
