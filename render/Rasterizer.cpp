@@ -109,7 +109,8 @@ Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
         window->Initialize();
     }
     vtkObject::GlobalWarningDisplayOn();
-    if (!window || !window->GetInitialized())
+    // VTK accepts an older context, such as that of indirect GLX, and would then call functions that it lacks.
+    if (!window || !window->GetInitialized() || !GLAD_GL_VERSION_3_2)
         throw Error("OpenGL 3.2 is not available, so the views cannot be drawn. Install your graphics driver or Mesa "
                     "(Debian: libgl1-mesa-dri libegl1), or try again with LIBGL_ALWAYS_SOFTWARE=1.");
     window->MakeCurrent();

@@ -368,6 +368,10 @@ private slots:
         QVERIFY2(picture.status == 1 && picture.errors.contains("Install your graphics driver"),
                  qPrintable(picture.errors));
         QCOMPARE(runProgram({quiet(), "--export", folder.filePath("a.svg")}, bare).status, 0);
+
+        const Outcome old = runProgram({quiet(), "--export", folder.filePath("a.png")},
+                                       {{"__GLX_VENDOR_LIBRARY_NAME", "mesa"}, {"MESA_GL_VERSION_OVERRIDE", "2.1"}});
+        QVERIFY2(old.status == 1 && old.errors.contains("OpenGL 3.2"), qPrintable(old.errors));
     }
 };
 
