@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace tracklens {
 namespace {
@@ -38,16 +39,16 @@ public:
 
 private:
     struct Slot {
-        const char* key;
+        std::string_view key;
         Index element;
         std::size_t histogram;
     };
 
     /// A key's text mostly lies at one address, and the cuts met last are those needed next.
     CutHistogram& histogramOf(const CutCheck& check, std::string_view objects) {
-        for (auto slot = m_slots.rbegin(); slot != m_slots.rend(); ++slot) {
-            if (slot->key == check.key.data() && slot->element == check.element)
-                return m_histograms[slot->histogram];
+        for (const Slot& slot : std::views::reverse(m_slots)) {
+            if (slot.key.begin() == check.key.begin() && slot.element == check.element)
+                return m_histograms[slot.histogram];
         }
         constexpr std::size_t mostSlots = 24;
         if (m_slots.size() == mostSlots)
@@ -55,7 +56,7 @@ private:
         const auto known = std::ranges::find_if(m_histograms, [&](const CutHistogram& histogram) {
             return histogram.spec->key == check.key && histogram.element == check.element;
         });
-        m_slots.push_back({check.key.data(), check.element, static_cast<std::size_t>(known - m_histograms.begin())});
+        m_slots.push_back({check.key, check.element, static_cast<std::size_t>(known - m_histograms.begin())});
         if (known != m_histograms.end())
             return *known;
         const ParameterSpec& spec = findParameter(check.key);
