@@ -187,7 +187,7 @@ Command::Action declare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     app.add_option("--particle", arguments->particle, "Explain only this particle, selected or not")->type_name("ID");
     app.add_flag("--json", arguments->json, "Print a JSON array, with an object for each selected particle");
-    arguments->addTo(app);
+    arguments->addWithTruthTo(app);
     return [arguments] { return explainEvents(*arguments); };
 }
 

@@ -49,7 +49,7 @@ Command::Action declare(CLI::App& app) {
         ->type_name("N")
         ->capture_default_str();
     app.add_option("-o,--out", arguments->out, "The CSV file to write; by default standard output")->type_name("FILE");
-    arguments->addTo(app);
+    arguments->addWithCutsTo(app);
     app.get_option("--vary")->required();
     return [arguments] { return sweep(*arguments); };
 }

@@ -4,7 +4,7 @@
 
 namespace tracklens {
 
-void TruthArguments::addTo(CLI::App& app) {
+void TruthArguments::addWithTruthTo(CLI::App& app) {
     const auto number = [&](const char* name, auto& value, const char* unit, const char* help) {
         app.add_option(name, value, help)->type_name(unit)->capture_default_str()->group("Truth");
     };
@@ -28,7 +28,7 @@ void TruthArguments::addTo(CLI::App& app) {
         ->transform(CLI::IsMember(qualities, CLI::ignore_case))
         ->option_text("QUALITY")
         ->group("Truth");
-    EventArguments::addTo(app);
+    addTo(app);
 }
 
 } // namespace tracklens

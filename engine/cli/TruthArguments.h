@@ -9,7 +9,7 @@ namespace tracklens {
 struct TruthArguments : EventArguments {
     TruthSelection selection;
 
-    void addTo(CLI::App& app);
+    void addWithTruthTo(CLI::App& app);
 };
 
 } // namespace tracklens

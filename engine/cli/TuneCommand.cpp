@@ -163,7 +163,7 @@ Command::Action declare(CLI::App& app) {
     number("--seed", plan.seed, "N", "The same seed gives the same search");
     CLI::Option* resume = app.add_flag("--resume", arguments->resume, "Go on with the search in DIR");
     app.add_flag("--overwrite", arguments->overwrite, "Replace the search in DIR")->excludes(resume);
-    arguments->addTo(app);
+    arguments->addWithCutsTo(app);
     return [arguments] { return tune(*arguments); };
 }
 

@@ -24,7 +24,7 @@ void onSignal(int) {
 
 } // namespace
 
-void TuningArguments::addTo(CLI::App& app) {
+void TuningArguments::addWithCutsTo(CLI::App& app) {
     app.add_option("--vary", varied,
                    "A cut to vary: KEY, one element as KEY[3], elements that share a value as KEY[1,2] or KEY[*], or a "
                    "stage such as quality. Without a range, a wide one around its value. Add :log or :linear to choose "
@@ -32,7 +32,7 @@ void TuningArguments::addTo(CLI::App& app) {
         ->type_name("CUT[=MIN:MAX]")
         ->allow_extra_args(false);
     app.add_flag("--no-cache", noCache, "Run every stage in every trial, to measure the speed of that");
-    TruthArguments::addTo(app);
+    addWithTruthTo(app);
 }
 
 Testbed TuningArguments::loadTestbed() const {

@@ -12,7 +12,7 @@ struct TuningArguments : TruthArguments {
     std::vector<std::string> varied;
     bool noCache = false;
 
-    void addTo(CLI::App& app);
+    void addWithCutsTo(CLI::App& app);
 
     /// Reads all the events. Both throw Error.
     Testbed loadTestbed() const;

@@ -65,7 +65,7 @@ int validateEvents(const Arguments& arguments) {
 Command::Action declare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     app.add_flag("--json", arguments->json, "Print the figures as one JSON object");
-    arguments->addTo(app);
+    arguments->addWithTruthTo(app);
     return [arguments] { return validateEvents(*arguments); };
 }
 

@@ -16,9 +16,12 @@
 #include "gui/tables/TablePanel.h"
 
 #include <QDockWidget>
+#include <QLayout>
 #include <QMenuBar>
 #include <QTabWidget>
 #include <QToolBar>
+#include <QToolButton>
+#include <QUrl>
 #include <QWidgetAction>
 
 namespace tracklens {

@@ -3,8 +3,11 @@
 #include "gui/tables/TablePanel.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QLabel>
 #include <QListWidget>
+#include <QMenu>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTextBrowser>
 #include <QTreeWidget>
 
