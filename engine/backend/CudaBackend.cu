@@ -36,7 +36,10 @@ CudaBackend::CudaBackend() {
     m_deviceName = properties.name;
     cudaFuncAttributes compiled{}; // fails if this program has no code for the card
     check(cudaFuncGetAttributes(&compiled, kernels::end));
-    check(cudaStreamCreateWithFlags(&m_stream, cudaStreamNonBlocking));
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    m_stream = {stream, cudaStreamDestroy};
+    m_hasPools = properties.memoryPoolsSupported != 0;
     m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(stampBytes)).get());
     m_hostStamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocatePinned(stampBytes)).get());
     ++liveBackends;
@@ -44,14 +47,17 @@ CudaBackend::CudaBackend() {
 
 CudaBackend::~CudaBackend() {
     --liveBackends;
-    cudaStreamDestroy(m_stream);
 }
 
 Memory::Block CudaBackend::allocate(std::size_t bytes) {
     void* address = nullptr;
-    check(cudaMalloc(&address, wholeWords(bytes)));
-    Block block(address, [](void* used) { cudaFree(used); });
-    check(cudaMemsetAsync(address, 0, wholeWords(bytes), m_stream));
+    // Allocating in the stream's order does not stall the other pipelines.
+    check(m_hasPools ? cudaMallocAsync(&address, wholeWords(bytes), m_stream.get())
+                     : cudaMalloc(&address, wholeWords(bytes)));
+    Block block(address, [stream = m_stream, pooled = m_hasPools](void* used) {
+        pooled ? cudaFreeAsync(used, stream.get()) : cudaFree(used);
+    });
+    check(cudaMemsetAsync(address, 0, wholeWords(bytes), m_stream.get()));
     return block;
 }
 
@@ -62,7 +68,7 @@ Memory::Block CudaBackend::allocatePinned(std::size_t bytes) {
 }
 
 void CudaBackend::write(void* target, const void* host, std::size_t bytes) {
-    check(cudaMemcpyAsync(target, host, bytes, cudaMemcpyHostToDevice, m_stream));
+    check(cudaMemcpyAsync(target, host, bytes, cudaMemcpyHostToDevice, m_stream.get()));
 }
 
 const void* CudaBackend::read(const void* source, std::size_t bytes) {
@@ -71,8 +77,8 @@ const void* CudaBackend::read(const void* source, std::size_t bytes) {
             return m_downloaded.list[k].target;
     }
     m_readBuffer.resize(bytes);
-    check(cudaMemcpyAsync(m_readBuffer.data(), source, bytes, cudaMemcpyDeviceToHost, m_stream));
-    check(cudaStreamSynchronize(m_stream));
+    check(cudaMemcpyAsync(m_readBuffer.data(), source, bytes, cudaMemcpyDeviceToHost, m_stream.get()));
+    check(cudaStreamSynchronize(m_stream.get()));
     return m_readBuffer.data();
 }
 
@@ -88,8 +94,13 @@ void CudaBackend::download(const void* source, Extent bytes) {
         return;
     const auto room =
         static_cast<Index>(std::min<std::uint64_t>(std::uint64_t{bytes.capacity} * bytes.factor, largestDownload));
-    void* pinned = m_recording.blocks.emplace_back(allocatePinned(room)).get();
-    m_recording.downloads.list[m_recording.downloads.count++] = {source, pinned, bytes, room};
+    // Only a larger array needs more room, and that has ended the earlier recordings.
+    auto& [landing, size] = m_landings[m_recording.downloads.count];
+    if (size < room) {
+        size = std::min(4 * room, largestDownload);
+        landing = allocatePinned(size);
+    }
+    m_recording.downloads.list[m_recording.downloads.count++] = {source, landing.get(), bytes, room};
 }
 
 CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
@@ -105,13 +116,13 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
     m_recording = {};
     pass(false);
     m_scratchWords = m_scratchUsed;
-    m_scratch = static_cast<std::uint64_t*>(
-        m_recording.blocks.emplace_back(allocate(m_scratchWords * sizeof(std::uint64_t))).get());
+    m_recording.scratch = allocate(m_scratchWords * sizeof(std::uint64_t));
+    m_scratch = static_cast<std::uint64_t*>(m_recording.scratch.get());
 
-    check(cudaStreamBeginCapture(m_stream, cudaStreamCaptureModeRelaxed));
+    check(cudaStreamBeginCapture(m_stream.get(), cudaStreamCaptureModeRelaxed));
     pass(true);
     cudaGraph_t graph = nullptr;
-    check(cudaStreamEndCapture(m_stream, &graph));
+    check(cudaStreamEndCapture(m_stream.get(), &graph));
     cudaGraphExec_t executable = nullptr;
     const cudaError_t status = cudaGraphInstantiate(&executable, graph);
     cudaGraphDestroy(graph);
@@ -133,13 +144,13 @@ CudaBackend::Grid CudaBackend::gridFor(std::uint64_t mostThreads) {
 
 void CudaBackend::launchKernel(const void* kernel, Grid grid, void** arguments) {
     if (m_capturing)
-        check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, 0, m_stream));
+        check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, 0, m_stream.get()));
     m_pendingStamp = nullptr;
 }
 
 std::vector<double> CudaBackend::replay(const Recording& recording) {
-    check(cudaGraphLaunch(recording.graph.get(), m_stream));
-    check(cudaStreamSynchronize(m_stream));
+    check(cudaGraphLaunch(recording.graph.get(), m_stream.get()));
+    check(cudaStreamSynchronize(m_stream.get()));
     m_downloaded = recording.downloads;
     std::vector<double> times(recording.markCount);
     for (std::size_t k = 0; k < times.size(); ++k)

@@ -17,7 +17,7 @@ public:
     struct Recording {
         std::shared_ptr<CUgraphExec_st> graph;
         kernels::Transfers downloads;
-        std::vector<Block> blocks;
+        Block scratch;
         int markCount = 0;
     };
 
@@ -94,11 +94,13 @@ private:
     void launchKernel(const void* kernel, Grid grid, void** arguments);
 
     std::string m_deviceName;
-    cudaStream_t m_stream = nullptr;
+    std::shared_ptr<CUstream_st> m_stream; ///< shared with the blocks, which are freed on it
+    bool m_hasPools = false;
     std::vector<Block> m_blocks;
     std::uint64_t* m_stamps = nullptr;
     std::uint64_t* m_hostStamps = nullptr;
-    kernels::Transfers m_downloaded; ///< by the last replay
+    std::array<std::pair<Block, Index>, kernels::Transfers::capacity> m_landings; ///< pinned, with their sizes
+    kernels::Transfers m_downloaded;                                              ///< by the last replay
     std::vector<std::byte> m_readBuffer;
 
     // The state of record().

@@ -3,6 +3,7 @@
 #include "engine/model/Error.h"
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 
 namespace tracklens {
@@ -16,7 +17,7 @@ public:
 /// The memory that a back end's steps work in.
 class Memory {
 public:
-    using Block = std::unique_ptr<void, void (*)(void*)>;
+    using Block = std::unique_ptr<void, std::function<void(void*)>>;
 
     virtual ~Memory() = default;
 

@@ -71,7 +71,7 @@ void printTable(const BenchmarkReport& report, std::size_t eventCount) {
     std::printf("%s (%s), events: %zu\n\n%-12s %10s %12s\n", report.backend.name.c_str(), report.backend.device.c_str(),
                 eventCount, "stage", "ms", "found");
     for (std::size_t k = 0; k < stageCount; ++k)
-        std::printf("%-12s %10.4f %12.0f\n", stageName(allStages[k]).data(), report.stageTimes[k],
+        std::printf("%-12s %10.4f %12.0f\n", std::string(stageName(allStages[k])).c_str(), report.stageTimes[k],
                     report.stageCounts[k]);
     std::printf("\nlatency      %10.4f ms (median; mean %.4f)\n", report.latency, report.meanLatency);
     std::printf("re-run       %10.4f ms after a quality cut, %.4f after a vertex cut\n", report.qualityRerun,

@@ -90,7 +90,7 @@ ParameterValue chi2Polynomial(const Detector&) {
     return {0.68177776, 0.74609577, -0.08035491, 0.00315399};
 }
 
-#define AT(member) [](auto& parameters) -> auto& { return parameters.member; }
+#define AT(member) ([](auto& parameters) -> auto& { return parameters.member; })
 
 using enum ParameterShape;
 constexpr bool logarithmic = true;

@@ -23,6 +23,12 @@ std::size_t withSlack(std::size_t count) {
     return count + count / 4 + 256;
 }
 
+/// Loose cuts raise the counts by leaps, and each growth repeats a stage. So an array that is already large doubles.
+std::size_t nextCapacity(std::size_t capacity, std::size_t needed, std::size_t itemBytes) {
+    constexpr std::size_t largeBytes = 16 << 20;
+    return std::max(withSlack(needed), capacity * itemBytes > largeBytes ? 2 * capacity : 0);
+}
+
 [[noreturn]] void refuse(Stage stage, std::uint64_t count, Index limit, std::size_t budget) {
     constexpr std::array<std::string_view, 4> items{"hits", "cells", "links", "n-tuplets"};
     constexpr std::array<std::string_view, 4> advice{
@@ -86,7 +92,7 @@ bool Storage::grow(Group& group, const Tally& tally, Stage stage) {
         return false;
     if (tally.needed > group.limit)
         refuse(stage, tally.needed, group.limit, m_budget);
-    resize(group, std::min<std::size_t>(withSlack(tally.needed), group.limit));
+    resize(group, std::min<std::size_t>(nextCapacity(group.capacity, tally.needed, bytesPerItem(group)), group.limit));
     return true;
 }
 

@@ -30,7 +30,7 @@ public:
 
 private:
     struct Allocation {
-        Memory::Block block{nullptr, nullptr};
+        Memory::Block block;
         std::size_t bytes = 0;
     };
 
