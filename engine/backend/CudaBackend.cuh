@@ -87,7 +87,7 @@ private:
 
     template <class... Parameters>
     void launch(void (*kernel)(std::uint64_t*, Parameters...), Grid grid, std::type_identity_t<Parameters>... values) {
-        void* arguments[] = {&m_pendingStamp, &values...};
+        void* arguments[] = {static_cast<void*>(&m_pendingStamp), static_cast<void*>(&values)...};
         launchKernel(reinterpret_cast<const void*>(kernel), grid, arguments);
     }
 
