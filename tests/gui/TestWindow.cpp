@@ -64,6 +64,11 @@ TestWindow::TestWindow(const std::filesystem::path& input, const CommonOptions& 
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
     connect(&m_dialogWatch, &QTimer::timeout, this, [this] {
         auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+        // Where a test has two windows, each answers only its own dialogs.
+        for (QObject* owner = dialog; owner; owner = owner->parent()) {
+            if (owner != this && dynamic_cast<TestWindow*>(owner))
+                return;
+        }
         if (dialog && m_handlers.empty()) {
             QTest::qFail(qPrintable("an unexpected dialog: " + dialog->windowTitle()), __FILE__, __LINE__);
             dialog->reject();
