@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t mostHighlighted = 3000;
 /// Lets the picture of a new result be drawn first.
 constexpr int headStartMilliseconds = 60;
+/// During a drag the cores belong to the picture, so a refill waits until the cuts have rested this long.
+constexpr int restMilliseconds = 250;
 
 Index placeOf(const CutName& cut) {
     return cut.element == noIndex ? 0 : cut.element;
@@ -29,10 +31,14 @@ QString describe(const CutHistogram& histogram, bool withTruth) {
 
 HistogramState::HistogramState(AnalysisState& analysis, SceneState& scene) : m_analysis(analysis), m_scene(scene) {
     m_delay.setSingleShot(true);
-    m_delay.setInterval(headStartMilliseconds);
     connect(&m_delay, &QTimer::timeout, this, &HistogramState::fillNext);
     AppState& state = analysis.state();
     connect(&analysis, &AnalysisState::changed, this, &HistogramState::invalidate);
+    connect(&state, &AppState::settingsChanged, this, [this] {
+        m_refill.cancel();
+        if (!m_firstFill.isBusy())
+            m_delay.start(restMilliseconds);
+    });
     connect(&state, &AppState::snapshotChanged, this, [this] { m_followsSnapshot = true; });
     connect(&state, &AppState::selectionChanged, this, [this] {
         if (!std::exchange(m_followsSnapshot, false) && m_range)
@@ -78,7 +84,7 @@ const std::vector<CutHistogram>& HistogramState::histograms(Stage group) {
     Group& own = m_groups[static_cast<std::size_t>(group)];
     own.wanted = isStale(group);
     if (own.wanted && !isFilling() && !m_delay.isActive())
-        m_delay.start();
+        m_delay.start(headStartMilliseconds);
     return own.histograms;
 }
 
@@ -94,7 +100,7 @@ void HistogramState::fillNext() {
     const auto adopt = [this, wanted](std::vector<Group> filled) {
         for (std::size_t k = 0; k < wanted.size(); ++k)
             m_groups[static_cast<std::size_t>(wanted[k])] = std::move(filled[k]);
-        m_delay.start();
+        m_delay.start(headStartMilliseconds);
         for (const Stage group : wanted)
             emit changed(group);
     };
