@@ -2,7 +2,7 @@
 
 find_pixi() {
     local own=$root/.pixi/bootstrap tool
-    command -v pixi && return
+    type -P pixi && return # the program: pixi's hook defines a function of that name, which fails under set -u
     if [ ! -x "$own/bin/pixi" ]; then
         echo "Installing pixi into $own" >&2
         if tool=$(command -v micromamba || command -v mamba || command -v conda); then
