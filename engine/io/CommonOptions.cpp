@@ -33,6 +33,14 @@ double lengthUnit(const std::string& option, const std::string& text) {
     throw CLI::ValidationError(option, excerpt(text) + " is not one of um, mm, cm, m");
 }
 
+Mask maskOption(const std::string& text) {
+    try {
+        return parseMask(text);
+    } catch (const Error& error) {
+        throw CLI::ValidationError("--mask", error.what());
+    }
+}
+
 void addEngineOptions(CLI::App& app, EngineOptions& engine) {
     addOption(app, "--backend", "auto|cpu|cuda", "Where to reconstruct; auto takes CUDA if it works",
               [&engine](const std::string& text) {
@@ -75,6 +83,16 @@ void addCommonOptions(CLI::App& app, CommonOptions& options) {
     app.add_option("--set", options.assignments,
                    "Change one parameter, or one element as KEY[3]=VALUE; may be repeated")
         ->type_name("KEY=VALUE")
+        ->allow_extra_args(false)
+        ->group("Common options");
+    app.add_option_function<std::vector<std::string>>(
+           "--mask",
+           [&options](const std::vector<std::string>& texts) {
+               for (const std::string& text : texts)
+                   options.reading.masks.push_back(maskOption(text));
+           },
+           "Leave out hit:ID, hit:EVENT:ID, module:LAYER:ID or layer:LAYER; may be repeated")
+        ->type_name("WHAT")
         ->allow_extra_args(false)
         ->group("Common options");
     addEngineOptions(app, options.engine);

@@ -20,7 +20,7 @@ struct CommonOptions {
     std::vector<std::string> notes;       ///< what was assumed in reading the field map, for the user
 };
 
-/// Adds --preset, --set, --backend, --threads, --memory, --detector, --units, --field, --field-units and
+/// Adds --preset, --set, --mask, --backend, --threads, --memory, --detector, --units, --field, --field-units and
 /// --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw Error.
 void addCommonOptions(CLI::App& app, CommonOptions& options);
 

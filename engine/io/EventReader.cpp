@@ -70,7 +70,7 @@ public:
             m_chosen = loadDetector(m_options.detector);
     }
 
-    std::shared_ptr<const Event> read(const EventSource& source) {
+    std::shared_ptr<Event> read(const EventSource& source) {
         auto event =
             std::make_shared<Event>(Event{source.name, {}, {}, std::pmr::vector<Hit>(m_options.hitMemory), {}, {}, {}});
         HitTable hits = readHits(source.hits, m_options.withTruth, event->notes);
@@ -196,13 +196,22 @@ private:
 };
 
 EventReader::EventReader(ReadOptions options)
-    : m_implementation(std::make_unique<Implementation>(std::move(options))) {}
+    : m_masks(options.masks), m_implementation(std::make_shared<Implementation>(std::move(options))) {}
+
+EventReader::EventReader(const EventReader& other, std::vector<Mask> masks)
+    : m_masks(std::move(masks)), m_implementation(other.m_implementation) {}
 
 EventReader::~EventReader() = default;
 
 std::shared_ptr<const Event> EventReader::read(const EventSource& source) const {
     try {
-        return m_implementation->read(source);
+        const std::shared_ptr<Event> event = m_implementation->read(source);
+        for (const Mask& mask : m_masks) {
+            const bool isForOther = mask.kind == MaskKind::Hit && !mask.owner.empty() && mask.owner != event->name;
+            if (!isForOther && hitsUnder(mask, *event).empty())
+                event->notes.push_back(concat("The mask ", maskText(mask), " covers no hit of ", event->name));
+        }
+        return withMasks(event, m_masks);
     } catch (const std::bad_alloc&) {
         failIn(source.hits.displayName(), "there is not enough memory to read the event");
     }

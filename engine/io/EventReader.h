@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/EventSource.h"
-#include "engine/model/Event.h"
+#include "engine/model/Mask.h"
 
 #include <optional>
 
@@ -13,6 +13,7 @@ struct ReadOptions {
     std::optional<double> fieldTesla = {}; ///< the nominal field of a derived detector
     bool withTruth = true;                 ///< false leaves truth and particles unread
     std::pmr::memory_resource* hitMemory = std::pmr::get_default_resource(); ///< see Pipeline::hitMemory()
+    std::vector<Mask> masks = {};
 };
 
 /// Reads events, keeping what those of one folder share. Any number of threads may call read() at once.
@@ -20,14 +21,19 @@ class EventReader {
 public:
     /// Throws Error if the options name a detector that cannot be loaded.
     explicit EventReader(ReadOptions options = {});
+    /// Reads as `other` does and shares its detectors, but under other masks.
+    EventReader(const EventReader& other, std::vector<Mask> masks);
     ~EventReader();
+
+    const std::vector<Mask>& masks() const { return m_masks; }
 
     /// Events of one detector share one Event::detector. Throws Error with the file, the line and the cause.
     std::shared_ptr<const Event> read(const EventSource& source) const;
 
 private:
     class Implementation;
-    std::unique_ptr<Implementation> m_implementation;
+    std::vector<Mask> m_masks;
+    std::shared_ptr<Implementation> m_implementation;
 };
 
 /// The first event of a file, folder or archive.

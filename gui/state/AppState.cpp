@@ -105,7 +105,8 @@ void AppState::load(OpenRequest request, int index) {
                 loaded.reader = std::make_shared<const EventReader>(*request.reading);
                 loaded.index = indexOfEvent(loaded.sources, request.eventName);
             }
-            loaded.event = loaded.reader->read(loaded.sources[loaded.index]);
+            // The masks may change meanwhile, or be those of another detector.
+            loaded.event = EventReader(*loaded.reader, {}).read(loaded.sources[loaded.index]);
             if (request.cuts)
                 loaded.cuts = request.cuts(*loaded.event);
             return onGuiThread([this, loaded, request] { adopt(loaded, request); });
@@ -117,12 +118,15 @@ void AppState::load(OpenRequest request, int index) {
 }
 
 Cuts AppState::startingCuts(const Detector& detector) {
-    // The command line's preset and values are meant for the first detector alone.
+    // The command line's preset, values and masks are meant for the first detector alone.
     const CommonOptions options = m_options;
     m_options.preset.clear();
     m_options.assignments.clear();
+    m_options.reading.masks.clear();
+    validate(options.reading.masks, detector);
     const std::string& name = options.preset.empty() ? detector.defaultPreset : options.preset;
-    return {makeSettings(options, detector), toQString(name), loadPreset(options.preset, detector)};
+    return {makeSettings(options, detector), toQString(name), loadPreset(options.preset, detector),
+            options.reading.masks};
 }
 
 void AppState::adopt(Loaded loaded, const OpenRequest& request) {
@@ -140,6 +144,7 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     }
     m_inputs = request.inputs;
     m_options.reading = *request.reading;
+    m_options.reading.masks.clear();
     m_sources = std::move(loaded.sources);
     m_reader = std::move(loaded.reader);
     m_event = std::move(loaded.event);
@@ -150,6 +155,7 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
         m_savedParameters = m_cuts.settings.parameters;
         m_undoStack.clear();
     }
+    applyMasks();
     reconstruct();
     emit eventChanged();
     if (loaded.cuts)
@@ -166,7 +172,8 @@ void AppState::endGesture() {
 
 void AppState::changeSettings(const Settings& settings, const QString& description) {
     if (m_event && settings != m_cuts.settings)
-        m_undoStack.push(new ChangeCuts(*this, {settings, m_cuts.presetName, m_cuts.preset}, description));
+        m_undoStack.push(
+            new ChangeCuts(*this, {settings, m_cuts.presetName, m_cuts.preset, m_cuts.masks}, description));
 }
 
 void AppState::changeParameter(const ParameterSpec& spec, const ParameterValue& value) {
@@ -178,10 +185,17 @@ void AppState::changeParameter(const ParameterSpec& spec, const ParameterValue& 
 void AppState::usePreset(const QString& nameOrFile) {
     if (!m_event)
         return;
-    Cuts cuts{m_cuts.settings, nameOrFile, loadPreset(nameOrFile.toStdString(), *m_event->detector)};
+    Cuts cuts{m_cuts.settings, nameOrFile, loadPreset(nameOrFile.toStdString(), *m_event->detector), m_cuts.masks};
     cuts.settings.parameters = cuts.preset;
     if (cuts != m_cuts)
         m_undoStack.push(new ChangeCuts(*this, cuts, "preset"));
+}
+
+void AppState::changeMasks(const std::vector<Mask>& masks, const QString& description) {
+    if (!m_event || masks == m_cuts.masks)
+        return;
+    validate(masks, *m_event->detector);
+    m_undoStack.push(new ChangeCuts(*this, {m_cuts.settings, m_cuts.presetName, m_cuts.preset, masks}, description));
 }
 
 void AppState::savePresetAs(const QString& file) {
@@ -202,9 +216,19 @@ void AppState::markCutsSaved() {
 }
 
 void AppState::applyCuts(const Cuts& cuts) {
-    m_cuts = cuts;
+    const bool otherMasks = std::exchange(m_cuts, cuts).masks != cuts.masks;
+    if (otherMasks)
+        applyMasks();
     reconstruct();
+    if (otherMasks)
+        emit eventChanged();
     emit settingsChanged();
+}
+
+void AppState::applyMasks() {
+    m_event = withMasks(m_event, m_cuts.masks);
+    if (m_reader && m_reader->masks() != m_cuts.masks)
+        m_reader = std::make_shared<const EventReader>(*m_reader, m_cuts.masks);
 }
 
 void AppState::setBackend(BackendChoice choice) {
@@ -246,7 +270,7 @@ Activity AppState::activity() const {
 }
 
 void AppState::publish(Snapshot snapshot) {
-    if (snapshot.event != m_snapshot.event)
+    if (!m_snapshot.event || &withoutMasks(*snapshot.event) != &withoutMasks(*m_snapshot.event))
         m_anchors.clear();
     m_snapshot = std::move(snapshot);
     m_inspector.reset();

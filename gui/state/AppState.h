@@ -15,6 +15,7 @@ struct Cuts {
     Settings settings;
     QString presetName; ///< a bundled preset's name, or a file
     Parameters preset;  ///< its values, against which changes are marked
+    std::vector<Mask> masks = {};
 
     bool operator==(const Cuts&) const = default;
 };
@@ -68,6 +69,10 @@ public:
     void changeSettings(const Settings& settings, const QString& description);
     void changeParameter(const ParameterSpec& spec, const ParameterValue& value);
     void usePreset(const QString& nameOrFile);
+    /// currentEvent() and reader() are under these masks.
+    const std::vector<Mask>& masks() const { return m_cuts.masks; }
+    /// One step of undo. Throws Error and then changes nothing.
+    void changeMasks(const std::vector<Mask>& masks, const QString& description);
     /// Throws Error.
     void savePresetAs(const QString& file);
     QUndoStack& undoStack() { return m_undoStack; }
@@ -96,7 +101,7 @@ public:
     void toggleSelected(ObjectRef object);
 
 signals:
-    void eventChanged(); ///< also for inputs(), sources() and eventIndex()
+    void eventChanged(); ///< also for inputs(), sources(), eventIndex() and masks()
     void settingsChanged();
     void snapshotChanged(); ///< selection() already refers to the new snapshot; selectionChanged() follows
     void selectionChanged();
@@ -113,6 +118,7 @@ private:
     void adopt(Loaded loaded, const OpenRequest& request);
     Cuts startingCuts(const Detector& detector);
     void applyCuts(const Cuts& cuts);
+    void applyMasks();
     void stop(const QString& problem);
     void publish(Snapshot snapshot);
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/model/Event.h"
+
+namespace tracklens {
+
+enum class MaskKind : std::uint8_t { Hit, Module, Layer };
+
+/// Keeps a hit, or those of a module or a layer, out of the reconstruction. It goes by the input's ids.
+struct Mask {
+    MaskKind kind = MaskKind::Hit;
+    std::string owner = {}; ///< the name of the layer; for a hit that of its event, or empty for every event
+    std::int64_t id = 0;    ///< of the hit, or of the module within its layer
+
+    bool operator==(const Mask&) const = default;
+};
+
+/// "hit:ID", "hit:EVENT:ID", "module:LAYER:ID" or "layer:LAYER". Parsing throws Error.
+Mask parseMask(const std::string& text);
+std::string maskText(const Mask& mask);
+
+/// Throws Error if a mask names a layer that the detector lacks.
+void validate(const std::vector<Mask>& masks, const Detector& detector);
+
+/// The event as it was read.
+inline const Event& withoutMasks(const Event& event) {
+    return event.unmasked ? *event.unmasked : event;
+}
+
+inline bool isMasked(const Event& event, Index hit) {
+    return event.hits[hit].layer != withoutMasks(event).hits[hit].layer;
+}
+
+/// The mask of this kind that covers a hit. The hit must lie on a layer, and for a module's mask on a module.
+Mask maskAround(const Event& event, Index hit, MaskKind kind);
+
+/// The hits that a mask covers, whether or not it is applied, in ascending order.
+std::vector<Index> hitsUnder(const Mask& mask, const Event& event);
+
+/// The event under these masks in place of its own: the same hits at the same indices, with the masked ones on no
+/// layer. If the masks cover no hit, that is the event as it was read. Throws Error as validate() does.
+std::shared_ptr<const Event> withMasks(const std::shared_ptr<const Event>& event, const std::vector<Mask>& masks);
+
+} // namespace tracklens
