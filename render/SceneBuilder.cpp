@@ -345,6 +345,10 @@ Scene SceneBuilder::build(const Snapshot& snapshot, const SceneOptions& options,
     updateSurroundings(snapshot, options, palette);
     append(scene, m_fieldScene);
     append(scene, m_detectorScene);
+    if (substitute) {
+        substitute(scene, snapshot, palette);
+        return scene;
+    }
     EventDrawing(scene, snapshot, options, palette, colourMode(options, *snapshot.event), selection).draw();
     for (const Overlay& overlay : overlays)
         overlay(scene, snapshot, palette);

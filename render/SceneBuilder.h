@@ -14,6 +14,7 @@ class SceneBuilder {
 public:
     std::vector<ColourMode> colourModes = standardColourModes();
     std::vector<Overlay> overlays;
+    Overlay substitute; ///< if set, it is drawn in place of the event and the overlays
 
     /// `selection` matters only with SceneOptions::isolate.
     Scene build(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette,

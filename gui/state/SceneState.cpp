@@ -55,6 +55,12 @@ void SceneState::addHighlight(Overlay overlay) {
     rebuildHighlight();
 }
 
+void SceneState::setSubstitute(Overlay substitute) {
+    m_builder.substitute = std::move(substitute);
+    rebuildScene();
+    rebuildHighlight();
+}
+
 void SceneState::rebuildScene() {
     m_scene.reset();
     emit sceneChanged();
@@ -80,7 +86,7 @@ const Scene& SceneState::highlight() {
         return *m_highlight;
     m_highlight.emplace();
     const Snapshot& snapshot = m_state.snapshot();
-    if (!snapshot.event)
+    if (!snapshot.event || m_builder.substitute)
         return *m_highlight;
     if (!m_state.selection().objects.empty()) {
         const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);

@@ -27,6 +27,8 @@ public:
     void addOverlay(Overlay overlay);
     /// Like an overlay, but drawn with the selection: above the dimmed event, and without drawing that again.
     void addHighlight(Overlay overlay);
+    /// Is drawn in place of the event, the overlays and the highlight, until an empty one is set.
+    void setSubstitute(Overlay substitute);
     const std::vector<ColourMode>& colourModes() const { return m_builder.colourModes; }
     /// To be called when a colour mode or an overlay would now draw something else.
     void rebuildScene();
