@@ -18,6 +18,8 @@ target_compile_definitions(tracklens_model PUBLIC EIGEN_DONT_VECTORIZE EIGEN_SCA
 
 tracklens_engine_library(config PUBLIC tracklens_model)
 
+tracklens_engine_library(simulation PUBLIC tracklens_model)
+
 tracklens_engine_library(backend PUBLIC tracklens_model PRIVATE TBB::tbb)
 # No SIMD vector is passed between code for different instruction sets, so their calling convention does not matter.
 target_compile_options(tracklens_backend PUBLIC
@@ -54,6 +56,7 @@ target_compile_options(tracklens_cli11 PRIVATE -O0)
 
 tracklens_engine_library(io PUBLIC tracklens_config tracklens_cli11
     PRIVATE FastFloat::fast_float libdeflate::libdeflate_shared libzip::zip toml11::toml11 ZLIB::ZLIB)
+target_link_libraries(tracklens_io PUBLIC tracklens_simulation)
 include(io/Bundle.cmake)
 tracklens_bundle("${CMAKE_CURRENT_BINARY_DIR}/BundledFiles.cpp")
 target_sources(tracklens_io PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/BundledFiles.cpp")

@@ -42,6 +42,8 @@ tracklens_add_tests(engine/cli LINK tracklens_io)
 add_dependencies(ReconstructTest tracklens-cli)
 add_dependencies(TuningCommandsTest tracklens-cli)
 tracklens_add_tests(engine/tuning LINK tracklens_tuning)
+tracklens_add_tests(engine/simulation LINK tracklens_analysis tracklens_io)
+add_dependencies(GeneratorTest tracklens-cli)
 
 if(TRACKLENS_GUI)
     find_package(VTK REQUIRED COMPONENTS IOGeometry IOXML)

@@ -101,6 +101,10 @@ void addCommonOptions(CLI::App& app, CommonOptions& options) {
               [&options](const std::string& text) { options.reading.detector = text; });
     addOption(app, "--units", "um|mm|cm|m", "The unit of length of event files whose columns state none; by default mm",
               [&options](const std::string& text) { options.reading.cmPerUnit = lengthUnit("--units", text); });
+    addFieldAndBeamOptions(app, options);
+}
+
+void addFieldAndBeamOptions(CLI::App& app, CommonOptions& options) {
     addFieldOptions(app, options);
     app.add_option_function<std::vector<std::string>>(
            "--beam-spot",

@@ -23,6 +23,8 @@ struct CommonOptions {
 /// Adds --preset, --set, --mask, --backend, --threads, --memory, --detector, --units, --field, --field-units and
 /// --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw Error.
 void addCommonOptions(CLI::App& app, CommonOptions& options);
+/// Only the last three of those.
+void addFieldAndBeamOptions(CLI::App& app, CommonOptions& options);
 
 /// Throws Error if the preset or an assignment does not suit the detector.
 Settings makeSettings(const CommonOptions& options, const Detector& detector);

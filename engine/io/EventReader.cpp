@@ -1,6 +1,7 @@
 #include "engine/io/EventReader.h"
 
 #include "engine/io/DetectorFile.h"
+#include "engine/io/EventWriter.h"
 #include "engine/io/event/Derivation.h"
 #include "engine/io/event/Geometry.h"
 #include "engine/io/event/ModulesFile.h"
@@ -118,6 +119,8 @@ private:
             checkAgainstDetector(hits, *m_chosen, notes);
             return m_chosen;
         }
+        if (auto own = m_options.detector.empty() ? detectorBeside(source.hits, hits, notes) : nullptr)
+            return own;
         if (hits.hits.empty())
             return detectorWithoutHits(source);
         if (auto known = recogniseDetector(hits)) {
@@ -135,6 +138,22 @@ private:
             derived = derivedFrom(source);
         notes.insert(notes.end(), derived->assumptions.begin(), derived->assumptions.end());
         return {derived, &derived->detector};
+    }
+
+    std::shared_ptr<const Detector> detectorBeside(const InputFile& hitsFile, const HitTable& hits, Notes& notes) {
+        const InputFile file{hitsFile.path.parent_path() / detectorFileName};
+        if (std::error_code ignored; !std::filesystem::is_regular_file(file.path, ignored))
+            return nullptr;
+        try {
+            auto detector = m_beside.get(
+                file, nullptr, [&] { return parseDetector(readText(file, limits::tomlBytes), file.displayName()); });
+            if (hits.hits.empty() || fitsDetector(hits, *detector))
+                return detector;
+            notes.push_back(file.displayName() + " is not used: the hits do not lie on its layers");
+        } catch (const Error& error) {
+            notes.push_back(concat("The detector beside the hits is not used: ", error.what()));
+        }
+        return nullptr;
     }
 
     std::shared_ptr<const Detector> detectorWithoutHits(const EventSource& source) {
@@ -191,6 +210,7 @@ private:
     ReadOptions m_options;
     double m_cmPerUnit;
     std::shared_ptr<const Detector> m_chosen;
+    FileCache<Detector> m_beside;
     FileCache<DerivedDetector> m_derived;
     FileCache<std::vector<Module>> m_modules;
 };
