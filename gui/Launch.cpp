@@ -4,6 +4,7 @@
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/files/CrashRecovery.h"
 #include "gui/files/Export.h"
 #include "gui/style/Theme.h"
 #include "gui/tables/TablePanel.h"
@@ -140,6 +141,7 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
     QApplication::setOrganizationName("TrackLens");
     QApplication::setApplicationName("TrackLens");
     QApplication::setApplicationVersion(version);
+    QApplication::setDesktopFileName("tracklens");
     const QString remembered = interactive ? QSettings().value("theme").toString() : QString();
     ((options.theme.empty() ? remembered : toQString(options.theme)) == "light" ? Theme::light() : Theme::dark())
         .apply();
@@ -164,6 +166,8 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
     }
     applyDisplayOptions(window, options);
     open();
+    CrashRecovery recovery(window, CrashRecovery::usualFolder());
+    QTimer::singleShot(0, &recovery, &CrashRecovery::offerLostCuts);
     return QApplication::exec();
 }
 

@@ -117,10 +117,7 @@ bool FileActions::locateInputs(Session& session) {
     return true;
 }
 
-void FileActions::openSession(const std::filesystem::path& file) {
-    Session session = loadSession(file);
-    if (!locateInputs(session))
-        return;
+OpenRequest FileActions::requestFor(const Session& session, const std::filesystem::path& file) {
     const auto cuts = [file, stored = session.cuts](const Event& event) {
         try {
             return restoreCuts(stored, *event.detector);
@@ -128,17 +125,60 @@ void FileActions::openSession(const std::filesystem::path& file) {
             throw Error(file.string() + ": " + error.what());
         }
     };
-    const auto restore = [this, file, session] {
+    const auto restore = [this, session] {
         m_window.scene().setOptions(session.scene);
         m_window.views().setShownViews(session.shownViews);
         m_window.restoreLayout(session.layout);
         for (const ViewKind view : allViews)
             m_window.views().view(view).setCamera(session.cameras[static_cast<std::size_t>(view)]);
         m_window.state().selectAnchors(session.selection);
+    };
+    return {session.inputs, session.eventName, session.reading, cuts, restore};
+}
+
+void FileActions::openSession(const std::filesystem::path& file) {
+    Session session = loadSession(file);
+    if (!locateInputs(session))
+        return;
+    OpenRequest request = requestFor(session, file);
+    request.whenShown = [this, file, restore = request.whenShown] {
+        restore();
         m_sessionFile = toQString(file.string());
         remember(file);
     };
-    m_window.state().open({session.inputs, session.eventName, session.reading, cuts, restore});
+    m_window.state().open(request);
+}
+
+void FileActions::openDraft(const std::filesystem::path& file, const std::function<void()>& whenShown) {
+    attempt([&] {
+        AppState& state = m_window.state();
+        Session session = loadSession(file);
+        const auto isGone = [](const std::filesystem::path& input) { return !std::filesystem::exists(input); };
+        if (state.currentEvent() && std::ranges::any_of(session.inputs, isGone)) {
+            session.inputs = state.inputs();
+            session.eventName = state.sources()[state.eventIndex()].name;
+            session.reading = state.options().reading;
+            session.selection.clear();
+        } else if (!locateInputs(session)) {
+            return;
+        }
+        // It opens with its preset's values, and its own follow as a change: so they count as unsaved.
+        const auto own = std::make_shared<Settings>();
+        OpenRequest request = requestFor(session, file);
+        request.cuts = [own, restore = request.cuts](const Event& event) {
+            Cuts cuts = restore(event);
+            *own = cuts.settings;
+            cuts.settings.parameters = cuts.preset;
+            return cuts;
+        };
+        request.whenShown = [this, own, whenShown, restore = request.whenShown] {
+            m_window.state().changeSettings(*own, "restored cuts");
+            restore();
+            m_sessionFile.clear();
+            whenShown();
+        };
+        state.open(request);
+    });
 }
 
 QString FileActions::askForNewFile(const QString& title, const QString& suggestion, const QString& description) {
@@ -150,7 +190,7 @@ QString FileActions::askForNewFile(const QString& title, const QString& suggesti
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
 }
 
-bool FileActions::writeSession(const QString& file) {
+Session FileActions::currentSession() const {
     AppState& state = m_window.state();
     Session session{state.inputs(),
                     state.sources()[state.eventIndex()].name,
@@ -163,10 +203,14 @@ bool FileActions::writeSession(const QString& file) {
                     m_window.saveLayout()};
     for (const ViewKind view : allViews)
         session.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
+    return session;
+}
+
+bool FileActions::writeSession(const QString& file) {
     return !file.isEmpty() && attempt([&] {
-        tracklens::saveSession(toPath(file), session);
+        tracklens::saveSession(toPath(file), currentSession());
         m_sessionFile = file;
-        state.markCutsSaved();
+        m_window.state().markCutsSaved();
         remember(toPath(file));
         m_window.announce("Saved " + file);
     });

@@ -27,6 +27,12 @@ public:
     void chooseExport();
     void chooseScreenshot();
 
+    /// The window's work as it is now. An event must be open.
+    Session currentSession() const;
+    /// Opens a session as unsaved work, and calls `whenShown` if that succeeds. If its events are gone, its cuts are
+    /// put on the event that is open.
+    void openDraft(const std::filesystem::path& file, const std::function<void()>& whenShown);
+
     /// Offers to save unsaved cuts; false if the user would rather keep them.
     bool mayDiscardCuts();
 
@@ -40,6 +46,8 @@ public:
 
 private:
     void openSession(const std::filesystem::path& file);
+    /// What brings back a session's events, cuts, scene and layout.
+    OpenRequest requestFor(const Session& session, const std::filesystem::path& file);
     bool locateInputs(Session& session);
     bool writeSession(const QString& file);
     void remember(const std::filesystem::path& path) const;

@@ -1,0 +1,104 @@
+#include "gui/files/CrashRecovery.h"
+
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+
+#include <QMessageBox>
+#include <QPointer>
+#include <QPushButton>
+#include <QStandardPaths>
+#include <QUuid>
+
+namespace tracklens {
+namespace {
+
+constexpr int draftDelayMilliseconds = 500;
+
+/// Null if a running window holds the lock, or it cannot be made.
+std::shared_ptr<QLockFile> lockOf(const QString& draft) {
+    auto lock = std::make_shared<QLockFile>(draft + ".lock");
+    lock->setStaleLockTime(0); // only the end of its process frees it, not its age
+    return lock->tryLock() ? lock : nullptr;
+}
+
+QMessageBox::StandardButton askAbout(const QFileInfo& draft, QWidget& window) {
+    QMessageBox question(QMessageBox::Question, "Restore the unsaved cuts?",
+                         "TrackLens ended unexpectedly, with cuts that were not saved. They were last changed on " +
+                             draft.lastModified().toString("yyyy-MM-dd 'at' HH:mm") + ".",
+                         QMessageBox::Yes | QMessageBox::Discard | QMessageBox::Cancel, &window);
+    question.button(QMessageBox::Yes)->setText("Restore");
+    question.button(QMessageBox::Discard)->setText("Discard");
+    question.button(QMessageBox::Cancel)->setText("Ask next time");
+    question.setDefaultButton(QMessageBox::Yes);
+    return static_cast<QMessageBox::StandardButton>(question.exec());
+}
+
+} // namespace
+
+QString CrashRecovery::usualFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation) + "/tracklens/recovery";
+}
+
+CrashRecovery::CrashRecovery(MainWindow& window, const QString& folder)
+    : m_window(window), m_folder(folder),
+      m_draft(m_folder.filePath(QUuid::createUuid().toString(QUuid::Id128) + toQString(sessionExtension))) {
+    m_delay.setSingleShot(true);
+    connect(&m_delay, &QTimer::timeout, this, &CrashRecovery::updateDraft);
+    for (const auto signal : {&AppState::settingsChanged, &AppState::eventChanged}) {
+        connect(&window.state(), signal, this, [this] {
+            if (!m_delay.isActive())
+                m_delay.start(draftDelayMilliseconds);
+        });
+    }
+}
+
+CrashRecovery::~CrashRecovery() {
+    QFile::remove(m_draft);
+}
+
+void CrashRecovery::updateDraft() {
+    if (!m_window.state().hasUnsavedCuts()) {
+        QFile::remove(m_draft);
+        m_lock.reset();
+        return;
+    }
+    try {
+        if (!m_lock && m_folder.mkpath("."))
+            m_lock = lockOf(m_draft);
+        if (!m_lock)
+            throw Error("cannot write in " + m_folder.path().toStdString());
+        saveSession(toPath(m_draft), m_window.files().currentSession());
+    } catch (const Error& error) {
+        if (!std::exchange(m_hasWarned, true))
+            emit m_window.state().failed("Unsaved cuts would not survive a crash: " + toQString(error.what()));
+    }
+}
+
+void CrashRecovery::offerLostCuts() {
+    for (const QFileInfo& draft :
+         m_folder.entryInfoList({"*" + toQString(sessionExtension)}, QDir::Files, QDir::Time)) {
+        // The lock is held while the user thinks, so that no other window asks about the same draft.
+        const std::shared_ptr<QLockFile> lock = lockOf(draft.filePath());
+        if (!lock || !QFile::exists(draft.filePath()))
+            continue;
+        const QMessageBox::StandardButton answer = askAbout(draft, m_window);
+        if (answer == QMessageBox::Yes)
+            restore(draft.filePath(), lock);
+        if (answer != QMessageBox::Discard)
+            return;
+        QFile::remove(draft.filePath());
+    }
+}
+
+void CrashRecovery::restore(const QString& draft, const std::shared_ptr<QLockFile>& lock) {
+    m_window.files().openDraft(toPath(draft), [self = QPointer(this), draft, lock] {
+        if (!self)
+            return;
+        self->updateDraft();
+        if (QFile::exists(self->m_draft) || !self->m_window.state().hasUnsavedCuts())
+            QFile::remove(draft);
+        self->m_window.announce("The unsaved cuts are back");
+    });
+}
+
+} // namespace tracklens
