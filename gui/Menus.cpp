@@ -5,6 +5,7 @@
 #include "gui/Text.h"
 #include "gui/cuts/CutsPanel.h"
 #include "gui/files/Dialogs.h"
+#include "gui/panels/AboutBox.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
 #include "gui/tuning/CmsswActions.h"
@@ -13,7 +14,6 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QSettings>
 #include <QTabWidget>
 #include <QToolBar>
@@ -246,15 +246,7 @@ private:
     void addHelpMenu() {
         QMenu* menu = m_window.menuBar()->addMenu("&Help");
         add(menu, "&Mouse and keys", {"F1"}, {}, showHelpSheet);
-        add(menu, "&About TrackLens", {}, {}, [](MainWindow& w) {
-            const BackendInfo& backend = w.state().backend();
-            QMessageBox::about(&w, "About TrackLens",
-                               QString("<b>TrackLens %1</b><p>An event display with its own track reconstruction.</p>"
-                                       "<p>Reconstruction: %2<br>Drawing: %3<br>Qt %4</p>")
-                                   .arg(QApplication::applicationVersion(),
-                                        toQString(backend.name + ", " + backend.device).toHtmlEscaped(),
-                                        w.views().renderer().device().toHtmlEscaped(), qVersion()));
-        });
+        add(menu, "&About TrackLens", {}, {}, showAboutBox);
     }
 
     MainWindow& m_window;

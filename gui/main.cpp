@@ -1,4 +1,5 @@
 #include "gui/Launch.h"
+#include "render/OpenGlReport.h"
 #include "render/Scene.h"
 
 #include <CLI/CLI.hpp>
@@ -36,9 +37,21 @@ int main(int argc, char** argv) {
     app.add_option("--theme", options.theme, "The colours of the window and of exported pictures")
         ->check(CLI::IsMember({"dark", "light"}))
         ->option_text("dark|light");
+    const CLI::Option* openGl = app.add_flag("--opengl", "Tell which OpenGL is found, or why none is usable, and exit");
     addCommonOptions(app, options.common);
+    app.get_formatter()->enable_footer_formatting(false);
+    app.footer("Examples:\n"
+               "  tracklens\n"
+               "  tracklens events/ --preset cms-quadruplets --set z0Cut=15\n"
+               "  tracklens work.tracklens --screenshot window.png --size 1920x1080\n"
+               "  tracklens my-hits.csv --export rz.pdf --view rz --theme light\n");
     try {
         app.parse(argc, argv);
+        if (*openGl) {
+            const OpenGlReport report = examineOpenGl();
+            std::puts(report.verdict.c_str());
+            return report.usable ? 0 : 1;
+        }
         return launch(argv[0], TRACKLENS_VERSION, options);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;

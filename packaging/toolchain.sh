@@ -1,7 +1,16 @@
 # Sourced by ./run, which sets $root: finds or installs pixi, and a display for the window tests.
 
+# The folder whose .pixi holds the environments. Conda's compilers cannot work below a path with spaces or other
+# characters that a shell reads, so such a checkout keeps them in the user's data folder.
+workspace=$root
+if [[ $root == *[^[:alnum:]/._+-]* ]]; then
+    workspace=${XDG_DATA_HOME:-$HOME/.local/share}/tracklens/$(cksum <<<"$root" | cut -d ' ' -f 1)
+    mkdir -p "$workspace"
+    cmp -s "$root/pixi.toml" "$workspace/pixi.toml" || cp "$root/pixi.toml" "$workspace/pixi.toml"
+fi
+
 find_pixi() {
-    local own=$root/.pixi/bootstrap tool
+    local own=$workspace/.pixi/bootstrap tool
     type -P pixi && return # the program: pixi's hook defines a function of that name, which fails under set -u
     if [ ! -x "$own/bin/pixi" ]; then
         echo "Installing pixi into $own" >&2
@@ -21,7 +30,7 @@ enter_toolchain() {
     local pixi hook
     if [ -z "${TRACKLENS_TOOLCHAIN:-}" ]; then
         pixi=$(find_pixi)
-        hook=$("$pixi" shell-hook --shell bash --no-completions --manifest-path "$root/pixi.toml")
+        hook=$("$pixi" shell-hook --shell bash --no-completions --manifest-path "$workspace/pixi.toml")
         set +u # conda's activation scripts read unset variables
         eval "$hook" >/dev/null
         set -u
@@ -40,8 +49,8 @@ optional_environment() {
         echo "${!given}"
     else
         pixi=$(find_pixi) &&
-            "$pixi" install --manifest-path "$root/pixi.toml" --environment "$1" >&2 &&
-            echo "$root/.pixi/envs/$1"
+            "$pixi" install --manifest-path "$workspace/pixi.toml" --environment "$1" >&2 &&
+            echo "$workspace/.pixi/envs/$1"
     fi
 }
 

@@ -1,6 +1,7 @@
 #include "render/Rasterizer.h"
 
 #include "engine/model/Error.h"
+#include "render/OpenGlReport.h"
 #include "render/PolyData.h"
 
 #include <vtkActor.h>
@@ -111,8 +112,9 @@ Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
     vtkObject::GlobalWarningDisplayOn();
     // VTK accepts an older context, such as that of indirect GLX, and would then call functions that it lacks.
     if (!window || !window->GetInitialized() || !GLAD_GL_VERSION_3_2)
-        throw Error("OpenGL 3.2 is not available, so the views cannot be drawn. Install your graphics driver or Mesa "
-                    "(Debian: libgl1-mesa-dri libegl1), or try again with LIBGL_ALWAYS_SOFTWARE=1.");
+        throw Error("OpenGL 3.2 is not available, so the views cannot be drawn: " + whatOpenGlIsOffered() +
+                    ". Install your graphics driver or Mesa (Debian: libgl1-mesa-dri libegl1), or try again with "
+                    "LIBGL_ALWAYS_SOFTWARE=1.");
     window->MakeCurrent();
     m_state->device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
 

@@ -12,6 +12,8 @@ int main(int argc, char** argv) {
         app.get_formatter()->enable_footer_formatting(false);
         app.footer("Examples:\n"
                    "  tracklens-cli reconstruct events/ --out results/\n"
+                   "  tracklens-cli validate events/ --preset cms-quadruplets\n"
+                   "  tracklens-cli doctor\n"
                    "  tracklens-cli reconstruct --help\n");
         app.require_subcommand(0, 1);
         Command::Action action;

@@ -1,0 +1,47 @@
+#include "gui/panels/AboutBox.h"
+
+#include "engine/reco/CudaReport.h"
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/views/ViewArea.h"
+
+#include <QApplication>
+#include <QMessageBox>
+
+namespace tracklens {
+namespace {
+
+QString row(const QString& subject, const QString& text) {
+    return "<tr><td><b>" + subject + "</b>&nbsp;&nbsp;</td><td>" + text.toHtmlEscaped() + "</td></tr>";
+}
+
+QString describeOpenGlOf(ViewArea& views) {
+    if (!views.renderer().device().isEmpty())
+        return "Usable: " + views.renderer().device();
+    const Frame frame = views.renderer().drawAndWait(views.view(ViewKind::Space).frameRequest({16, 16}, 1));
+    return frame.error.isEmpty() ? "Usable" : "Not usable: " + frame.error;
+}
+
+} // namespace
+
+void showAboutBox(MainWindow& window) {
+    const CudaReport cuda = examineCuda();
+    QString rows = row("CUDA", (cuda.usable ? "Usable: " : "Not usable: ") + toQString(cuda.verdict));
+    for (const std::string& fact : cuda.facts)
+        rows += row({}, toQString(fact));
+    if (const BackendInfo& backend = window.state().backend(); !backend.name.empty())
+        rows += row("In use", toQString(backend.name).toUpper() + ", " + toQString(backend.device));
+    rows += row("OpenGL", describeOpenGlOf(window.views()));
+    rows += row("Qt", qVersion() + (" on " + QApplication::platformName()));
+
+    QMessageBox box(QMessageBox::NoIcon, "About TrackLens",
+                    "<big><b>TrackLens " + QApplication::applicationVersion() +
+                        "</b></big><p>An event display with its own track reconstruction.</p><table cellspacing='3'>" +
+                        rows + "</table>",
+                    QMessageBox::Close, &window);
+    box.setIconPixmap(window.windowIcon().pixmap(64));
+    box.setTextInteractionFlags(Qt::TextSelectableByMouse);
+    box.exec();
+}
+
+} // namespace tracklens
