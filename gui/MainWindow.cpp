@@ -165,13 +165,21 @@ void MainWindow::resetLayout() {
     addDockWidget(Qt::RightDockWidgetArea, dock("Inspector"));
     for (QDockWidget* each : findChildren<QDockWidget*>())
         each->show();
-    const int letter = fontMetrics().horizontalAdvance(u'0');
-    resizeDocks({dock("Cuts"), dock("Inspector")}, {38 * letter, 39 * letter}, Qt::Horizontal);
+    fitDocks();
     const int sceneHeight = std::min(19 * fontMetrics().height(), height() * 35 / 100);
     resizeDocks({dock("Scene"), dock("Inspector")}, {sceneHeight, height() - 90 - sceneHeight}, Qt::Vertical);
     m_tabs->show();
     findChild<QSplitter*>("views and tabs")->setSizes({7300, 2700});
     m_views->resetLayout();
+}
+
+void MainWindow::fitDocks() {
+    const int letter = fontMetrics().horizontalAdvance(u'0');
+    for (QDockWidget* dock : findChildren<QDockWidget*>()) {
+        const int letters = dockWidgetArea(dock) == Qt::LeftDockWidgetArea ? 38 : 39;
+        if (!dock->isHidden())
+            resizeDocks({dock}, {letters * letter}, Qt::Horizontal);
+    }
 }
 
 QJsonObject MainWindow::saveLayout() const {

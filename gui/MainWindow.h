@@ -48,6 +48,8 @@ public:
     QJsonObject saveLayout() const;
     void restoreLayout(const QJsonObject& layout);
     void resetLayout();
+    /// Gives the docks the width that suits the font.
+    void fitDocks();
 
     /// Whether no work is under way and the views show the latest result.
     bool isSettled() const;

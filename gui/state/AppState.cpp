@@ -35,6 +35,13 @@ struct AppState::Loaded {
     int index = 0;
     std::shared_ptr<const Event> event = {};
     std::optional<Cuts> cuts = {};
+    bool isTemporary = false;
+};
+
+struct AppState::Work {
+    Loaded loaded;
+    OpenRequest request;
+    Parameters savedParameters;
 };
 
 namespace {
@@ -71,8 +78,61 @@ void AppState::open(OpenRequest request) {
         load(std::move(request), -1);
 }
 
+void AppState::show(const ReadyEvent& ready) {
+    ++m_loadTicket;
+    m_loading = false;
+    adopt({{ready.source}, std::make_shared<const EventReader>(), 0, ready.event, ready.cuts, ready.isTemporary},
+          {.inputs = {ready.source.hits.path}, .reading = m_options.reading, .whenShown = ready.whenShown});
+    emit activityChanged();
+}
+
+void AppState::setWorkAside() {
+    if (!m_aside)
+        m_aside =
+            std::make_shared<const Work>(Work{{m_sources, m_reader, m_eventIndex, m_wholeEvent, m_cuts, m_isTemporary},
+                                              {.inputs = m_inputs, .reading = m_options.reading},
+                                              m_savedParameters});
+}
+
+void AppState::resumeWork() {
+    const std::shared_ptr<const Work> work = m_aside;
+    if (!work)
+        return;
+    if (work->loaded.event) {
+        adopt(work->loaded, work->request);
+        m_savedParameters = work->savedParameters;
+    }
+    m_aside.reset();
+    emit eventChanged();
+    emit settingsChanged();
+}
+
+void AppState::setTruthHidden(bool hidden) {
+    if (std::exchange(m_isTruthHidden, hidden) == hidden)
+        return;
+    if (m_wholeEvent && m_wholeEvent->hasTruth()) {
+        if (m_snapshot.event == m_event && !m_whenShown) {
+            std::erase_if(m_anchors, [](const Anchor& anchor) { return anchor.kind == ObjectKind::Particle; });
+            m_whenShown = [this, anchors = m_anchors] { selectAnchors(anchors); };
+        }
+        applyTruth();
+        reconstruct();
+    }
+    emit eventChanged();
+}
+
+void AppState::applyTruth() {
+    m_event = m_wholeEvent;
+    if (m_isTruthHidden && m_event->hasTruth()) {
+        const auto bare = std::make_shared<Event>(*m_event);
+        bare->truth = {};
+        m_event = bare;
+    }
+    applyMasks();
+}
+
 void AppState::showEvent(int index) {
-    if (index < 0 || index >= std::ssize(m_sources))
+    if (index < 0 || index >= std::ssize(m_sources) || m_isTemporary || m_aside)
         return;
     m_wantedIndex = index;
     load({.inputs = m_inputs, .reading = m_options.reading}, index);
@@ -109,7 +169,10 @@ void AppState::load(OpenRequest request, int index) {
             loaded.event = EventReader(*loaded.reader, {}).read(loaded.sources[loaded.index]);
             if (request.cuts)
                 loaded.cuts = request.cuts(*loaded.event);
-            return onGuiThread([this, loaded, request] { adopt(loaded, request); });
+            return onGuiThread([this, loaded, request] {
+                resumeWork();
+                adopt(loaded, request);
+            });
         } catch (const std::exception& error) {
             return onGuiThread([this, message = toQString(error.what())] { emit failed(message); });
         }
@@ -147,7 +210,8 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     m_options.reading.masks.clear();
     m_sources = std::move(loaded.sources);
     m_reader = std::move(loaded.reader);
-    m_event = std::move(loaded.event);
+    m_wholeEvent = std::move(loaded.event);
+    m_isTemporary = loaded.isTemporary;
     m_eventIndex = m_wantedIndex = loaded.index;
     m_whenShown = request.whenShown;
     if (loaded.cuts) {
@@ -155,7 +219,7 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
         m_savedParameters = m_cuts.settings.parameters;
         m_undoStack.clear();
     }
-    applyMasks();
+    applyTruth();
     reconstruct();
     emit eventChanged();
     if (loaded.cuts)
@@ -207,7 +271,7 @@ void AppState::savePresetAs(const QString& file) {
 
 bool AppState::hasUnsavedCuts() const {
     const Parameters& parameters = m_cuts.settings.parameters;
-    return parameters != m_cuts.preset && parameters != m_savedParameters;
+    return !m_aside && parameters != m_cuts.preset && parameters != m_savedParameters;
 }
 
 void AppState::markCutsSaved() {

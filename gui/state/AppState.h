@@ -29,6 +29,15 @@ struct OpenRequest {
     std::function<void()> whenShown = {}; ///< called once the event is in the snapshot
 };
 
+/// An event that is already in memory.
+struct ReadyEvent {
+    std::shared_ptr<const Event> event;
+    EventSource source;            ///< files that read as the same event, with no options
+    bool isTemporary = false;      ///< the files last only as long as the event
+    std::optional<Cuts> cuts = {}; ///< without them the cuts stay, unless the detector is another
+    std::function<void()> whenShown = {};
+};
+
 enum class Activity : std::uint8_t {
     Empty,
     Loading,
@@ -50,6 +59,9 @@ public:
 
     /// Reads off the GUI thread. If that fails, failed() is emitted and all stays as it was.
     void open(OpenRequest request);
+    /// Takes the place of any event that is being read.
+    void show(const ReadyEvent& ready);
+    bool isEventTemporary() const { return m_isTemporary; }
     void showEvent(int index);
     void stepEvent(int by);
     const std::vector<std::filesystem::path>& inputs() const { return m_inputs; }
@@ -59,6 +71,17 @@ public:
     /// Reads any of sources(), from any thread.
     const std::shared_ptr<const EventReader>& reader() const { return m_reader; }
     const CommonOptions& options() const { return m_options; }
+
+    /// While it is hidden, currentEvent() and the snapshot have no truth.
+    void setTruthHidden(bool hidden);
+    bool isTruthHidden() const { return m_isTruthHidden; }
+    /// With its truth, and without masks.
+    const std::shared_ptr<const Event>& wholeEvent() const { return m_wholeEvent; }
+
+    /// Keeps the event and the cuts until resumeWork() or open(). Cuts that are made meanwhile are not worth saving.
+    void setWorkAside();
+    void resumeWork();
+    bool isWorkAside() const { return m_aside != nullptr; }
 
     const Cuts& cuts() const { return m_cuts; }
     const Settings& settings() const { return m_cuts.settings; }
@@ -101,7 +124,7 @@ public:
     void toggleSelected(ObjectRef object);
 
 signals:
-    void eventChanged(); ///< also for inputs(), sources(), eventIndex() and masks()
+    void eventChanged(); ///< also for inputs(), sources(), eventIndex(), masks(), the hidden truth and work aside
     void settingsChanged();
     void snapshotChanged(); ///< selection() already refers to the new snapshot; selectionChanged() follows
     void selectionChanged();
@@ -113,12 +136,14 @@ signals:
 private:
     class ChangeCuts;
     struct Loaded;
+    struct Work;
 
     void load(OpenRequest request, int index);
     void adopt(Loaded loaded, const OpenRequest& request);
     Cuts startingCuts(const Detector& detector);
     void applyCuts(const Cuts& cuts);
     void applyMasks();
+    void applyTruth();
     void stop(const QString& problem);
     void publish(Snapshot snapshot);
 
@@ -127,6 +152,10 @@ private:
     std::vector<EventSource> m_sources;
     std::shared_ptr<const EventReader> m_reader;
     std::shared_ptr<const Event> m_event;
+    std::shared_ptr<const Event> m_wholeEvent;
+    bool m_isTemporary = false;
+    bool m_isTruthHidden = false;
+    std::shared_ptr<const Work> m_aside;
     int m_eventIndex = -1;
     int m_wantedIndex = -1; ///< stays on an event that could not be read, so that stepping gets past it
     int m_loadTicket = 0;

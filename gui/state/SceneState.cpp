@@ -76,6 +76,7 @@ const Scene& SceneState::scene() {
         QElapsedTimer timer;
         timer.start();
         m_scene = m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects);
+        m_finish(*m_scene);
         m_buildMilliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     }
     return *m_scene;
@@ -95,6 +96,7 @@ const Scene& SceneState::highlight() {
     }
     for (const Overlay& overlay : m_highlights)
         overlay(*m_highlight, snapshot, *m_palette);
+    m_finish(*m_highlight);
     return *m_highlight;
 }
 

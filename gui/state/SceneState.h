@@ -29,6 +29,8 @@ public:
     void addHighlight(Overlay overlay);
     /// Is drawn in place of the event, the overlays and the highlight, until an empty one is set.
     void setSubstitute(Overlay substitute);
+    /// Has the last word on both the scene and the highlight.
+    void setFinish(std::function<void(Scene&)> finish) { m_finish = std::move(finish); }
     const std::vector<ColourMode>& colourModes() const { return m_builder.colourModes; }
     /// To be called when a colour mode or an overlay would now draw something else.
     void rebuildScene();
@@ -55,6 +57,7 @@ private:
     const Palette* m_palette = &Palette::dark();
     SceneBuilder m_builder;
     std::vector<Overlay> m_highlights;
+    std::function<void(Scene&)> m_finish = [](Scene&) {};
     std::optional<Scene> m_scene;
     std::optional<Scene> m_highlight;
     double m_buildMilliseconds = 0;
