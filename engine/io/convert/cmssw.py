@@ -1,6 +1,7 @@
 """The trackingNtuple of CMSSW (Validation/RecoTrack): one entry per event, in cm and GeV."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -57,9 +58,18 @@ def particles(tree: Tree, entry: int) -> Table:
     }
 
 
+def lists(tree: Tree, branch: str, entry: int) -> list[list[Any]]:
+    """A branch with a list for each hit."""
+    return list(tree.read([branch], entry, entry + 1)[branch][0].tolist())
+
+
 def owners(tree: Tree, entry: int, ids: Column) -> Column:
-    """A hit goes to the particle of its first simulated hit; 0 is noise."""
-    simulated = tree.read(["pix_simHitIdx"], entry, entry + 1)["pix_simHitIdx"][0].tolist()
+    """A hit goes to the particle that left most of its charge, else to that of its first simulated hit; 0 is noise."""
+    simulated = lists(tree, "pix_simHitIdx", entry)
+    if tree.has("pix_chargeFraction"):
+        for found, shares in zip(simulated, lists(tree, "pix_chargeFraction", entry), strict=False):
+            if len(found) == len(shares) > 1:
+                found[0] = found[shares.index(max(shares))]
     particle_of = tree.entry(["simhit_simTrkIdx"], entry)["simhit_simTrkIdx"]
     indices = [particle_of[found[0]] if found and found[0] >= 0 else -1 for found in simulated]
     return np.array([ids[index] if index >= 0 else 0 for index in indices], np.uint64)

@@ -99,6 +99,9 @@ def test_tracking_ntuple_truth() -> None:
     (event,) = cmssw.events(Tree(tree, "memory"))
     muon, pion = 1 << 52 | 2, 2 << 52 | 1
     assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, pion, 0]
+    tree["pix_chargeFraction"] = MemoryTree.Branch(ak.Array([[[0.7, 0.3], [1.0], [1.0], [0.1, 0.9], []]]))
+    (event,) = cmssw.events(Tree(tree, "memory"))
+    assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, muon, 0]
 
 
 @pytest.mark.parametrize("layout", ["particle_id", "barcode", "parts"])
