@@ -66,11 +66,10 @@ ParameterRange parseRange(std::string_view text, const ParameterSpec& spec) {
     return {*min, *max, scaleGiven ? parts[2] == "log" : spec.range.logarithmic};
 }
 
-/// Without the errors of seeds, which change no track.
 std::vector<VariedCut> cutsOfStage(std::string_view name, const Parameters& start, const Detector& detector) {
     std::vector<VariedCut> cuts;
     for (const ParameterSpec& spec : parameterTable()) {
-        if (lowerCased(stageName(spec.group)) == lowerCased(name) && !spec.key.starts_with("seed.") &&
+        if (lowerCased(stageName(spec.group)) == lowerCased(name) && affectsTracks(spec) &&
             spec.shape == ParameterShape::Scalar && spec.type == ParameterType::Real)
             cuts.push_back(variedCut(spec, {0}, start, detector));
     }

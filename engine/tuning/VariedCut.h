@@ -28,6 +28,11 @@ struct VariedCut {
     bool operator==(const VariedCut& other) const { return text() == other.text(); }
 };
 
+/// False for the errors of seeds, which no scan or search need vary.
+inline bool affectsTracks(const ParameterSpec& spec) {
+    return !spec.key.starts_with("seed.");
+}
+
 /// A cut whose range reaches well beyond both its value in `start` and its default.
 VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, const Parameters& start,
                     const Detector& detector);

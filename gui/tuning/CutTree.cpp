@@ -101,7 +101,7 @@ void CutTree::fill(const Parameters& parameters, const Detector& detector) {
     for (const Stage stage : allStages) {
         QTreeWidgetItem* group = nullptr;
         for (const ParameterSpec& spec : parameterTable()) {
-            if (spec.group != stage)
+            if (spec.group != stage || !affectsTracks(spec))
                 continue;
             if (!group)
                 addTopLevelItem(group = makeGroup(stageName(stage)));
