@@ -97,6 +97,7 @@ private:
                                                   [](MainWindow& w) { w.files().choosePreset(); })),
                                  needingEvent(add(menu, "Save the cuts as a &preset…", {"Ctrl+P"}, "save",
                                                   [](MainWindow& w) { w.files().savePresetAs(); }))};
+        needingEvent(add(menu, "Save the &detector…", {}, {}, chooseDetectorFile));
         QMenu* cmssw = menu->addMenu("&CMSSW");
         needingEvent(add(cmssw, "&Import cuts…", {}, {}, chooseCmsswImport));
         needingEvent(add(cmssw, "Export in the &flat style…", {}, {},

@@ -1,5 +1,6 @@
 #include "gui/files/Dialogs.h"
 
+#include "engine/io/DetectorFile.h"
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/tables/TablePanel.h"
@@ -105,6 +106,14 @@ std::optional<ExportRequest> askWhatToExport(MainWindow& window) {
                          allViews[view->currentIndex()],
                          {width->value(), height->value()},
                          table->currentText()};
+}
+
+void chooseDetectorFile(MainWindow& window) {
+    const std::shared_ptr<const Detector> detector = window.state().currentEvent()->detector;
+    FileActions& files = window.files();
+    const QString file = files.askForNewFile("Save the detector", toQString(detector->name) + ".toml", "Detectors");
+    if (!file.isEmpty() && files.attempt([&] { saveDetector(toPath(file), *detector); }))
+        window.announce("Saved " + file + "; edit it and pass it with --detector");
 }
 
 void showHelpSheet(MainWindow& window) {
