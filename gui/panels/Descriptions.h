@@ -9,6 +9,12 @@ namespace tracklens {
 /// Such as "Track 12" or "Hit 4071"; a hit goes by the input's id. Plain text.
 QString nameOf(const Snapshot& snapshot, ObjectRef object);
 
+/// Such as "BPix1", "BPix1, masked" or "not reconstructed". Plain text.
+QString layerOfHit(const Event& event, Index hit);
+
+/// The figures that follow an object's name. Plain text.
+QString figuresOf(const Snapshot& snapshot, ObjectRef object);
+
 /// The name and the main figures, on one line of plain text.
 QString summaryOf(const Snapshot& snapshot, ObjectRef object);
 

@@ -1,4 +1,5 @@
 #include "gui/Text.h"
+#include "gui/panels/Descriptions.h"
 #include "gui/tables/TableSpec.h"
 
 namespace tracklens {
@@ -72,10 +73,7 @@ TableSpec vertexTable() {
 }
 
 TableSpec hitTable() {
-    const auto layerName = [](const Snapshot& snapshot, Index row) {
-        const std::uint16_t layer = snapshot.event->hits[row].layer;
-        return layer == noLayer ? "not reconstructed" : toQString(snapshot.event->detector->layers[layer].name);
-    };
+    const auto layerName = [](const Snapshot& snapshot, Index row) { return layerOfHit(*snapshot.event, row); };
     return {
         .id = "hits",
         .title = "Hits",
