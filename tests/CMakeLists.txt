@@ -6,7 +6,7 @@ add_compile_options(-O0)
 
 tracklens_sources(sources support)
 add_library(tracklens_test_support STATIC ${sources})
-target_link_libraries(tracklens_test_support PUBLIC tracklens_io tracklens_reco Qt6::Test)
+target_link_libraries(tracklens_test_support PUBLIC tracklens_io tracklens_analysis Qt6::Test)
 target_compile_definitions(tracklens_test_support PRIVATE TRACKLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Makes a program and a CTest test of each *Test.cpp in `folder`, linked with the remaining arguments.
@@ -34,6 +34,7 @@ tracklens_add_tests(engine/config LINK tracklens_config)
 tracklens_add_tests(engine/reco LINK tracklens_reco rapidcheck)
 tracklens_add_tests(engine/analysis LINK tracklens_analysis tracklens_io)
 add_dependencies(TruthCommandsTest tracklens-cli)
+add_dependencies(DebuggingTest tracklens-cli)
 
 find_package(libzip REQUIRED)
 find_package(ZLIB REQUIRED)

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/NearestPairs.h"
 #include "engine/model/Error.h"
+#include "engine/model/Mask.h"
 
 #include <algorithm>
 #include <bitset>
@@ -25,7 +26,7 @@ double median(std::vector<double>& values) {
 void countOtherLayers(const Event& event, std::vector<ParticleFacts>& facts) {
     std::set<std::array<Index, 3>> seen;
     for (Index index = 0; index < event.hits.size(); ++index) {
-        const Hit& hit = event.hits[index];
+        const Hit& hit = withoutMasks(event).hits[index];
         const Index particle = event.truth.particleOfHit[index];
         if (particle == noIndex || hit.layer != noLayer || hit.frame == noIndex)
             continue;
@@ -65,7 +66,7 @@ void PreparedTruth::groupHits() {
     const Truth& truth = m_event->truth;
     const auto forEachHit = [&](const auto& visit) {
         for (Index hit = 0; hit < m_event->hits.size(); ++hit) {
-            if (truth.particleOfHit[hit] != noIndex && m_event->hits[hit].layer != noLayer)
+            if (truth.particleOfHit[hit] != noIndex && withoutMasks(*m_event).hits[hit].layer != noLayer)
                 visit(hit, truth.particleOfHit[hit]);
         }
     };
@@ -87,7 +88,7 @@ void PreparedTruth::selectParticles() {
         ParticleFacts& facts = m_facts[index];
         std::bitset<maxLayers> layers;
         for (const Index hit : hitsOf(index))
-            layers.set(m_event->hits[hit].layer);
+            layers.set(withoutMasks(*m_event).hits[hit].layer);
         facts.layerCount += static_cast<int>(layers.count());
         if (!particle.hasKinematics)
             continue;

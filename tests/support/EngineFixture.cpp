@@ -1,5 +1,6 @@
 #include "tests/support/EngineFixture.h"
 
+#include "engine/analysis/debug/StageDifference.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventReader.h"
 
@@ -25,23 +26,8 @@ std::shared_ptr<const Event> smallSample() {
 }
 
 QString firstDifference(const Result& a, const Result& b) {
-    if (a.graph && b.graph && a.graph->cells != b.graph->cells)
-        return "cells";
-    if (a.graph && b.graph && a.graph->links != b.graph->links)
-        return "links";
-    if (a.trackHits != b.trackHits || a.trackCells != b.trackCells)
-        return "n-tuplets";
-    if (!std::ranges::equal(a.tracks, b.tracks, {}, &Track::fit, &Track::fit))
-        return "fits";
-    if (a.vertices != b.vertices)
-        return "vertices";
-    if (a.seeds != b.seeds)
-        return "seeds";
-    if (a.tracks != b.tracks)
-        return "tracks";
-    if (!std::ranges::equal(a.stages, b.stages, {}, &StageReport::count, &StageReport::count))
-        return "stage counts";
-    return a.counters != b.counters ? "counters" : "";
+    const std::optional<StageDifference> difference = compareStages(a, b);
+    return difference ? QString::fromStdString(difference->text({}, "in the first", "in the second")) : "";
 }
 
 std::size_t countAtLeast(const Result& result, Quality quality) {

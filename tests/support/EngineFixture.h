@@ -16,7 +16,7 @@ Settings cmsSettings(const std::vector<std::string>& assignments = {});
 std::shared_ptr<const Event> pileUpSample();
 std::shared_ptr<const Event> smallSample();
 
-/// The first part in which two results differ, times apart; empty if none does.
+/// What compareStages() finds, in words; empty if the results are identical.
 QString firstDifference(const Result& a, const Result& b);
 
 std::size_t countAtLeast(const Result& result, Quality quality);

@@ -1,6 +1,7 @@
 // Puts an attempt into words.
 
 #include "engine/analysis/explain/Explainer.h"
+#include "engine/model/Mask.h"
 
 #include <algorithm>
 #include <format>
@@ -179,12 +180,29 @@ private:
     std::span<const Index> m_hits;
 };
 
+/// Masks are the cause where they leave no path at all; a path that remains has its own.
+void mentionMasks(Explanation& explanation, const Event& event, std::span<const Index> hits) {
+    std::string list;
+    std::size_t count = 0;
+    for (const Index& hit : hits) {
+        if (isMasked(event, hit))
+            list +=
+                std::format("{}{} on {}", count++ == 0 ? "" : ", ", event.hitIds[hit], layerNames(event, {&hit, 1}));
+    }
+    if (count == 0)
+        return;
+    explanation.reason.insert(0,
+                              count == 1 ? "Its hit " + list + " is masked. " : "Its hits " + list + " are masked. ");
+    if (explanation.stage() <= LossStage::StartingPair)
+        explanation.cause = "masked hit";
+}
+
 } // namespace
 
 std::string layerNames(const Event& event, std::span<const Index> hits) {
     std::string names;
     for (const Index hit : hits)
-        names += (names.empty() ? "" : " → ") + event.detector->layers[event.hits[hit].layer].name;
+        names += (names.empty() ? "" : " → ") + event.detector->layers[withoutMasks(event).hits[hit].layer].name;
     return names;
 }
 
@@ -199,6 +217,7 @@ Explanation Explainer::explain(std::span<const Index> hits) const {
     const Writer writer(*this, hits);
     Wording wording = writer.word(all.front());
     Explanation explanation{all.front(), std::move(wording.cause), std::move(wording.reason), {}};
+    mentionMasks(explanation, *m_event, hits);
 
     const Attempt* longest = &all.front();
     for (const Attempt& attempt : all) {

@@ -297,7 +297,7 @@ private slots:
     void doStatsChangesOnlyTheCounters() {
         Result counted = run(pileUpSample());
         const Result uncounted = run(pileUpSample(), cmsSettings({"doStats=false"}));
-        QCOMPARE(firstDifference(counted, uncounted), "counters");
+        QVERIFY(firstDifference(counted, uncounted).startsWith("Hits: the counter nEvents"));
         counted.counters = {};
         QCOMPARE(firstDifference(counted, uncounted), "");
     }
