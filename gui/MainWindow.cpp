@@ -4,6 +4,7 @@
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/cuts/CutsPanel.h"
+#include "gui/debug/Debugging.h"
 #include "gui/panels/InspectorPanel.h"
 #include "gui/panels/ScenePanel.h"
 #include "gui/panels/StatusWidgets.h"
@@ -80,6 +81,7 @@ MainWindow::MainWindow(const CommonOptions& options)
              ->toggleViewAction()});
 
     m_analysis = std::make_unique<Analysis>(*this);
+    new Debugging(*this);
     m_tabs->addTab(new ScanPanel(*this), "Scan");
     m_tabs->addTab(new TunerPanel(*this), "Tuner");
 

@@ -172,8 +172,10 @@ QJsonObject Analysis::save() const {
                       {"lostParticles", m_showLost->isChecked()},
                       {"histograms", m_showHistograms->isChecked()}};
     const std::shared_ptr<const Event>& event = m_window.state().snapshot().event;
-    if (const std::optional<Settings>& baseline = m_state.baselineSettings(); baseline && event)
+    if (const std::optional<Settings>& baseline = m_state.baselineSettings(); baseline && event) {
         saved["baseline"] = toQString(formatPreset(baseline->parameters, *event->detector));
+        saved["baselineConditions"] = storeConditions(*baseline, m_state.baselineMasks());
+    }
     return saved;
 }
 
@@ -192,12 +194,15 @@ void Analysis::restore(const QJsonObject& saved) {
     try {
         m_state.setSelection(selection);
         std::optional<Settings> baseline;
+        std::vector<Mask> masks;
         if (saved["baseline"].isString() && state.currentEvent()) {
             baseline = state.settings();
             baseline->parameters = parsePreset(saved["baseline"].toString().toStdString(), "the session's baseline",
                                                *state.currentEvent()->detector);
+            restoreConditions(saved["baselineConditions"].toObject(), *state.currentEvent()->detector, *baseline,
+                              masks);
         }
-        m_state.setBaseline(baseline);
+        m_state.setBaseline(baseline, masks);
     } catch (const Error& error) {
         emit state.failed(toQString(error.what()));
     }

@@ -1,6 +1,14 @@
 #include "gui/analysis/AnalysisState.h"
 
 namespace tracklens {
+namespace {
+
+/// Under whatever masks.
+bool isSameEvent(const std::shared_ptr<const Event>& a, const std::shared_ptr<const Event>& b) {
+    return a && b && &withoutMasks(*a) == &withoutMasks(*b);
+}
+
+} // namespace
 
 Assessment::Assessment(Snapshot snapshot, std::shared_ptr<const PreparedTruth> truth, const MatchRule& rule)
     : m_snapshot(std::move(snapshot)), m_truth(std::move(truth)), m_rule(rule) {
@@ -30,7 +38,7 @@ AnalysisState::AnalysisState(AppState& state) : m_state(state) {
         const std::shared_ptr<const Event>& event = m_state.snapshot().event;
         if (m_baselineSettings && event->detector != m_baselineDetector)
             return setBaseline({});
-        if (event != m_baselineEvent)
+        if (!isSameEvent(event, m_baselineEvent))
             updateBaseline();
         emit changed();
     });
@@ -62,9 +70,10 @@ const Assessment& AnalysisState::of(const Snapshot& snapshot) {
     return *m_current;
 }
 
-void AnalysisState::setBaseline(const std::optional<Settings>& settings) {
+void AnalysisState::setBaseline(const std::optional<Settings>& settings, const std::vector<Mask>& masks) {
     const std::shared_ptr<const Event>& event = m_state.currentEvent();
     m_baselineSettings = event ? settings : std::nullopt;
+    m_baselineMasks = masks;
     m_baselineDetector = event ? event->detector : nullptr;
     updateBaseline();
     emit criteriaChanged();
@@ -72,7 +81,7 @@ void AnalysisState::setBaseline(const std::optional<Settings>& settings) {
 }
 
 const Assessment* AnalysisState::baseline() const {
-    return m_baseline && m_baseline->snapshot().event == m_state.snapshot().event ? &*m_baseline : nullptr;
+    return m_baseline && isSameEvent(m_baseline->snapshot().event, m_state.snapshot().event) ? &*m_baseline : nullptr;
 }
 
 void AnalysisState::updateBaseline() {
@@ -83,12 +92,13 @@ void AnalysisState::updateBaseline() {
     m_baselineEvent = snapshot.event;
     if (!m_baselineSettings || !snapshot.event || snapshot.event->detector != m_baselineDetector)
         return;
-    if (snapshot.settings == *m_baselineSettings && snapshot.result->graph) {
+    const bool sameMasks = snapshot.event == m_state.currentEvent() && m_state.masks() == m_baselineMasks;
+    if (sameMasks && snapshot.settings == *m_baselineSettings && snapshot.result->graph) {
         m_baseline = assess(snapshot);
         return;
     }
     m_baselineJob.start(
-        [this, done = Snapshot{snapshot.event, *m_baselineSettings},
+        [this, done = Snapshot{withMasks(snapshot.event, m_baselineMasks), *m_baselineSettings},
          options = m_state.options().engine](const std::stop_token& stop) mutable {
             done.result = std::make_shared<Result>(
                 Pipeline(options).run(done.event, done.settings, {.withGraph = true, .stop = stop}));

@@ -51,9 +51,11 @@ public:
     const Assessment& current() { return of(m_state.snapshot()); }
 
     /// It holds for every event, until the detector is another.
-    void setBaseline(const std::optional<Settings>& settings);
+    void setBaseline(const std::optional<Settings>& settings) { setBaseline(settings, m_state.masks()); }
+    void setBaseline(const std::optional<Settings>& settings, const std::vector<Mask>& masks);
+    const std::vector<Mask>& baselineMasks() const { return m_baselineMasks; }
     const std::optional<Settings>& baselineSettings() const { return m_baselineSettings; }
-    /// The snapshot's event under the baseline's settings; null if there is no baseline or it has not run.
+    /// The snapshot's event under the baseline's settings and masks; null if there is none or it has not run.
     const Assessment* baseline() const;
     /// Why the baseline could not be reconstructed; else empty.
     const QString& baselineProblem() const { return m_baselineProblem; }
@@ -75,6 +77,7 @@ private:
     std::shared_ptr<const PreparedTruth> m_truth;
     std::optional<Assessment> m_current;
     std::optional<Settings> m_baselineSettings;
+    std::vector<Mask> m_baselineMasks;
     std::shared_ptr<const Detector> m_baselineDetector;
     std::shared_ptr<const Event> m_baselineEvent; ///< the last for which it was started
     std::optional<Assessment> m_baseline;

@@ -93,6 +93,8 @@ QString ComparePanel::cutsHtml() const {
         lines << "the beam spot";
     if (before.field != after.field)
         lines << "the field";
+    if (analysis().baselineMasks() != analysis().state().masks())
+        lines << "the masks";
     return heading("Cuts that differ") + (lines.isEmpty() ? rich::muted("none yet") : lines.join("<br>"));
 }
 

@@ -109,22 +109,25 @@ void SampleState::doNext() {
     engine.threads = 1;
     m_job.start(
         [this, store = m_store, engine, index = m_next, source = state.sources()[m_next], settings = state.settings(),
-         baselineSettings = m_analysis.baselineSettings(), selection = m_analysis.selection(),
-         detector = state.currentEvent()->detector](const std::stop_token& stop) {
+         baselineSettings = m_analysis.baselineSettings(), baselineMasks = m_analysis.baselineMasks(),
+         selection = m_analysis.selection(), detector = state.currentEvent()->detector](const std::stop_token& stop) {
             const std::shared_ptr<const Event> event = store->event(index, source);
             if (event->detector != detector)
                 throw Error("event " + event->name + " is of another detector");
             if (!store->pipeline)
                 store->pipeline.emplace(engine);
-            const auto assess = [&](const Settings& with) {
-                auto truth = std::make_shared<PreparedTruth>(event, with.beamSpot, selection);
+            const auto assess = [&](const std::shared_ptr<const Event>& masked, const Settings& with) {
+                auto truth = std::make_shared<PreparedTruth>(masked, with.beamSpot, selection);
                 auto result =
-                    std::make_shared<Result>(store->pipeline->run(event, with, {.withGraph = true, .stop = stop}));
-                return Assessment({event, with, std::move(result)}, std::move(truth), selection.match);
+                    std::make_shared<Result>(store->pipeline->run(masked, with, {.withGraph = true, .stop = stop}));
+                return Assessment({masked, with, std::move(result)}, std::move(truth), selection.match);
             };
             const std::optional<Assessment> baseline =
-                baselineSettings ? std::optional(assess(*baselineSettings)) : std::nullopt;
-            return [this, part = Tally::of(index, assess(settings), baseline ? &*baseline : nullptr)] { add(part); };
+                baselineSettings ? std::optional(assess(withMasks(event, baselineMasks), *baselineSettings))
+                                 : std::nullopt;
+            return [this, part = Tally::of(index, assess(event, settings), baseline ? &*baseline : nullptr)] {
+                add(part);
+            };
         },
         [this](const QString& problem) {
             Tally part;

@@ -38,6 +38,8 @@ QString banner(const QString& html, const QColor& colour) {
 }
 
 QString headline(const Explanation& explanation) {
+    if (explanation.cause == "masked hit")
+        return "Lost to a mask";
     const LossStage stage = explanation.stage();
     switch (stage) {
     case LossStage::Found:

@@ -3,6 +3,7 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/OutputFile.h"
+#include "engine/io/text/Units.h"
 #include "gui/Text.h"
 
 #include <QJsonArray>
@@ -14,7 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto formatName = "tracklens-session";
-constexpr int formatVersion = 1;
+/// Version 2 adds masks. A session without any is written as version 1, which older programs open.
+constexpr int formatVersion = 2;
 
 /// Names each stored member once, for both writing and reading.
 void visit(SceneOptions& scene, const auto& field) {
@@ -157,24 +159,41 @@ QJsonArray stepsOf(const FieldMap& map) {
     return {map.grid.axes[0].step, map.grid.axes[1].step, map.grid.axes[2].step};
 }
 
-Field restoreFieldMap(const std::string& file, const QJsonArray& steps) {
-    // A map need not state its unit of length: take the one that gives the grid that was in use.
+/// A map need not state its unit of length: this finds the one that gives the grid that was in use.
+std::pair<Field, std::string_view> loadFieldMap(const std::string& file, const QJsonArray& steps) {
     std::vector<std::string> notes;
-    for (const auto cmPerUnit : std::initializer_list<std::optional<double>>{std::nullopt, 0.1, 1, 100, 1e-4}) {
-        Field field = loadField(file, cmPerUnit, notes);
+    for (const std::string_view unit : {"", "mm", "cm", "m", "um"}) {
+        const Field field = loadField(file, unitSize(unit, Dimension::Length), notes);
         if (field.map && stepsOf(*field.map) == steps)
-            return field;
+            return {field, unit};
     }
     throw Error("the field map " + file + " has changed since the session was saved");
+}
+
+/// Files that lay in the folder where the session was saved are taken from the one where it is now.
+QJsonObject withMovedFiles(QJsonObject json, const QString& before, const fs::path& now) {
+    for (auto entry = json.begin(); entry != json.end(); ++entry) {
+        const QString name = entry->toString();
+        if (entry->isObject()) {
+            *entry = withMovedFiles(entry->toObject(), before, now);
+        } else if (QStringList{"detector", "presetName", "map"}.contains(entry.key()) &&
+                   name.startsWith(before + '/')) {
+            const fs::path moved = now / toPath(name.mid(before.size() + 1));
+            if (std::error_code ignored; fs::exists(moved, ignored))
+                *entry = toQString(moved.string());
+        }
+    }
+    return json;
 }
 
 Session parseSession(const QJsonObject& json, const fs::path& folder) {
     if (json["format"] != formatName)
         throw Error("this is not a TrackLens session");
     const int version = json["version"].toInt();
-    if (version != formatVersion)
-        throw Error("this session has version " + std::to_string(version) + ", and this TrackLens reads version " +
-                    std::to_string(formatVersion) + (version > formatVersion ? "; it needs a newer TrackLens" : ""));
+    if (version < 1 || version > formatVersion)
+        throw Error("this session has version " + std::to_string(version) +
+                    ", and this TrackLens reads versions 1 to " + std::to_string(formatVersion) +
+                    (version > formatVersion ? "; it needs a newer TrackLens" : ""));
     Session session;
     for (const auto& input : json["inputs"].toArray()) {
         const fs::path beside = folder / toPath(input.toObject()["relative"].toString());
@@ -205,9 +224,10 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
 } // namespace
 
 void saveSession(const fs::path& file, const Session& session) {
+    const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
     QJsonArray inputs;
     for (const fs::path& input : session.inputs) {
-        const fs::path relative = input.lexically_relative(fs::absolute(file).lexically_normal().parent_path());
+        const fs::path relative = input.lexically_relative(folder);
         inputs << QJsonObject{{"path", toQString(input.string())}, {"relative", toQString(relative.string())}};
     }
     QJsonObject views;
@@ -215,7 +235,8 @@ void saveSession(const fs::path& file, const Session& session) {
         views[toQString(viewNames[view])] =
             QJsonObject{{"shown", (session.shownViews & bit(view)) != 0}, {"camera", toJson(session.cameras[view])}};
     QJsonObject json{{"format", formatName},
-                     {"version", formatVersion},
+                     {"version", session.cuts.contains("masks") ? formatVersion : 1},
+                     {"folder", toQString(folder.string())},
                      {"inputs", inputs},
                      {"event", toJson(session.eventName)},
                      {"detector", locatable(session.reading.detector)},
@@ -239,33 +260,68 @@ Session loadSession(const fs::path& file) {
         throw Error(file.string() + ":" + std::to_string(text.left(problem.offset).count('\n') + 1) +
                     ": this session is damaged: " + problem.errorString().toStdString());
     try {
-        return parseSession(document.object(), fs::absolute(file).parent_path());
+        const fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+        const QJsonValue before = document["folder"];
+        return parseSession(before.isString() ? withMovedFiles(document.object(), before.toString(), folder)
+                                              : document.object(),
+                            folder);
     } catch (const Error& error) {
         throw Error(file.string() + ": " + error.what());
     }
 }
 
 QJsonObject storeCuts(const Cuts& cuts) {
-    const Field& field = cuts.settings.field;
-    return {{"parameters", storeParameters(cuts.settings.parameters)},
-            {"presetName", locatable(cuts.presetName.toStdString())},
-            {"preset", storeParameters(cuts.preset)},
-            {"beamSpot", toJson(cuts.settings.beamSpot)},
-            {"field", field.map ? QJsonObject{{"map", locatable(field.map->source)}, {"steps", stepsOf(*field.map)}}
-                                : toJson(field.constant)}};
+    QJsonObject stored = storeConditions(cuts.settings, cuts.masks);
+    stored["parameters"] = storeParameters(cuts.settings.parameters);
+    stored["presetName"] = locatable(cuts.presetName.toStdString());
+    stored["preset"] = storeParameters(cuts.preset);
+    return stored;
 }
 
 Cuts restoreCuts(const QJsonObject& stored, const Detector& detector) {
     Cuts cuts{defaultSettings(detector), stored["presetName"].toString(),
               restoreParameters(stored["preset"].toObject(), detector)};
     cuts.settings.parameters = restoreParameters(stored["parameters"].toObject(), detector);
-    fromJson(stored["beamSpot"], "beamSpot", cuts.settings.beamSpot);
-    const QJsonValue field = stored["field"];
-    if (field.isObject())
-        cuts.settings.field = restoreFieldMap(field["map"].toString().toStdString(), field["steps"].toArray());
-    else
-        fromJson(field, "field", cuts.settings.field.constant);
+    restoreConditions(stored, detector, cuts.settings, cuts.masks);
     return cuts;
+}
+
+QJsonObject storeConditions(const Settings& settings, const std::vector<Mask>& masks) {
+    const Field& field = settings.field;
+    QJsonObject stored{
+        {"beamSpot", toJson(settings.beamSpot)},
+        {"field", field.map ? QJsonObject{{"map", locatable(field.map->source)}, {"steps", stepsOf(*field.map)}}
+                            : toJson(field.constant)}};
+    QJsonArray texts;
+    for (const Mask& mask : masks)
+        texts << toQString(maskText(mask));
+    if (!texts.isEmpty())
+        stored["masks"] = texts;
+    return stored;
+}
+
+void restoreConditions(const QJsonObject& stored, const Detector& detector, Settings& settings,
+                       std::vector<Mask>& masks) {
+    fromJson(stored["beamSpot"], "beamSpot", settings.beamSpot);
+    const QJsonValue field = stored["field"];
+    if (field.isObject()) {
+        const QString file = field["map"].toString();
+        const QJsonArray steps = field["steps"].toArray();
+        // Maps are compared by identity, so one that is loaded already is kept.
+        if (const auto& map = settings.field.map; !map || locatable(map->source) != file || stepsOf(*map) != steps)
+            settings.field = loadFieldMap(file.toStdString(), steps).first;
+    } else if (!field.isUndefined()) {
+        settings.field = {};
+        fromJson(field, "field", settings.field.constant);
+    }
+    std::vector<std::string> texts;
+    fromJson(stored["masks"], "masks", texts);
+    std::ranges::transform(texts, std::back_inserter(masks), parseMask);
+    validate(masks, detector);
+}
+
+std::string_view unitOfFieldMap(const FieldMap& map) {
+    return loadFieldMap(map.source, stepsOf(map)).second;
 }
 
 } // namespace tracklens

@@ -27,11 +27,21 @@ struct Session {
 void saveSession(const std::filesystem::path& file, const Session& session);
 
 /// Throws Error, naming the file and the cause. An input is looked for beside the session, as it lay when that was
-/// saved, and then at its full path; it may exist in neither place.
+/// saved, and then at its full path; it may exist in neither place. A detector, preset or field map that lay in the
+/// session's folder moves with it.
 Session loadSession(const std::filesystem::path& file);
 
 QJsonObject storeCuts(const Cuts& cuts);
 /// Reads the field map, if there is one. Throws Error.
 Cuts restoreCuts(const QJsonObject& stored, const Detector& detector);
+
+/// The part of that which no preset holds: the beam spot, the field and the masks. Restoring leaves what is not
+/// stored as it is, and throws Error.
+QJsonObject storeConditions(const Settings& settings, const std::vector<Mask>& masks);
+void restoreConditions(const QJsonObject& stored, const Detector& detector, Settings& settings,
+                       std::vector<Mask>& masks);
+
+/// The --field-units under which the map's file gives this map; empty if it needs none. Throws Error.
+std::string_view unitOfFieldMap(const FieldMap& map);
 
 } // namespace tracklens

@@ -6,6 +6,7 @@ target_compile_definitions(tracklens_test_window INTERFACE TRACKLENS_PROGRAM="$<
 add_dependencies(tracklens_test_window tracklens)
 
 tracklens_add_tests(. LINK tracklens_test_window PRECOMPILE [["gui/Precompiled.h"]])
+add_dependencies(DebugMenuTest tracklens-cli)
 
 foreach(scale 1.5 2)
     add_test(NAME PickingAtScale${scale} COMMAND ViewsTest picksWhatIsDrawnUnderThePointer)

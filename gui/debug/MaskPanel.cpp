@@ -1,0 +1,168 @@
+#include "gui/debug/MaskPanel.h"
+
+#include "gui/analysis/RichText.h"
+#include "gui/style/Widgets.h"
+#include "render/Shapes.h"
+
+#include <QBoxLayout>
+#include <QListWidget>
+#include <QToolButton>
+#include <QUrl>
+
+namespace tracklens {
+namespace {
+
+constexpr int mostRowsShown = 3;
+
+QString titleOf(const Mask& mask, const Event& event) {
+    const QString owner = toQString(mask.owner);
+    if (mask.kind == MaskKind::Layer)
+        return "layer " + owner;
+    if (mask.kind == MaskKind::Module)
+        return "module " + QString::number(mask.id) + " of " + owner;
+    return "hit " + QString::number(mask.id) + (mask.owner.empty() || mask.owner == event.name ? "" : " of " + owner);
+}
+
+QString hitsText(std::size_t count) {
+    return countText(count) + (count == 1 ? " hit" : " hits");
+}
+
+/// The mask that covers a hit as `mask` does: the command line's may name no event.
+bool isSame(const Mask& known, const Mask& mask) {
+    return known == mask || (known.kind == MaskKind::Hit && known == Mask{mask.kind, {}, mask.id});
+}
+
+} // namespace
+
+MaskPanel::MaskPanel(AppState& state) : m_state(state), m_title(makeLabel({}, "changed")), m_list(new QListWidget) {
+    setObjectName("masks");
+    m_list->setObjectName("mask list");
+    m_list->setAccessibleName("Masks");
+    m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* header = new QHBoxLayout;
+    header->addWidget(m_title, 1);
+    const auto addButton = [&](const QString& text, const QString& name, void (MaskPanel::*act)()) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setObjectName(name);
+        connect(button, &QToolButton::clicked, this, act);
+        header->addWidget(button);
+        return button;
+    };
+    QToolButton* unmask = addButton("Unmask", "unmask chosen", &MaskPanel::unmaskChosen);
+    addButton("Unmask all", "unmask all", &MaskPanel::unmaskAll);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(7, 0, 7, 2);
+    layout->setSpacing(2);
+    layout->addLayout(header);
+    layout->addWidget(m_list);
+    connect(m_list, &QListWidget::itemSelectionChanged, unmask,
+            [this, unmask] { unmask->setEnabled(!m_list->selectedItems().isEmpty()); });
+    connect(&state, &AppState::eventChanged, this, &MaskPanel::refresh);
+    hide();
+}
+
+void MaskPanel::refresh() {
+    const Event& event = *m_state.currentEvent();
+    m_list->clear();
+    setVisible(!m_state.masks().empty());
+    if (m_state.masks().empty())
+        return;
+    for (const Mask& mask : m_state.masks()) {
+        QString text = titleOf(mask, event);
+        text[0] = text[0].toUpper();
+        auto* item = new QListWidgetItem(
+            mask.kind == MaskKind::Hit ? text : text + ": " + hitsText(hitsUnder(mask, event).size()), m_list);
+        item->setToolTip(plainToolTip("--mask " + toQString(maskText(mask))));
+    }
+    std::size_t masked = 0;
+    for (Index hit = 0; hit < event.hits.size(); ++hit)
+        masked += isMasked(event, hit);
+    m_title->setText(hitsText(masked) + " masked");
+    m_list->setCurrentRow(m_list->count() - 1);
+    m_list->setFixedHeight(std::min(m_list->count(), mostRowsShown) * m_list->sizeHintForRow(0) +
+                           2 * m_list->frameWidth());
+}
+
+std::vector<Mask> MaskPanel::masksAroundSelection(MaskKind kind) const {
+    const Snapshot& snapshot = m_state.snapshot();
+    std::vector<Mask> masks;
+    const auto add = [&](const Mask& mask) {
+        if (std::ranges::count(masks, mask) == 0)
+            masks.push_back(mask);
+    };
+    for (const ObjectRef& object : m_state.selection().objects) {
+        const Event& event = withoutMasks(*snapshot.event);
+        if (object.kind == ObjectKind::Module && kind != MaskKind::Hit) {
+            if (const Module& module = (*event.modules)[object.index]; module.layer != noLayer)
+                add({kind, event.detector->layers[module.layer].name, kind == MaskKind::Module ? module.moduleId : 0});
+            continue;
+        }
+        for (const Index hit : hitsOf(snapshot, object)) {
+            if (event.hits[hit].layer != noLayer && (kind != MaskKind::Module || event.hits[hit].module != noIndex))
+                add(maskAround(event, hit, kind));
+        }
+    }
+    return masks;
+}
+
+bool MaskPanel::hasAll(const std::vector<Mask>& masks) const {
+    return std::ranges::all_of(masks, [&](const Mask& mask) {
+        return std::ranges::any_of(m_state.masks(), [&](const Mask& known) { return isSame(known, mask); });
+    });
+}
+
+void MaskPanel::toggle(const std::vector<Mask>& masks) {
+    // The selection may still be that of the event before.
+    if (masks.empty() || m_state.snapshot().event->detector != m_state.currentEvent()->detector)
+        return;
+    const bool unmasks = hasAll(masks);
+    std::vector<Mask> after = m_state.masks();
+    for (const Mask& mask : masks) {
+        if (unmasks)
+            std::erase_if(after, [&](const Mask& known) { return isSame(known, mask); });
+        else if (!hasAll({mask}))
+            after.push_back(mask);
+    }
+    m_state.changeMasks(after, unmasks ? "unmasking" : "masking");
+}
+
+void MaskPanel::unmaskAll() {
+    m_state.changeMasks({}, "unmasking");
+}
+
+void MaskPanel::unmaskChosen() {
+    std::vector<Mask> kept;
+    for (int row = 0; row < m_list->count(); ++row) {
+        if (!m_list->item(row)->isSelected())
+            kept.push_back(m_state.masks()[row]);
+    }
+    m_state.changeMasks(kept, "unmasking");
+}
+
+QString MaskPanel::html() const {
+    const std::vector<ObjectRef>& objects = m_state.selection().objects;
+    if (objects.size() != 1 || (objects[0].kind != ObjectKind::Hit && objects[0].kind != ObjectKind::Module))
+        return {};
+    std::array<QStringList, 2> links; // to mask, and to unmask
+    for (const MaskKind kind : {MaskKind::Hit, MaskKind::Module, MaskKind::Layer}) {
+        const std::vector<Mask> masks = masksAroundSelection(kind);
+        if (!masks.empty() && (kind != MaskKind::Hit || objects[0].kind == ObjectKind::Hit))
+            links[hasAll(masks)] << rich::link(
+                "mask:" + QString::number(static_cast<int>(kind)),
+                std::array{"the hit", "the module", "the layer"}[static_cast<int>(kind)]);
+    }
+    if (!links[1].isEmpty())
+        return rich::paragraph("<b>" + rich::tinted("Masked.", Theme::current().changed) + "</b> Unmask " +
+                               links[1].join(", "));
+    return links[0].isEmpty() ? "" : rich::paragraph(rich::muted("Mask ") + links[0].join(rich::muted(", ")));
+}
+
+void MaskPanel::followLink(const QUrl& url) {
+    if (url.scheme() == "mask")
+        toggle(masksAroundSelection(static_cast<MaskKind>(url.path().toInt())));
+}
+
+} // namespace tracklens
