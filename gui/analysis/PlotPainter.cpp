@@ -1,13 +1,9 @@
 #include "gui/analysis/PlotPainter.h"
 
-#include "engine/io/OutputFile.h"
-#include "engine/model/Error.h"
 #include "gui/Text.h"
 #include "gui/style/Theme.h"
 
-#include <QBuffer>
 #include <QPainter>
-#include <QPdfWriter>
 
 namespace tracklens {
 namespace {
@@ -262,42 +258,6 @@ PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& p
     if (yAxis)
         *yAxis = plot.yAxis();
     return plot.paint();
-}
-
-void savePlot(const std::filesystem::path& file, const PlotPicture& picture) {
-    const QString extension = toQString(file.extension().string()).toLower();
-    if (extension == ".csv")
-        return writeFileAtomically(file, formatPlotCsv(picture.plot));
-    const QSize size(640, 440);
-    const auto paintOn = [&](QPaintDevice& device) {
-        QPainter painter(&device);
-        QFont font = painter.font();
-        font.setPixelSize(14);
-        painter.setFont(font);
-        painter.fillRect(QRect({}, size), Qt::white);
-        paintPlot(painter, QRectF({}, size).adjusted(6, 4, -4, -4), picture, Theme::light());
-    };
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    if (extension == ".pdf") {
-        QPdfWriter writer(&buffer);
-        writer.setTitle(toQString(picture.plot.title));
-        writer.setCreator("TrackLens");
-        writer.setResolution(72);
-        writer.setPageSize(QPageSize(size, QPageSize::Point, {}, QPageSize::ExactMatch));
-        writer.setPageMargins({});
-        paintOn(writer);
-    } else if (extension == ".png") {
-        constexpr int magnification = 3;
-        QImage image(size * magnification, QImage::Format_RGB32);
-        image.setDevicePixelRatio(magnification);
-        paintOn(image);
-        if (!image.save(&buffer, "PNG"))
-            throw Error("the plot could not be encoded as PNG");
-    } else {
-        throw Error(file.string() + ": a plot is saved as .pdf, .png or .csv");
-    }
-    writeFileAtomically(file, buffer.data().toStdString());
 }
 
 } // namespace tracklens

@@ -3,6 +3,7 @@
 #include "engine/io/OutputFile.h"
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
+#include "gui/files/Encoding.h"
 #include "gui/style/Theme.h"
 #include "gui/tables/TablePanel.h"
 #include "gui/views/ViewArea.h"
@@ -10,7 +11,6 @@
 
 #include <QBuffer>
 #include <QPainter>
-#include <QPdfWriter>
 #include <QSvgGenerator>
 
 namespace tracklens {
@@ -34,13 +34,6 @@ void decorate(QPainter& painter, const Frame& frame, SceneState& scene) {
     paintAnnotations(painter, frame, scene.palette(), {scene.options().axes, scene.options().legend});
 }
 
-std::string toPng(const QImage& image) {
-    QBuffer buffer;
-    if (!image.save(&buffer, "PNG"))
-        throw Error("the picture could not be encoded as PNG");
-    return buffer.data().toStdString();
-}
-
 std::string picture(MainWindow& window, const ExportRequest& request) {
     Frame frame = window.views().renderer().drawAndWait(frameFor(window, request));
     if (frame.image.isNull())
@@ -62,26 +55,18 @@ std::string drawing(MainWindow& window, const ExportRequest& request, bool asPdf
         paintScene(painter, frame.scene, frame.viewport(), frame.options.roominess);
         decorate(painter, frame, window.scene());
     };
+    if (asPdf)
+        return toPdf(title, frame.size, paintOn);
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    if (asPdf) {
-        QPdfWriter writer(&buffer);
-        writer.setTitle(title);
-        writer.setCreator("TrackLens");
-        writer.setResolution(72);
-        writer.setPageSize(QPageSize(frame.size, QPageSize::Point, {}, QPageSize::ExactMatch));
-        writer.setPageMargins({});
-        paintOn(writer);
-    } else {
-        QSvgGenerator generator;
-        generator.setOutputDevice(&buffer);
-        generator.setTitle(title);
-        generator.setDescription("Drawn by TrackLens");
-        generator.setResolution(96);
-        generator.setSize(request.size);
-        generator.setViewBox(QRectF({}, frame.size));
-        paintOn(generator);
-    }
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setTitle(title);
+    generator.setDescription("Drawn by TrackLens");
+    generator.setResolution(96);
+    generator.setSize(request.size);
+    generator.setViewBox(QRectF({}, frame.size));
+    paintOn(generator);
     return buffer.data().toStdString();
 }
 

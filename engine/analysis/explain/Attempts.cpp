@@ -44,9 +44,8 @@ public:
 
     std::vector<Attempt> run() {
         for (const Index hit : m_hits) {
-            const auto all = m_explainer.m_tracksOnHits.begin();
-            m_nearTracks.insert(m_nearTracks.end(), all + m_explainer.m_firstTrackOnHit[hit],
-                                all + m_explainer.m_firstTrackOnHit[hit + 1]);
+            const std::span<const Index> tracks = m_explainer.m_tracksByHit[hit];
+            m_nearTracks.insert(m_nearTracks.end(), tracks.begin(), tracks.end());
         }
         std::ranges::sort(m_nearTracks);
         m_nearTracks.erase(std::unique(m_nearTracks.begin(), m_nearTracks.end()), m_nearTracks.end());

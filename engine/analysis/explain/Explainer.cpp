@@ -4,7 +4,6 @@
 #include "engine/reco/cells/Fishbone.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tracklens {
 namespace {
@@ -24,23 +23,13 @@ double quotient(Ratio cos2) {
 Explainer::Explainer(std::shared_ptr<const Event> event, const Settings& settings, std::shared_ptr<const Result> result,
                      const MatchRule& rule)
     : m_event(std::move(event)), m_settings(settings), m_result(std::move(result)), m_rule(rule),
-      m_inspector(m_event, settings), m_cellsEndingOn(m_event->hits.size()) {
+      m_inspector(m_event, settings), m_cellsEndingOn(m_event->hits.size()),
+      m_tracksByHit(*m_result, m_event->hits.size()) {
     if (!m_result->graph)
         throw Error("an explanation needs a finished reconstruction with its cells and links");
     for (const Cell& cell : m_result->graph->cells) {
         std::span<const Cell>& group = m_cellsEndingOn[cell.outer];
         group = {group.empty() ? &cell : group.data(), group.size() + 1};
-    }
-    m_firstTrackOnHit.assign(m_event->hits.size() + 1, 0);
-    for (const Track& track : m_result->tracks) {
-        for (const Index hit : m_result->hitsOf(track))
-            ++m_firstTrackOnHit[hit];
-    }
-    std::partial_sum(m_firstTrackOnHit.begin(), m_firstTrackOnHit.end(), m_firstTrackOnHit.begin());
-    m_tracksOnHits.resize(m_firstTrackOnHit.back());
-    for (Index track = 0; track < m_result->tracks.size(); ++track) {
-        for (const Index hit : m_result->hitsOf(m_result->tracks[track]))
-            m_tracksOnHits[--m_firstTrackOnHit[hit]] = track;
     }
 }
 

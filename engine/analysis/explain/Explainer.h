@@ -2,6 +2,7 @@
 
 #include "engine/analysis/PreparedTruth.h"
 #include "engine/analysis/explain/Explanation.h"
+#include "engine/model/TracksByHit.h"
 
 namespace tracklens {
 
@@ -56,8 +57,7 @@ private:
     MatchRule m_rule;
     Inspector m_inspector;
     std::vector<std::span<const Cell>> m_cellsEndingOn;
-    std::vector<Index> m_firstTrackOnHit; ///< by hit, into the next
-    std::vector<Index> m_tracksOnHits;
+    TracksByHit m_tracksByHit;
 };
 
 /// Such as "BPix1 → BPix2 → BPix3".
