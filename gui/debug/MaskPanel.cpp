@@ -65,11 +65,11 @@ MaskPanel::MaskPanel(AppState& state) : m_state(state), m_title(makeLabel({}, "c
 }
 
 void MaskPanel::refresh() {
-    const Event& event = *m_state.currentEvent();
     m_list->clear();
     setVisible(!m_state.masks().empty());
     if (m_state.masks().empty())
         return;
+    const Event& event = *m_state.currentEvent();
     for (const Mask& mask : m_state.masks()) {
         QString text = titleOf(mask, event);
         text[0] = text[0].toUpper();
