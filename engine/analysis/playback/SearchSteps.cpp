@@ -1,0 +1,174 @@
+// The depth-first search. It follows the graph's links in the engine's order, and looks up in the result which paths
+// the engine stored.
+
+#include "engine/analysis/playback/Script.h"
+
+#include <set>
+
+namespace tracklens {
+namespace {
+
+constexpr std::size_t mostMovesOfExample = 12;
+constexpr std::size_t mostMovesOfSubject = 40;
+
+/// The search from one outermost cell, move by move.
+class Walk {
+public:
+    Walk(Script& script, Index root, std::size_t room) : m_script(script), m_root(root), m_room(room) {
+        std::vector<Index> path{root};
+        descend(path);
+    }
+
+    std::size_t moveCount() const { return m_moves.size(); }
+    bool isWhole() const { return m_isWhole; }
+
+    void addSteps() const {
+        std::set<Index> cells{m_root};
+        for (const Move& move : m_moves)
+            cells.insert(move.path.back());
+        std::set<Index> hits;
+        for (const Index cell : cells)
+            hits.insert({cellAt(cell).inner, cellAt(cell).outer});
+        const IndexSpan focus = m_script.keep({hits.begin(), hits.end()});
+        const StepGroup tree{StepItems::Cells, StepRole::Context, m_script.keep({cells.begin(), cells.end()})};
+        const StepGroup points{StepItems::Hits, StepRole::Subject, focus};
+        m_script.addCloseUp(Chapter::Search, "The search starts at the outside",
+                            "No live cell continues this cell " + m_script.cellName(m_root) +
+                                " outward, so a track may end here. The search follows its links towards the beam, "
+                                "as deep as they go before it tries another.",
+                            {tree, {StepItems::Cells, StepRole::Fresh, m_script.keep({m_root}), "this move"}, points},
+                            focus);
+        std::vector<Index> stored;
+        std::size_t depthBefore = 1;
+        for (const Move& move : m_moves) {
+            const IndexSpan path = m_script.keep(move.path);
+            const bool isKilled = wasKilledEarly(path.back());
+            std::string sentence = path.size() > depthBefore ? "It steps inward to " : "It backs up, and tries ";
+            sentence += "a cell " + m_script.cellName(path.back()) + outcomeOf(move);
+            if (!m_isWhole && &move == &m_moves.back())
+                sentence += " The rest of this search is not shown move by move.";
+            if (move.track != noIndex)
+                stored.push_back(move.track);
+            m_script.addCloseUp(Chapter::Search,
+                                isKilled                ? "A dead end"
+                                : move.track != noIndex ? "N-tuplet " + std::to_string(move.track) + " is stored"
+                                                        : "One cell deeper",
+                                std::move(sentence),
+                                {tree,
+                                 {StepItems::Ntuplets, StepRole::Context, m_script.keep(stored), "stored"},
+                                 {StepItems::Cells, StepRole::Kept, path.first(path.size() - 1), "the path"},
+                                 {StepItems::Cells, isKilled ? StepRole::Rejected : StepRole::Fresh, path.last(1),
+                                  isKilled ? "killed" : "this move"},
+                                 points},
+                                focus);
+            depthBefore = path.size();
+        }
+    }
+
+private:
+    struct Move {
+        std::vector<Index> path; ///< cells, the outermost first
+        Index track;
+    };
+
+    const Cell& cellAt(Index cell) const { return m_script.graph.cells[cell]; }
+    bool wasKilledEarly(Index cell) const { return cellAt(cell).killed && !cellAt(cell).onTrack; }
+
+    void descend(std::vector<Index>& path) {
+        for (const Link& link : m_script.linksInto(path.back())) {
+            if (m_moves.size() == m_room) {
+                m_isWhole = false;
+                return;
+            }
+            path.push_back(link.inner);
+            m_moves.push_back({path, trackOf(path)});
+            if (!wasKilledEarly(link.inner))
+                descend(path);
+            path.pop_back();
+        }
+    }
+
+    Index trackOf(const std::vector<Index>& path) const {
+        const Result& result = m_script.result;
+        // The engine stores the n-tuplets in the order of their last cells.
+        const auto lastCell = [&](const Track& track) { return result.cellsOf(track).back(); };
+        for (const Track& track : std::ranges::equal_range(result.tracks, m_root, {}, lastCell)) {
+            const IndexSpan cells = result.cellsOf(track);
+            if (std::equal(cells.begin(), cells.end(), path.rbegin(), path.rend()))
+                return static_cast<Index>(&track - result.tracks.data());
+        }
+        return noIndex;
+    }
+
+    std::string outcomeOf(const Move& move) const {
+        if (wasKilledEarly(move.path.back()))
+            return ", but the fishbone has killed that one.";
+        const std::string length = ". The path has " + counted(move.path.size() + 1, "layer");
+        if (move.track != noIndex) {
+            const Track& track = m_script.track(move.track);
+            const std::size_t twins = track.hitCount - track.layerCount;
+            return length + " and begins on a starting pair, so it is stored" +
+                   (twins > 0 ? ", with " + counted(twins, "twin hit") + " from the fishbone." : ".");
+        }
+        return length + (m_script.explainer.inspector().startsTracks(cellAt(move.path.back()).pair)
+                             ? ", fewer than minHitsPerNtuplet."
+                             : ", but no track may begin on this pair of layers.");
+    }
+
+    Script& m_script;
+    Index m_root;
+    std::size_t m_room;
+    std::vector<Move> m_moves;
+    bool m_isWhole = true;
+};
+
+void addWalks(Script& script) {
+    const auto rootOf = [&](Index track) { return script.result.cellsOf(script.track(track)).back(); };
+    std::size_t room = script.hasSubject() ? mostMovesOfSubject : mostMovesOfExample;
+    const Walk first(script, rootOf(script.example), room);
+    first.addSteps();
+    room -= first.moveCount();
+    std::set<Index> done{rootOf(script.example)};
+    for (const Index track : script.hasSubject() ? script.ntuplets : IndexSpan()) {
+        if (!done.insert(rootOf(track)).second)
+            continue;
+        const Walk walk(script, rootOf(track), room);
+        if (!walk.isWhole())
+            break;
+        walk.addSteps();
+        room -= walk.moveCount();
+    }
+}
+
+} // namespace
+
+void addSearchSteps(Script& script) {
+    if (script.ntuplets.empty()) {
+        if (!script.links.empty())
+            script.add(Chapter::Search, "No n-tuplets",
+                       "No path of live, linked cells" + script.where() +
+                           " begins on a starting pair and has minHitsPerNtuplet layers.",
+                       {{StepItems::Links, StepRole::Context, script.links}, script.backdrop()});
+        return;
+    }
+    addWalks(script);
+    for (Index depth = 1;; ++depth) {
+        const auto grows = [&](Index track) { return script.track(track).layerCount > depth; };
+        const IndexSpan growing = script.keepIf(script.ntuplets, grows);
+        if (growing.empty())
+            break;
+        const IndexSpan complete = script.keepIf(script.ntuplets, std::not_fn(grows));
+        script.add(Chapter::Search, "All searches, " + counted(depth, "cell") + " deep",
+                   depth == 1 ? "Such a search runs from every outermost cell, all at the same time. Together they "
+                                "will store " +
+                                    counted(growing.size(), "n-tuplet") + script.where() + "."
+                              : "One cell nearer the beam, there are paths of " + counted(depth + 1, "layer") +
+                                    " for " + counted(growing.size(), "n-tuplet") + " of the " +
+                                    counted(script.ntuplets.size(), "n-tuplet") + script.where() + ".",
+                   {{StepItems::Ntuplets, StepRole::Kept, complete, "complete"},
+                    {StepItems::Ntuplets, StepRole::Fresh, growing, "growing", 0, depth},
+                    script.backdrop()});
+    }
+}
+
+} // namespace tracklens
