@@ -8,6 +8,8 @@
 #include "gui/panels/InspectorPanel.h"
 #include "gui/panels/ScenePanel.h"
 #include "gui/panels/StatusWidgets.h"
+#include "gui/playback/PlaybackBar.h"
+#include "gui/playback/Player.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
 #include "gui/tables/TablePanel.h"
@@ -82,6 +84,7 @@ MainWindow::MainWindow(const CommonOptions& options)
 
     m_analysis = std::make_unique<Analysis>(*this);
     new Debugging(*this);
+    addPlayback(*this);
     m_tabs->addTab(new ScanPanel(*this), "Scan");
     m_tabs->addTab(new TunerPanel(*this), "Tuner");
 
@@ -215,7 +218,7 @@ void MainWindow::restoreLayout(const QJsonObject& layout) {
 }
 
 bool MainWindow::isSettled() const {
-    return !m_state.isBusy() && m_views->isUpToDate();
+    return !m_state.isBusy() && m_views->isUpToDate() && !playerOf(*this).isBusy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

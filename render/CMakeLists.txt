@@ -8,3 +8,6 @@ vtk_module_autoinit(TARGETS tracklens_render MODULES ${VTK_LIBRARIES})
 # These are run once for a file, and are slow to optimise.
 file(GLOB exporters export/*.cpp)
 set_source_files_properties(${exporters} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(export/VideoFile.cpp PROPERTIES COMPILE_OPTIONS -O1)
+find_package(VTK REQUIRED COMPONENTS IOOggTheora)
+target_link_libraries(tracklens_render PUBLIC tracklens_analysis PRIVATE VTK::IOOggTheora)

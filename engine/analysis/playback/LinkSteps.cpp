@@ -64,8 +64,9 @@ void addLinks(Script& script, IndexSpan linked) {
     const StepGroup cells{StepItems::Cells, StepRole::Context, script.cells};
     const auto addBatch = [&](const std::string& place, IndexSpan before, IndexSpan batch) {
         script.add(Chapter::Links, "Links at " + place,
-                   "Every cell is tried against those before it. That gives " + counted(batch.size(), "link") +
-                       script.where() + " with the shared hit on " + place + ".",
+                   "Every cell that begins on " + place +
+                       " is tried against those that end on the same hit. That gives " + counted(batch.size(), "link") +
+                       script.where() + ".",
                    {cells,
                     {StepItems::Links, StepRole::Kept, before, "earlier"},
                     {StepItems::Links, StepRole::Fresh, batch, "new"},

@@ -158,13 +158,16 @@ void addSearchSteps(Script& script) {
         if (growing.empty())
             break;
         const IndexSpan complete = script.keepIf(script.ntuplets, std::not_fn(grows));
-        script.add(Chapter::Search, "All searches, " + counted(depth, "cell") + " deep",
-                   depth == 1 ? "Such a search runs from every outermost cell, all at the same time. Together they "
-                                "will store " +
-                                    counted(growing.size(), "n-tuplet") + script.where() + "."
-                              : "One cell nearer the beam, there are paths of " + counted(depth + 1, "layer") +
-                                    " for " + counted(growing.size(), "n-tuplet") + " of the " +
-                                    counted(script.ntuplets.size(), "n-tuplet") + script.where() + ".",
+        const std::string tally = counted(growing.size(), "n-tuplet") + script.where();
+        const std::string sentence =
+            depth == 1
+                ? "Such a search runs from every outermost cell, all at the same time. Together they will store " +
+                      tally + "."
+            : complete.empty()
+                ? "Each search takes one more cell towards the beam, and so has " + counted(depth + 1, "layer") + "."
+                : "The shorter paths are complete. The searches go on to " + counted(depth + 1, "layer") + " for " +
+                      tally + ".";
+        script.add(Chapter::Search, "All searches, " + counted(depth, "cell") + " deep", sentence,
                    {{StepItems::Ntuplets, StepRole::Kept, complete, "complete"},
                     {StepItems::Ntuplets, StepRole::Fresh, growing, "growing", 0, depth},
                     script.backdrop()});

@@ -51,7 +51,8 @@ public:
                                             {StepItems::Vertices, StepRole::ByVertex, m_all}};
         const VertexParameters& cuts = m_script.parameters.vertex;
         add("Clustering in z",
-            "Tracks within " + roundedText(cuts.eps) + " cm of each other (vertex.eps) are grouped" +
+            "Tracks of at least " + counted(cuts.minLayers, "layer") + " and " + roundedText(cuts.ptMin) +
+                " GeV are grouped if they lie within " + roundedText(cuts.eps) + " cm (vertex.eps)" +
                 (cuts.usePeakSearch ? ", and each group is searched for peaks"
                  : cuts.doSplitting ? ", and a group that fits badly is split"
                                     : "") +
@@ -102,7 +103,8 @@ private:
             "Most collisions are soft, and the one of interest throws out hard tracks. So each vertex sums the squares "
             "of its tracks' pT, each capped at " +
                 roundedText(m_script.parameters.vertex.ptMax) + " GeV so that one fake cannot win.",
-            {{StepItems::TracksOnBeam, StepRole::Context, joined}, {StepItems::VertexSums, StepRole::Fresh, m_all}});
+            {{StepItems::TracksOnBeam, StepRole::Context, joined},
+             {StepItems::VertexSums, StepRole::Fresh, m_all, "stems to √Σ pT²"}});
         add("The vertices are sorted",
             "The largest sum comes first: vertex 0, with " + roundedText(m_vertices[0].sumPt2) + " GeV²" +
                 (m_vertices.size() > 1 ? " against " + roundedText(m_vertices[1].sumPt2) + " GeV² for the next" : "") +

@@ -1,0 +1,332 @@
+#include "gui/playback/Player.h"
+
+#include "gui/views/ViewArea.h"
+#include "render/playback/StepScene.h"
+
+namespace tracklens {
+namespace {
+
+/// Up to this many cells the steps are made at once, so that the picture does not blink while a cut is dragged.
+constexpr std::size_t mostCellsAtOnce = 300'000;
+
+ObjectRef onlySelected(const AppState& state) {
+    const std::vector<ObjectRef>& objects = state.selection().objects;
+    return objects.size() == 1 ? objects.front() : ObjectRef();
+}
+
+std::vector<Index> selectedSubject(const AppState& state) {
+    const ObjectRef object = onlySelected(state);
+    const bool suits = object.kind == ObjectKind::Track || object.kind == ObjectKind::Particle;
+    return suits ? hitsOf(state.snapshot(), object) : std::vector<Index>();
+}
+
+} // namespace
+
+Player::Player(SceneState& scene, ViewArea& views)
+    : QObject(&views), m_scene(scene), m_state(scene.state()), m_views(views) {
+    m_motion.setStartValue(0.0);
+    m_motion.setEndValue(1.0);
+    m_motion.setEasingCurve(QEasingCurve::InOutQuad);
+    connect(&m_motion, &QVariantAnimation::valueChanged, this, [this](const QVariant& value) {
+        if (m_motion.state() == QAbstractAnimation::Running)
+            move(value.toDouble());
+    });
+    m_dwell.setSingleShot(true);
+    connect(&m_dwell, &QTimer::timeout, this, &Player::advance);
+}
+
+double Player::secondsFor(const PlaybackStep& step) {
+    constexpr double lettersPerSecond = 40;
+    return 1.5 + static_cast<double>(step.sentence.size()) / lettersPerSecond;
+}
+
+Player::Cameras Player::cameras() const {
+    Cameras cameras;
+    std::ranges::transform(allViews, cameras.begin(), [this](ViewKind kind) { return m_views.view(kind).camera(); });
+    return cameras;
+}
+
+void Player::open() {
+    if (isOpen())
+        return;
+    m_open = std::make_unique<QObject>();
+    connect(&m_state, &AppState::snapshotChanged, m_open.get(), [this] { refresh(); });
+    connect(&m_state, &AppState::activityChanged, m_open.get(), [this] {
+        if ((m_state.activity() == Activity::Stopped) != (m_source == nullptr))
+            refresh();
+    });
+    connect(&m_state, &AppState::selectionChanged, m_open.get(), [this] { followSelection(); });
+    connect(&m_scene, &SceneState::optionsChanged, m_open.get(), [this] {
+        if (m_part == PlayedPart::Region && m_region != m_scene.options().region)
+            setPart(canPlay(PlayedPart::Region) ? PlayedPart::Region : PlayedPart::Event);
+        else
+            refresh();
+    });
+    const auto& event = m_state.snapshot().event;
+    m_event = event && event->unmasked ? event->unmasked : event;
+    m_detectorBefore = event ? event->detector : nullptr;
+    m_viewsBefore = m_views.shownViews();
+    m_camerasBefore = cameras();
+    m_directedViews = 0;
+    m_anchors = m_state.anchors();
+    m_chapter = Chapter::Hits;
+    m_placeInChapter = 0;
+    setPart(canPlay(PlayedPart::Selection) ? PlayedPart::Selection
+            : canPlay(PlayedPart::Region)  ? PlayedPart::Region
+                                           : PlayedPart::Event);
+    m_scene.setSubstitute([this](Scene& scene, const Snapshot&, const Palette& palette) {
+        followSnapshot(); // the views hear of a new snapshot first
+        if (const PlaybackStep* current = step())
+            addStep(scene, *m_playback, *current, palette, m_progress);
+    });
+}
+
+void Player::close() {
+    if (!isOpen())
+        return;
+    m_open.reset();
+    m_job.cancel();
+    m_motion.stop();
+    m_dwell.stop();
+    m_playing = false;
+    m_playback.reset();
+    m_source.reset();
+    m_event.reset();
+    m_subject.clear();
+    m_scene.setSubstitute({});
+    if (m_directedViews != 0) {
+        m_views.setShownViews(m_viewsBefore);
+        for (const ViewKind kind : allViews)
+            m_views.view(kind).setCamera(m_camerasBefore[static_cast<std::size_t>(kind)]);
+        if (m_state.snapshot().event->detector != m_detectorBefore)
+            m_views.resetCameras();
+    }
+    m_detectorBefore.reset();
+    emit changed();
+}
+
+bool Player::canPlay(PlayedPart part) const {
+    if (part == PlayedPart::Region)
+        return m_scene.options().region.enabled;
+    return part == PlayedPart::Event || !m_subject.empty() || !selectedSubject(m_state).empty();
+}
+
+void Player::setPart(PlayedPart part) {
+    if (!isOpen() || !canPlay(part))
+        return;
+    m_part = part;
+    if (std::vector<Index> selected = selectedSubject(m_state); !selected.empty())
+        m_subject = std::move(selected);
+    m_region = m_scene.options().region;
+    m_probe = onlySelected(m_state).kind == ObjectKind::Hit && part != PlayedPart::Selection
+                  ? onlySelected(m_state).index
+                  : noIndex;
+    rebuild();
+    refresh();
+}
+
+void Player::followSelection() {
+    // The anchors change only when the user chooses, not when a selection follows its hits through new cuts.
+    if (std::exchange(m_anchors, m_state.anchors()) != m_state.anchors()) {
+        const ObjectRef object = onlySelected(m_state);
+        if (m_part == PlayedPart::Selection && !selectedSubject(m_state).empty())
+            return setPart(m_part);
+        if (object.kind == ObjectKind::Hit && m_chapter <= Chapter::Window) {
+            m_probe = object.index;
+            m_chapter = Chapter::Window;
+            m_placeInChapter = 0;
+            rebuild();
+            return refresh();
+        }
+    }
+    emit changed();
+}
+
+void Player::refresh() {
+    followSnapshot();
+    m_motion.stop();
+    direct(false);
+    m_scene.rebuildScene();
+    emit changed();
+}
+
+void Player::followSnapshot() {
+    const Snapshot& snapshot = m_state.snapshot();
+    const auto& event = snapshot.event && snapshot.event->unmasked ? snapshot.event->unmasked : snapshot.event;
+    if (std::exchange(m_event, event) != event) {
+        m_subject.clear();
+        m_probe = noIndex;
+        m_part = m_part == PlayedPart::Selection ? PlayedPart::Event : m_part;
+    }
+    if (m_source != (m_state.activity() == Activity::Stopped ? nullptr : snapshot.result))
+        rebuild();
+}
+
+void Player::rebuild() {
+    const Snapshot& snapshot = m_state.snapshot();
+    m_job.cancel();
+    m_playback.reset();
+    m_failure.clear();
+    m_source = m_state.activity() == Activity::Stopped ? nullptr : snapshot.result;
+    if (!m_source || !m_source->graph)
+        return;
+    PlaybackScope scope{.probe = m_probe};
+    if (m_part == PlayedPart::Selection)
+        scope.subject = m_subject;
+    else if (m_part == PlayedPart::Region)
+        scope.region = [region = m_region](double eta, double phi) { return region.contains(eta, phi); };
+    const auto make = [snapshot, scope](const std::stop_token& stop) {
+        return makePlayback(snapshot.event, snapshot.settings, snapshot.result, scope, stop);
+    };
+    if (snapshot.graph().cells.size() <= mostCellsAtOnce) {
+        try {
+            adopt(make({}));
+        } catch (const std::exception& error) {
+            m_failure = QString::fromUtf8(error.what());
+        }
+        return;
+    }
+    m_job.start(
+        [this, make](const std::stop_token& stop) {
+            return [this, playback = make(stop)] {
+                adopt(playback);
+                refresh();
+            };
+        },
+        [this](const QString& message) {
+            m_failure = message;
+            emit changed();
+        });
+}
+
+void Player::adopt(std::shared_ptr<const Playback> playback) {
+    m_playback = std::move(playback);
+    m_probe = m_playback->probe; // so that the close-ups stay put while a cut is dragged
+    const auto& steps = m_playback->steps;
+    const auto chapter = std::ranges::equal_range(steps, m_chapter, {}, &PlaybackStep::chapter);
+    const auto place = std::clamp<std::ptrdiff_t>(std::ssize(chapter) - 1, 0, m_placeInChapter);
+    m_position = static_cast<int>(chapter.begin() - steps.begin() + place);
+    m_progress = 1;
+}
+
+QString Player::status() const {
+    if (m_playback)
+        return {};
+    if (m_job.isBusy() || m_state.isBusy())
+        return "The steps are being prepared…";
+    if (!m_failure.isEmpty())
+        return m_failure;
+    return m_state.activity() == Activity::Empty ? "No event is open."
+                                                 : "The reconstruction did not finish, so there are no steps to show.";
+}
+
+void Player::goTo(int position) {
+    setPlaying(false);
+    show(position, false);
+}
+
+void Player::goTo(Chapter chapter) {
+    setPlaying(false);
+    m_chapter = chapter;
+    m_placeInChapter = 0;
+    if (m_playback) {
+        adopt(m_playback);
+        refresh();
+    }
+}
+
+void Player::stepBy(int steps) {
+    setPlaying(false);
+    if (m_position + steps >= 0 && m_position + steps < count())
+        show(m_position + steps, steps > 0);
+}
+
+void Player::show(int position, bool withMotion) {
+    if (!m_playback)
+        return;
+    const auto& steps = m_playback->steps;
+    m_position = std::clamp(position, 0, count() - 1);
+    m_chapter = step()->chapter;
+    m_placeInChapter =
+        m_position - static_cast<int>(std::ranges::find(steps, m_chapter, &PlaybackStep::chapter) - steps.begin());
+    m_motion.stop();
+    m_progress = withMotion ? 0 : 1;
+    m_scene.rebuildScene();
+    direct(withMotion);
+    if (withMotion) {
+        m_motion.setDuration(static_cast<int>(1000 * motionSeconds / std::max(m_speed, 1.0)));
+        m_motion.start();
+    }
+    emit changed();
+}
+
+void Player::direct(bool withMotion) {
+    const auto interrupted = std::exchange(m_movingFrom, {});
+    if (!m_directs || !m_playback)
+        return;
+    const unsigned shown = m_views.shownViews();
+    for (const ViewKind kind : allViews) {
+        const auto slot = static_cast<std::size_t>(kind);
+        EventView& view = m_views.view(kind);
+        const Projection projection{kind, m_scene.options().fisheye, m_scene.extent()};
+        const Camera camera = stepCamera(*m_playback, *step(), projection, view.camera());
+        // What the user has zoomed or moved stays, until a step looks at something else.
+        const Camera before = std::exchange(m_directed[slot], camera);
+        if (m_directedViews != 0 && !interrupted[slot] && before.target == camera.target &&
+            before.halfWidth == camera.halfWidth)
+            continue;
+        if (withMotion && (shown & bit(kind)))
+            m_movingFrom[slot] = view.camera();
+        else
+            view.setCamera(camera);
+    }
+    if (std::exchange(m_directedViews, viewsOf(*step())) != viewsOf(*step()))
+        m_views.setShownViews(m_directedViews);
+}
+
+void Player::move(double progress) {
+    m_progress = progress;
+    m_scene.rebuildScene();
+    for (std::size_t slot = 0; slot < allViews.size(); ++slot) {
+        if (m_movingFrom[slot])
+            m_views.view(allViews[slot]).setCamera(cameraBetween(*m_movingFrom[slot], m_directed[slot], progress));
+    }
+    if (progress == 1)
+        m_movingFrom = {};
+}
+
+void Player::setDirects(bool directs) {
+    m_directs = directs;
+    if (directs)
+        m_directedViews = 0;
+    if (isOpen())
+        refresh();
+}
+
+void Player::setPlaying(bool playing) {
+    playing = playing && m_playback;
+    if (std::exchange(m_playing, playing) == playing)
+        return;
+    m_dwell.stop();
+    if (playing) {
+        show(m_position + 1 < count() ? m_position + 1 : 0, true);
+        m_dwell.start(static_cast<int>(1000 * secondsFor(*step()) / m_speed));
+    }
+    emit changed();
+}
+
+void Player::advance() {
+    constexpr int retryMilliseconds = 50;
+    if (!m_playback && !m_job.isBusy())
+        return setPlaying(false);
+    if (isBusy() || !m_views.isUpToDate())
+        return m_dwell.start(retryMilliseconds);
+    if (m_position + 1 < count())
+        show(m_position + 1, true);
+    if (m_position + 1 < count())
+        m_dwell.start(static_cast<int>(1000 * secondsFor(*step()) / m_speed));
+    else
+        setPlaying(false);
+}
+
+} // namespace tracklens
