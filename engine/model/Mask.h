@@ -24,7 +24,7 @@ void validate(const std::vector<Mask>& masks, const Detector& detector);
 
 /// The event as it was read.
 inline const Event& withoutMasks(const Event& event) {
-    return event.unmasked ? *event.unmasked : event;
+    return event.unmasked ? *event.unmasked : event; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 inline bool isMasked(const Event& event, Index hit) {
