@@ -32,10 +32,13 @@ CpuBackend::CpuBackend(int threads) : m_threads(tbb::info::default_concurrency()
 CpuBackend::~CpuBackend() = default;
 
 Memory::Block CpuBackend::allocate(std::size_t bytes) {
-    Block block(std::calloc(bytes, 1), std::free);
-    if (!block)
+    constexpr std::size_t cacheLine = 64;
+    std::size_t room = bytes + cacheLine;
+    void* const whole = std::calloc(room, 1);
+    if (!whole)
         throw std::bad_alloc();
-    return block;
+    void* start = whole;
+    return {std::align(cacheLine, bytes, start, room), [whole](void*) { std::free(whole); }};
 }
 
 void CpuBackend::write(void* target, const void* host, std::size_t bytes) {

@@ -13,6 +13,9 @@
 
 namespace tracklens {
 
+template <class Step>
+concept ChunkStep = requires { Step::chunkSize; };
+
 /// Runs steps (see Steps.h) in chunks of items, on oneTBB's threads, with AVX2 where the processor has it.
 class CpuBackend : public Memory {
 public:
@@ -39,19 +42,17 @@ public:
     template <class Step>
     void forEach(Extent extent, const Step& step) {
         inChunks(extent.size(), largestChunk, [&](Index first, Index end) {
+            const Step own = step; // no store can change a copy, so its pointers stay in registers
             for (Index item = first; item < end; ++item)
-                step(item);
+                own(item);
         });
     }
 
     template <class Step>
     void sum(Extent extent, Counts* totals, const Step& step) {
-        inChunks(extent.size(), largestChunk, [&](Index first, Index end) {
-            Counts counts{};
+        sumChunks(extent, largestChunk, totals, [&](Index first, Index end, Counts& counts) {
             for (Index item = first; item < end; ++item)
                 step(item, counts);
-            for (std::size_t k = 0; k < counts.size(); ++k)
-                fetchAdd((*totals)[k], counts[k]);
         });
     }
 
@@ -69,9 +70,7 @@ public:
                 count += (new (&states[item - first]) State(step.count(item, meter)))->count;
             }
             std::uint64_t offset = relay.pass(first, end, count);
-            if (offset + count > output.limit)
-                meter.admits(offset + count);
-            if (offset + count > output.capacity)
+            if (!fits(output, offset + count))
                 return;
             for (Index item = first; item < counted; ++item) {
                 if (output.offsets)
@@ -79,6 +78,29 @@ public:
                 step.fill(item, states[item - first], static_cast<Index>(offset));
                 offset += states[item - first].count;
             }
+        });
+        output.finish(extent.size(), relay.total);
+    }
+
+    template <ChunkStep Step>
+    void forEach(Extent extent, const Step& step) {
+        inChunks(extent.size(), Step::chunkSize, step);
+    }
+
+    template <ChunkStep Step>
+    void sum(Extent extent, Counts* totals, const Step& step) {
+        sumChunks(extent, Step::chunkSize, totals, step);
+    }
+
+    template <ChunkStep Step>
+    void expand(Extent extent, const Expansion& output, const Step& step) {
+        const Meter meter{output.tally, output.limit};
+        Relay relay;
+        inChunks(extent.size(), Step::chunkSize, [&](Index first, Index end) {
+            const std::uint64_t count = meter.exceeded() ? 0 : step.count(first, end, meter);
+            const std::uint64_t offset = relay.pass(first, end, count);
+            if (fits(output, offset + count))
+                step.fill(first, end, static_cast<Index>(offset));
         });
         output.finish(extent.size(), relay.total);
     }
@@ -111,6 +133,24 @@ private:
         std::uint64_t pass(Index first, Index end, std::uint64_t count);
     };
 
+    template <class Work>
+    void sumChunks(Extent extent, Index maxSize, Counts* totals, const Work& work) {
+        inChunks(extent.size(), maxSize, [&](Index first, Index end) {
+            Counts counts{};
+            work(first, end, counts);
+            for (std::size_t k = 0; k < counts.size(); ++k)
+                fetchAdd((*totals)[k], counts[k]);
+        });
+    }
+
+    /// Past the limit, it tells the other threads to give up.
+    static bool fits(const Expansion& output, std::uint64_t total) {
+        const Meter meter{output.tally, output.limit};
+        if (total > output.limit)
+            meter.admits(total);
+        return total <= output.capacity && !meter.exceeded();
+    }
+
     using Chunk = std::function<void(Index first, Index end)>;
 
     template <class Work>
@@ -135,9 +175,12 @@ private:
     void runChunks(Index itemCount, Index maxSize, const Chunk& chunk);
 
     static Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
+        // As one 128-bit number, the comparison is a subtraction with borrow.
+        __extension__ using Wide = unsigned __int128;
+        const auto wide = [](const SortItem& of) { return Wide{of.value} | Wide{of.key} << 64; };
         Index rank = first;
         for (Index other = first; other < end; ++other)
-            rank += items[other] < item;
+            rank += wide(items[other]) < wide(item);
         return rank;
     }
 

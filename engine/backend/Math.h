@@ -17,15 +17,58 @@ TL_HOST_DEVICE constexpr T square(T value) {
     return value * value;
 }
 
+/// What one lane of a SIMD number holds; a plain number is its own lane.
+template <class T>
+struct LaneType {
+    using Type = T;
+};
+
+/// Several Vector3 side by side.
+template <class Real>
+struct Vector3Of {
+    Real x, y, z;
+};
+
+/// The `?:` that SIMD numbers can have too.
+template <class Condition, class T>
+TL_HOST_DEVICE constexpr T choose(Condition condition, T ifTrue, T ifFalse) {
+    return condition ? ifTrue : ifFalse;
+}
+
+TL_HOST_DEVICE inline float absolute(float value) {
+    return std::fabs(value);
+}
+
+TL_HOST_DEVICE inline double absolute(double value) {
+    return std::fabs(value);
+}
+
+#ifndef __CUDACC__
+
+inline constexpr Index floatLanes = 8;
+using Floats = float __attribute__((vector_size(32)));
+using Ints = std::int32_t __attribute__((vector_size(32)));
+
+template <>
+struct LaneType<Floats> {
+    using Type = float;
+};
+
+inline Floats absolute(Floats values) {
+    return reinterpret_cast<Floats>(reinterpret_cast<Ints>(values) & 0x7fffffff);
+}
+
+#endif
+
 /// `a` wins a tie, and also if either is NaN.
 template <class T>
 TL_HOST_DEVICE constexpr T lesser(T a, T b) {
-    return b < a ? b : a;
+    return choose(b < a, b, a);
 }
 
 template <class T>
 TL_HOST_DEVICE constexpr T greater(T a, T b) {
-    return a < b ? b : a;
+    return choose(a < b, b, a);
 }
 
 template <class To, class From>
@@ -44,9 +87,9 @@ TL_HOST_DEVICE inline std::uint32_t orderedBits(float value) {
 /// Σ x^k / (2k + 1) for k from First to Last.
 template <int First, int Last, class T>
 TL_HOST_DEVICE T oddReciprocalSeries(T x) {
-    constexpr T coefficient = T(1) / (2 * First + 1);
+    constexpr auto coefficient = typename LaneType<T>::Type(1) / (2 * First + 1);
     if constexpr (First == Last)
-        return coefficient;
+        return coefficient + T{};
     else
         return coefficient + x * oddReciprocalSeries<First + 1, Last>(x);
 }
@@ -54,17 +97,19 @@ TL_HOST_DEVICE T oddReciprocalSeries(T x) {
 /// atan2(y, x), within 2·10⁻⁷ for floats and 2·10⁻¹¹ for doubles; 0 at the origin.
 template <class T>
 TL_HOST_DEVICE T arcTangent(T y, T x) {
-    constexpr T pi = std::numbers::pi_v<T>;
-    const T low = lesser(std::fabs(x), std::fabs(y));
-    const T high = greater(std::fabs(x), std::fabs(y));
+    using Lane = LaneType<T>::Type;
+    constexpr Lane pi = std::numbers::pi_v<Lane>;
+    const T low = lesser(absolute(x), absolute(y));
+    const T high = greater(absolute(x), absolute(y));
     // Beyond π/8, measure from π/4, so that |t| ≤ tan(π/8) and the Taylor series is short.
-    const bool fromDiagonal = low > T(0.41421356) * high;
-    const T denominator = fromDiagonal ? low + high : high;
-    const T t = (fromDiagonal ? low - high : low) / (denominator == 0 ? T(1) : denominator);
-    T angle = t * oddReciprocalSeries<0, (sizeof(T) == 4 ? 7 : 11)>(-t * t) + (fromDiagonal ? pi / 4 : T(0));
-    angle = std::fabs(y) > std::fabs(x) ? pi / 2 - angle : angle;
-    angle = x < 0 ? pi - angle : angle;
-    return y < 0 ? -angle : angle;
+    const auto fromDiagonal = low > Lane(0.41421356) * high;
+    const T denominator = choose(fromDiagonal, low + high, high);
+    const T t = choose(fromDiagonal, low - high, low) / choose(denominator == 0, T{} + 1, denominator);
+    T angle =
+        t * oddReciprocalSeries<0, (sizeof(Lane) == 4 ? 7 : 11)>(-t * t) + choose(fromDiagonal, T{} + pi / 4, T{});
+    angle = choose(absolute(y) > absolute(x), pi / 2 - angle, angle);
+    angle = choose(x < 0, pi - angle, angle);
+    return choose(y < 0, -angle, angle);
 }
 
 /// ln x within 2·10⁻⁵, for a positive normal x.

@@ -21,7 +21,7 @@ public:
 
     virtual ~Memory() = default;
 
-    /// Zeroed. Throws std::bad_alloc or DeviceFailure.
+    /// Zeroed, and aligned to a cache line. Throws std::bad_alloc or DeviceFailure.
     virtual Block allocate(std::size_t bytes) = 0;
     virtual void write(void* target, const void* host, std::size_t bytes) = 0;
     /// The same bytes where the host can read them, until the next call or run.

@@ -10,6 +10,8 @@
 //   sort(segments, step)           step(position, item), with the items of each segment in ascending order
 //
 // A step with a `teamWidth` has each item worked on by a Team of that width.
+// On the CPU, a step with a `chunkSize` is handed up to that many items at once: (first, end) in place of the item.
+// Its count() returns the number of their outputs, and its fill() follows on the same thread and writes the offsets.
 // Counts stay in the back end's memory, so that a whole run is launched without waiting for any of them.
 
 #include "engine/backend/Atomics.h"

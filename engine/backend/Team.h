@@ -40,12 +40,17 @@ TL_HOST_DEVICE void forEachBit(std::uint32_t mask, Index first, const Visit& vis
         visit(first + lowestBit(mask));
 }
 
-/// Bit k is flags[k], for eight flags of 0 or 1 at an address that is a multiple of 8.
-TL_HOST_DEVICE inline std::uint32_t eightFlags(const std::uint8_t* flags) {
+/// Bit k is flags[k], for eight flags of 0 or 1.
+TL_HOST_DEVICE inline std::uint32_t eightFlagsAnywhere(const void* flags) {
     std::uint64_t eight = 0;
-    std::memcpy(&eight, __builtin_assume_aligned(flags, 8), sizeof eight);
+    std::memcpy(&eight, flags, sizeof eight);
     // The product gathers the lowest bit of each byte in the highest byte.
     return static_cast<std::uint32_t>((eight * 0x0102040810204080U) >> 56);
+}
+
+/// At an address that is a multiple of 8, which the GPU reads at once.
+TL_HOST_DEVICE inline std::uint32_t eightFlags(const std::uint8_t* flags) {
+    return eightFlagsAnywhere(__builtin_assume_aligned(flags, 8));
 }
 
 /// Bit k is flags[first + k], for the flags before `end`. It reads up to 40 flags on from `first`.
@@ -96,8 +101,8 @@ public:
 #else
         Ints mask{};
         Ints bits{1, 2, 4, 8, 16, 32, 64, 128};
-        for (Index k = 0; k < count; k += 8, bits <<= 8)
-            mask |= test(EightFrom{first + k}) & bits;
+        for (EightFrom at{first}; at.first < std::size_t{first} + count; at.first += floatLanes, bits <<= floatLanes)
+            mask |= test(at) & bits;
         mask |= __builtin_shufflevector(mask, mask, 4, 5, 6, 7, 0, 1, 2, 3);
         mask |= __builtin_shufflevector(mask, mask, 2, 3, 0, 1, 6, 7, 4, 5);
         mask |= __builtin_shufflevector(mask, mask, 1, 0, 3, 2, 5, 4, 7, 6);

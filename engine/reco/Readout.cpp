@@ -58,10 +58,10 @@ CellGraph readGraph(Memory& memory, const Workspace& workspace, const Summary& s
         cell.outer = rows[outer];
     });
     readColumn(memory, graph.cells, cells.linked, [](Cell& cell, std::uint8_t linked) { cell.linked = linked != 0; });
-    readColumn(memory, graph.cells, cells.marks,
-               [](Cell& cell, CellMarks marks) { cell.killed = cell.linked && (marks.killed || marks.killedLate); });
-    readColumn(memory, graph.cells, cells.longestTrack,
-               [](Cell& cell, Bid longest) { cell.onTrack = cell.linked && longest != noBid; });
+    readColumn(memory, graph.cells, cells.record, [](Cell& cell, const CellRecord& record) {
+        cell.killed = cell.linked && (record.marks.killed || record.marks.killedLate);
+        cell.onTrack = cell.linked && record.longestTrack != noBid;
+    });
     graph.links.resize(summary.links.links.stored);
     readColumn(memory, graph.links, workspace.links.inner, [](Link& link, Index cell) { link.inner = cell; });
     readColumn(memory, graph.links, workspace.links.outer, [](Link& link, Index cell) { link.outer = cell; });

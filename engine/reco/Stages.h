@@ -11,7 +11,32 @@
 #include "engine/reco/ntuplets/CountUse.h"
 #include "engine/reco/quality/Cleaning.h"
 
+#ifndef __CUDACC__
+#include "engine/reco/cells/SweepCells.h"
+#include "engine/reco/cells/SweepLinks.h"
+#include "engine/reco/cells/SweepTwins.h"
+#include "engine/reco/fit/FitInFours.h"
+#include "engine/reco/hits/BinInEights.h"
+#endif
+
 namespace tracklens {
+
+// The hottest loops have a driver for each back end, around the same cuts and the same fit.
+#ifdef __CUDACC__
+using BinStep = BinHits;
+using CellStep = FindCells;
+using LinkStep = TestLinks;
+using LinkStoreStep = StoreLinks;
+using FishboneStep = EarlyFishbone;
+using BrokenLineStep = FitTracks<FitMethod::BrokenLine>;
+#else
+using BinStep = BinInEights;
+using CellStep = SweepCells;
+using LinkStep = SweepLinks;
+using LinkStoreStep = StoreLinksOf<4>;
+using FishboneStep = SweepTwins;
+using BrokenLineStep = FitInFours;
+#endif
 
 /// Zeroes what the stages from `first` on will count into.
 struct ClearCounts {
@@ -19,7 +44,7 @@ struct ClearCounts {
     Stage first;
 
     /// An item is one bin, one hit and this many cells.
-    static constexpr Index cellsPerItem = 16;
+    static constexpr Index cellsPerItem = 32;
 
     Extent extent() const {
         const Index most = greater(greater(w.hits.capacity, w.bins.capacity), w.cells.capacity / cellsPerItem + 1);
@@ -36,7 +61,7 @@ struct ClearCounts {
         }
         if (first == Stage::Ntuplets && item <= w.cells.capacity / cellsPerItem) {
             for (Index k = 0; k < cellsPerItem; ++k)
-                w.cells.marks[cell + k].killedLate = false;
+                w.cells.record[cell + k].marks.killedLate = false;
         }
         if (first <= Stage::Ntuplets && item < w.hits.capacity)
             w.hits.trackCount[item] = 0;
@@ -70,13 +95,13 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     Summary* summary = w.summary;
     switch (stage) {
     case Stage::Hits:
-        return sortHits(backend, w);
+        return sortHits<BinStep>(backend, w);
     case Stage::Cells:
         return backend.expand(w.allHits(), {&summary->cells, w.cells.capacity, w.cells.limit, w.hits.cellOffsets},
-                              FindCells{w});
+                              CellStep{w});
     case Stage::Links:
-        findLinks(backend, w);
-        return backend.sum(w.allHits(), &summary->links.cells, EarlyFishbone{w});
+        findLinks<LinkStep, LinkStoreStep>(backend, w);
+        return backend.sum(w.allHits(), &summary->links.cells, FishboneStep{w});
     case Stage::Ntuplets:
         backend.expand(w.allLinks(), {&summary->ntuplets.tracks, w.tracks.capacity, w.tracks.limit}, FindNtuplets{w});
         if (plan.lateFishbone)
@@ -85,7 +110,7 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
             backend.sum(w.allHits(), &summary->ntuplets.use, CountUse{w});
         return;
     case Stage::Fit:
-        return fitTracks(backend, w, plan.riemannFit ? FitMethod::Riemann : FitMethod::BrokenLine);
+        return fitTracks<BrokenLineStep>(backend, w, plan.riemannFit ? FitMethod::Riemann : FitMethod::BrokenLine);
     case Stage::Quality:
         return classifyAndClean(backend, w, plan.cleanSharedHits);
     case Stage::Vertices:

@@ -87,10 +87,21 @@ struct alignas(4) CellMarks {
 };
 
 /// A cell's links to the cells further in.
-struct alignas(16) CellLinks {
+struct alignas(8) CellLinks {
     Index first; ///< link; until the links are stored, the first of those cells
     Index count;
-    std::uint64_t mask; ///< until then, which of the 64 cells from that one on are linked
+};
+
+/// Set only for linked cells. They lie far apart, so each keeps all that is known of it in one cache line.
+struct alignas(32) CellRecord {
+    CellLinks links;
+    CellMarks marks;
+    Index twinHit;
+    Bid longestTrack;
+    union {
+        std::uint64_t linkMask; ///< until the links are stored, which of the 64 cells from links.first on are linked
+        Bid bestTrack;
+    };
 };
 
 struct CellArrays : ArrayGroup {
@@ -101,17 +112,11 @@ struct CellArrays : ArrayGroup {
     std::uint8_t* linkedInward;
     std::uint8_t* linked;
     std::uint8_t* continued; ///< by a live cell further out
-    // These are set only for linked cells.
-    CellLinks* links;
-    CellMarks* marks;
-    Index* twinHit;
-    Bid* longestTrack;
-    Bid* bestTrack;
+    CellRecord* record;
 
     template <class Visit>
     void forEachArray(const Visit& visit) {
-        visit(1, inner, outer, innerR, innerZ, linkedInward, linked, continued, links, marks, twinHit, longestTrack,
-              bestTrack);
+        visit(1, inner, outer, innerR, innerZ, linkedInward, linked, continued, record);
     }
 
     bool operator==(const CellArrays&) const = default;

@@ -33,12 +33,15 @@ TL_HOST_DEVICE Real sizeMismatch(const PointOf<Real>& inner, const HitPoint& out
     return absolute(inner.sizeY - wholePart(capped(sizePerSlope * slope + 0.5F, 1e6F)));
 }
 
-/// The cuts of every cell.
 template <class Real, class Visitor>
-TL_HOST_DEVICE void visitCellWindow(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
+TL_HOST_DEVICE void visitInnerZCuts(Real innerZ, const PairCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minZ, innerZ, "z of the inner hit");
+    visit.atMost(cuts.maxZ, innerZ, "z of the inner hit");
+}
+
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitTwoHitCuts(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
                                     Visitor& visit) {
-    visit.atLeast(cuts.minZ, inner.z, "z of the inner hit");
-    visit.atMost(cuts.maxZ, inner.z, "z of the inner hit");
     visit.atMost(cuts.phi, azimuthGap(inner, outer), "difference in azimuth");
     visit.atLeast(cuts.minStep, outer.r - inner.r, "step in radius");
     visit.atMost(cuts.maxStep, outer.r - inner.r, "step in radius");
@@ -48,13 +51,32 @@ TL_HOST_DEVICE void visitCellWindow(const PointOf<Real>& inner, const HitPoint& 
                  capped(inner.sizeY, outer.sizeY) > 0);
 }
 
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitClusterLengthCut(Real innerSizeY, const PairCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minSize, innerSizeY, "cluster length", innerSizeY > 0);
+}
+
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitSizeMismatchCut(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
+                                         Visitor& visit) {
+    visit.atMost(cuts.sizeMismatch, sizeMismatch(inner, outer, cuts.sizePerSlope), "cluster length less its prediction",
+                 inner.sizeY > 0);
+}
+
+/// The cuts of every cell.
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitCellWindow(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
+                                    Visitor& visit) {
+    visitInnerZCuts(inner.z, cuts, visit);
+    visitTwoHitCuts(inner, outer, cuts, visit);
+}
+
 /// The cuts of a cell from the barrel to a disk; all are waived if cuts.sizeMismatch is.
 template <class Real, class Visitor>
 TL_HOST_DEVICE void visitForwardClusterCuts(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
                                             Visitor& visit) {
-    visit.atLeast(cuts.minSize, inner.sizeY, "cluster length", inner.sizeY > 0);
-    visit.atMost(cuts.sizeMismatch, sizeMismatch(inner, outer, cuts.sizePerSlope), "cluster length less its prediction",
-                 inner.sizeY > 0);
+    visitClusterLengthCut(inner.sizeY, cuts, visit);
+    visitSizeMismatchCut(inner, outer, cuts, visit);
 }
 
 } // namespace tracklens

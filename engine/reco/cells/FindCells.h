@@ -6,6 +6,25 @@
 
 namespace tracklens {
 
+/// The cluster lengths that the cuts read for an inner hit.
+TL_HOST_DEVICE inline const float* innerSizes(const Workspace& w) {
+    return w.cuts->idealConditions ? w.hits.sizeY : w.hits.trustedSizeY;
+}
+
+/// Calls visit(first, end) with the bins of a layer from lowPhi − phiCut to highPhi + phiCut, in ascending order.
+template <class Visit>
+TL_HOST_DEVICE void forEachPartOfWindow(const PairCuts& cuts, float lowPhi, float highPhi, const Visit& visit) {
+    const auto low = static_cast<std::int32_t>(lowPhi - cuts.phi.value);
+    const auto high = static_cast<std::int32_t>(highPhi + cuts.phi.value);
+    const bool whole = high - low >= static_cast<std::int32_t>(2 * halfTurn - unitsPerBin);
+    const Index lowBin = binOf(0, whole ? -halfTurn : wrapAzimuth(low));
+    const Index highBin = binOf(0, whole ? halfTurn - 1 : wrapAzimuth(high));
+    // A window across φ = ±π has two parts: from the layer's start, and to its end.
+    const int parts = lowBin <= highBin ? 1 : 2;
+    for (int part = 0; part < parts; ++part)
+        visit(part == parts - 1 ? lowBin : 0, part == 0 ? highBin + 1 : binsPerLayer);
+}
+
 /// Searches inward from each hit. So the cells that end on a hit are adjacent, which is all the index that links and
 /// the fishbone need.
 struct FindCells {
@@ -88,7 +107,7 @@ private:
 
     template <bool IntoDisk, class Found>
     TL_HOST_DEVICE void searchPair(const HitPoint& outer, const PairCuts& cuts, const Found& found) const {
-        const float* sizeY = w.cuts->idealConditions ? w.hits.sizeY : w.hits.trustedSizeY;
+        const float* sizeY = innerSizes(w);
         const auto makesCell = [&]<class At>(At hit) {
             PointOf<RealAt<At>> inner = w.hits.point(hit);
             inner.sizeY = load(sizeY, hit);
@@ -98,16 +117,12 @@ private:
                 visitForwardClusterCuts(inner, outer, cuts, all);
             return all.passed;
         };
-        const Index lowBin = binOf(cuts.inner, wrapAzimuth(static_cast<std::int32_t>(outer.phi - cuts.phi.value)));
-        const Index highBin = binOf(cuts.inner, wrapAzimuth(static_cast<std::int32_t>(outer.phi + cuts.phi.value)));
-        // A window across φ = ±π has two parts: from the layer's start, and to its end.
-        const int parts = lowBin <= highBin ? 1 : 2;
-        for (int part = 0; part < parts; ++part) {
-            const Index end = w.bins.offsets[part == 0 ? highBin + 1 : (cuts.inner + 1) * binsPerLayer];
-            Index first = w.bins.offsets[part == parts - 1 ? lowBin : cuts.inner * binsPerLayer];
-            for (; first < end; first += maskBits)
+        const Index* offsets = w.bins.offsets + cuts.inner * binsPerLayer;
+        forEachPartOfWindow(cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {
+            const Index end = offsets[endBin];
+            for (Index first = offsets[firstBin]; first < end; first += maskBits)
                 found(first, Searchers::maskOf(first, end, makesCell));
-        }
+        });
     }
 };
 

@@ -16,14 +16,47 @@ TL_HOST_DEVICE inline Vector3 between(const HitPoint& from, const HitPoint& to) 
     return {to.x - from.x, to.y - from.y, to.z - from.z};
 }
 
-TL_HOST_DEVICE inline float dot(const Vector3& a, const Vector3& b) {
+template <class A, class B>
+TL_HOST_DEVICE auto dot(const A& a, const B& b) -> decltype(a.x * b.x) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/// The cos² of the angle between two cells that end on one hit.
-TL_HOST_DEVICE inline Ratio twinAlignment(const Vector3& a, const Vector3& b) {
+/// The cos² of the angle between two cells that end on one hit. The second may be a SIMD vector of cells.
+template <class Other>
+TL_HOST_DEVICE RatioOf<decltype(Other::x)> twinAlignment(const Vector3& a, const Other& b) {
     return {square(dot(a, b)), dot(a, a) * dot(b, b)};
 }
+
+/// Between layers the shorter twin lives; on one layer the longer, which takes the other's hit.
+class TwinJudge {
+public:
+    TL_HOST_DEVICE TwinJudge(const Workspace& w, Index cell) : m_w(w), m_cell(cell), m_hit(w.cells.inner[cell]) {}
+
+    /// `own` and `theirs` lead from the hit that the two cells share to their inner hits.
+    TL_HOST_DEVICE void meet(Index twin, const Vector3& own, const Vector3& theirs) {
+        const HitArrays& hits = m_w.hits;
+        const Index twinHit = m_w.cells.inner[twin];
+        const bool sameLayer = hits.layer[m_hit] == hits.layer[twinHit];
+        if (sameLayer && hits.module[m_hit] == hits.module[twinHit] && hits.module[m_hit] != noIndex)
+            return;
+        const float excess = dot(own, own) - dot(theirs, theirs);
+        if (excess == 0 ? twin < m_cell : (excess < 0) == sameLayer) {
+            m_finding.killed = true;
+        } else if (sameLayer && std::fabs(own.z - theirs.z) > m_twinDistance) {
+            m_twinDistance = std::fabs(own.z - theirs.z);
+            m_finding.twinHit = twinHit;
+        }
+    }
+
+    TL_HOST_DEVICE TwinFinding finding() const { return m_finding; }
+
+private:
+    const Workspace& m_w;
+    Index m_cell;
+    Index m_hit;
+    TwinFinding m_finding;
+    float m_twinDistance = -1;
+};
 
 /// The linked cells that end on one hit.
 class LinkedCells {
@@ -67,7 +100,6 @@ private:
 };
 
 /// Compares `cell` with its siblings for which takesPart(other) holds.
-/// Between layers the shorter twin lives; on one layer the longer, which takes the other's hit.
 template <class TakesPart>
 TL_HOST_DEVICE TwinFinding compareWithTwins(const Workspace& w, Index cell, const LinkedCells& siblings,
                                             const TakesPart& takesPart) {
@@ -76,27 +108,15 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const Workspace& w, Index cell, cons
     const HitPoint end = w.hits.point(outer);
     const Vector3 own = between(end, w.hits.point(hit));
     const float leastCos2 = w.cuts->links.fishboneCos2;
-    TwinFinding finding;
-    float twinDistance = -1;
+    TwinJudge judge(w, cell);
     siblings.forEach([&](Index other) {
         if (other == cell)
             return;
-        const Index otherHit = w.cells.inner[other];
-        const Vector3 theirs = between(end, w.hits.point(otherHit));
-        if (!isAtLeast(twinAlignment(own, theirs), leastCos2) || !takesPart(other))
-            return;
-        const bool sameLayer = w.hits.layer[hit] == w.hits.layer[otherHit];
-        if (sameLayer && w.hits.module[hit] == w.hits.module[otherHit] && w.hits.module[hit] != noIndex)
-            return;
-        const float excess = dot(own, own) - dot(theirs, theirs);
-        if (excess == 0 ? other < cell : (excess < 0) == sameLayer) {
-            finding.killed = true;
-        } else if (sameLayer && std::fabs(own.z - theirs.z) > twinDistance) {
-            twinDistance = std::fabs(own.z - theirs.z);
-            finding.twinHit = otherHit;
-        }
+        const Vector3 theirs = between(end, w.hits.point(w.cells.inner[other]));
+        if (isAtLeast(twinAlignment(own, theirs), leastCos2) && takesPart(other))
+            judge.meet(other, own, theirs);
     });
-    return finding;
+    return judge.finding();
 }
 
 /// Also prepares every linked cell for the search, with or without the fishbone. Gives Summary::links.cells.
@@ -109,21 +129,22 @@ struct EarlyFishbone {
             return;
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
-            const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], hit)].starts;
-            const CellLinks links = w.cells.linkedInward[cell] ? w.cells.links[cell] : CellLinks{};
-            const TwinFinding finding = w.cuts->links.earlyFishbone
-                                            ? compareWithTwins(w, cell, siblings, [](Index) { return true; })
-                                            : TwinFinding{};
-            w.cells.links[cell] = links;
-            w.cells.marks[cell] = {starts, finding.killed, false};
-            w.cells.twinHit[cell] = finding.twinHit;
-            w.cells.longestTrack[cell] = noBid;
-            counts[0] += 1;
-            counts[1] += finding.killed;
-            counts[2] += !finding.killed && finding.twinHit != noIndex;
-            for (Index link = links.first; link < links.first + links.count && !finding.killed; ++link)
-                storeShared(w.cells.continued[w.links.inner[link]], 1);
+            const bool compares = w.cuts->links.earlyFishbone;
+            prepare(cell, compares ? compareWithTwins(w, cell, siblings, [](Index) { return true; }) : TwinFinding{},
+                    counts);
         });
+    }
+
+    TL_HOST_DEVICE void prepare(Index cell, const TwinFinding& finding, Counts& counts) const {
+        const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], w.cells.outer[cell])].starts;
+        const CellLinks stored = w.cells.record[cell].links;
+        const Index linkCount = stored.count * w.cells.linkedInward[cell];
+        w.cells.record[cell] = {{stored.first, linkCount}, {starts, finding.killed, false}, finding.twinHit, noBid, {}};
+        counts[0] += 1;
+        counts[1] += finding.killed;
+        counts[2] += !finding.killed && finding.twinHit != noIndex;
+        for (Index k = 0; k < (finding.killed ? 0 : linkCount); ++k)
+            storeShared(w.cells.continued[w.links.inner[stored.first + k]], 1);
     }
 };
 
@@ -135,11 +156,11 @@ struct LateFishbone {
     TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
         if (w.summary->ntuplets.tracks.stored == 0)
             return;
-        const auto onTrack = [&](Index cell) { return w.cells.longestTrack[cell] != noBid; };
+        const auto onTrack = [&](Index cell) { return w.cells.record[cell].longestTrack != noBid; };
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
             if (onTrack(cell) && compareWithTwins(w, cell, siblings, onTrack).killed) {
-                w.cells.marks[cell].killedLate = true;
+                w.cells.record[cell].marks.killedLate = true;
                 counts[0] += 1;
             }
         });

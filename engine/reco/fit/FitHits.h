@@ -9,29 +9,36 @@ namespace tracklens {
 /// A longer track is fitted with an even spread of this many hits.
 inline constexpr Index maxFitHits = 8;
 
-struct FitHit {
-    Vector2d xy; ///< cm from the beam spot
-    double z;
-    Vector3 errorU; ///< the module's axes, each times the hit's error along it
-    Vector3 errorV;
-    Vector3 normal;
-    float radiationLengths; ///< at normal incidence
+template <class Real>
+struct FitHitOf {
+    using Axis = std::conditional_t<std::is_same_v<Real, double>, Vector3, Vector3Of<Real>>;
+
+    PlaneVector<Real> xy; ///< cm from the beam spot
+    Real z;
+    Axis errorU; ///< the module's axes, each times the hit's error along it
+    Axis errorV;
+    Axis normal;
+    decltype(Axis::x) radiationLengths; ///< at normal incidence
 
     /// Never below (0.1 µm)², so that a hit without an error has a finite weight.
-    TL_HOST_DEVICE double varianceAlong(const Vector2d& across, double alongZ) const {
-        const double u = errorU.x * across.x() + errorU.y * across.y() + errorU.z * alongZ;
-        const double v = errorV.x * across.x() + errorV.y * across.y() + errorV.z * alongZ;
-        return greater(u * u + v * v, 1e-10);
+    TL_HOST_DEVICE Real varianceAlong(const PlaneVector<Real>& across, Real alongZ) const {
+        const Real u = errorU.x * across.x() + errorU.y * across.y() + errorU.z * alongZ;
+        const Real v = errorV.x * across.x() + errorV.y * across.y() + errorV.z * alongZ;
+        return greater(u * u + v * v, Real(1e-10));
     }
 };
 
-struct FitHits {
-    FitHit hits[maxFitHits];
+template <class Real>
+struct FitHitsOf {
+    FitHitOf<Real> hits[maxFitHits];
     Index count;
-    double gevPerCm; ///< pT per radius, from the mean field at the hits, with the field's sign
+    Real gevPerCm; ///< pT per radius, from the mean field at the hits, with the field's sign
 
-    TL_HOST_DEVICE const FitHit& operator[](Index k) const { return hits[k]; }
+    TL_HOST_DEVICE const FitHitOf<Real>& operator[](Index k) const { return hits[k]; }
 };
+
+using FitHit = FitHitOf<double>;
+using FitHits = FitHitsOf<double>;
 
 /// What a fit reads, wherever it lies.
 struct FitSource {
@@ -63,10 +70,14 @@ TL_HOST_DEVICE inline FitHit makeFitHit(const Hit& hit, const FitSource& source)
             source.layers[hit.layer].radiationLengths};
 }
 
+TL_HOST_DEVICE inline Index fitHitCount(Index hitCount, const FitSetup& setup) {
+    return lesser(hitCount, setup.maxHits);
+}
+
 /// rowOf(k) is the k-th of the track's `hitCount` hits.
 template <class RowOf>
 TL_HOST_DEVICE void gatherFitHits(const FitSource& source, Index hitCount, const RowOf& rowOf, FitHits& chosen) {
-    const Index count = lesser(hitCount, source.setup.maxHits);
+    const Index count = fitHitCount(hitCount, source.setup);
     double field = 0;
     for (Index j = 0; j < count; ++j) {
         // Hit ⌊j·n/N + ½⌋, but always the last one.

@@ -12,21 +12,34 @@ struct FitTracks {
     Workspace w;
 
     TL_HOST_DEVICE void operator()(Index track, Counts& counts) const {
+        if (!survives(track))
+            return;
+        FitHits hits;
+        gather(track, hits);
+        store(track, fitHelixTo<Method>(hits, w.cuts->fit).rounded(), counts);
+    }
+
+    /// Notes the outcome of the early duplicate removal.
+    TL_HOST_DEVICE bool survives(Index track) const {
         const Index longer = longerTrackOnCells(w, track);
         w.tracks.longerTrack[track] = longer;
-        if (longer != noIndex) {
+        if (longer != noIndex)
             w.tracks.fit[track] = {};
-            return;
-        }
-        const Index hitCount = w.tracks.state[track].hitCount;
+        return longer == noIndex;
+    }
+
+    TL_HOST_DEVICE void gather(Index track, FitHits& chosen) const {
         const Index* hits = w.tracks.hitsOf(track);
         const FitSource source{w.input, w.modules, w.moduleCount, w.layers, w.cuts->fit};
-        const TrackFit fit = fitHelix<Method>(source, hitCount, [&](Index k) { return w.hits.row[hits[k]]; });
+        gatherFitHits(source, w.tracks.state[track].hitCount, [&](Index k) { return w.hits.row[hits[k]]; }, chosen);
+    }
+
+    TL_HOST_DEVICE void store(Index track, const TrackFit& fit, Counts& counts) const {
+        const Index* hits = w.tracks.hitsOf(track);
+        const Index entryCount = fit.valid() ? w.tracks.state[track].hitCount : 0;
         w.tracks.fit[track] = fit;
-        if (fit.valid()) {
-            for (Index k = 0; k < hitCount; ++k)
-                w.tracks.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.hits.entryCount[hits[k]], 1);
-        }
+        for (Index k = 0; k < entryCount; ++k)
+            w.tracks.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.hits.entryCount[hits[k]], 1);
         counts[0] += 1;
     }
 };
@@ -59,12 +72,12 @@ struct PlaceEntries {
     }
 };
 
-template <class Backend>
+template <class BrokenLineStep = FitTracks<FitMethod::BrokenLine>, class Backend>
 void fitTracks(Backend& backend, const Workspace& w, FitMethod method) {
     if (method == FitMethod::Riemann)
         backend.sum(w.allTracks(), &w.summary->fit.tracks, FitTracks<FitMethod::Riemann>{w});
     else
-        backend.sum(w.allTracks(), &w.summary->fit.tracks, FitTracks<FitMethod::BrokenLine>{w});
+        backend.sum(w.allTracks(), &w.summary->fit.tracks, BrokenLineStep{FitTracks<FitMethod::BrokenLine>{w}});
     const Index room = w.allEntries().capacity;
     backend.expand(w.allHits(), {&w.summary->fit.entries, room, room, w.hits.entryOffsets},
                    OffsetsOf{w.hits.entryCount});

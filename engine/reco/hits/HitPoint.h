@@ -27,16 +27,22 @@ TL_HOST_DEVICE inline std::int32_t wrapAzimuth(std::int32_t phi) {
     return ((phi + halfTurn) & (2 * halfTurn - 1)) - halfTurn;
 }
 
-TL_HOST_DEVICE inline HitPoint makeHitPoint(const Hit& hit, const Vector3& beamSpot) {
+/// angleOf(y, x) is arcTangent, for a caller that may know it already.
+template <class AngleOf>
+TL_HOST_DEVICE HitPoint makeHitPoint(const Hit& hit, const Vector3& beamSpot, const AngleOf& angleOf) {
     const float x = hit.position.x - beamSpot.x;
     const float y = hit.position.y - beamSpot.y;
-    const auto phi = static_cast<std::int32_t>(std::floor(arcTangent(y, x) * (1 / radiansPerUnit) + 0.5F));
+    const auto phi = static_cast<std::int32_t>(std::floor(angleOf(y, x) * (1 / radiansPerUnit) + 0.5F));
     return {x,
             y,
             hit.position.z - beamSpot.z,
             std::sqrt(x * x + y * y),
             static_cast<float>(wrapAzimuth(phi)),
             static_cast<float>(hit.sizeY)};
+}
+
+TL_HOST_DEVICE inline HitPoint makeHitPoint(const Hit& hit, const Vector3& beamSpot) {
+    return makeHitPoint(hit, beamSpot, [](float y, float x) { return arcTangent(y, x); });
 }
 
 /// The cluster length without idealConditions, under which the first layer's inner ladders escape the cluster cuts.

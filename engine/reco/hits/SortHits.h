@@ -12,12 +12,17 @@ struct BinHits {
     Workspace w;
 
     TL_HOST_DEVICE void operator()(Index row) const {
+        bin(row, [](float y, float x) { return arcTangent(y, x); });
+    }
+
+    template <class AngleOf>
+    TL_HOST_DEVICE void bin(Index row, const AngleOf& angleOf) const {
         const Hit& hit = w.input[row];
         if (hit.layer >= w.layerCount || !std::isfinite(hit.position.x + hit.position.y + hit.position.z)) {
             w.hits.binned[row].segment = noIndex;
             return;
         }
-        const HitPoint point = makeHitPoint(hit, w.cuts->beamSpot);
+        const HitPoint point = makeHitPoint(hit, w.cuts->beamSpot, angleOf);
         const auto phi = static_cast<std::int32_t>(point.phi);
         const Index bin = binOf(hit.layer, phi);
         // By φ (7 bits within the bin), r (28 bits) and z (29 bits), so that the order of the rows does not matter.
@@ -60,11 +65,11 @@ struct PlaceHits {
     }
 };
 
-template <class Backend>
+template <class BinStep = BinHits, class Backend>
 void sortHits(Backend& backend, const Workspace& w) {
     const Extent rows{&w.summary->inputCount, w.hits.capacity};
     const Extent bins{nullptr, w.bins.capacity};
-    backend.forEach(rows, BinHits{w});
+    backend.forEach(rows, BinStep{BinHits{w}});
     backend.expand(bins, {&w.summary->hits, w.hits.capacity, w.hits.capacity, w.bins.offsets},
                    OffsetsOf{w.bins.counts});
     backend.forEach(rows, GroupHits{w});

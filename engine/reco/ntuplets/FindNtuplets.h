@@ -47,7 +47,7 @@ private:
         Index nextLink[maxLayersOnTrack];
         Index endLink[maxLayersOnTrack];
         path[0] = w.links.outer[lastLink];
-        if (w.cells.marks[path[0]].killed || w.cells.continued[path[0]])
+        if (w.cells.record[path[0]].marks.killed || w.cells.continued[path[0]])
             return;
         nextLink[0] = lastLink;
         endLink[0] = lastLink + 1;
@@ -59,10 +59,10 @@ private:
             }
             const Index cell = w.links.inner[nextLink[depth - 1]++];
             path[depth] = cell;
-            const CellLinks links = w.cells.links[cell];
+            const CellLinks links = w.cells.record[cell].links;
             nextLink[depth] = links.first;
             endLink[depth] = links.first + links.count;
-            const CellMarks marks = w.cells.marks[cell];
+            const CellMarks marks = w.cells.record[cell].marks;
             if (marks.killed)
                 continue;
             ++depth;
@@ -77,10 +77,10 @@ private:
         for (Index k = 0; k < cellCount; ++k) {
             const Index cell = path[cellCount - 1 - k];
             const Index inner = w.cells.inner[cell];
-            const Index twin = w.cells.twinHit[cell];
+            const Index twin = w.cells.record[cell].twinHit;
             const bool takesTwin = twin != noIndex && hitCount - k < maxTwinHits;
             w.tracks.cellsOf(track)[k] = cell;
-            fetchMin(w.cells.longestTrack[cell], lengthBid(cellCount + 1, track));
+            fetchMin(w.cells.record[cell].longestTrack, lengthBid(cellCount + 1, track));
             hits[hitCount++] = inner;
             fetchAdd(w.hits.trackCount[inner], 1);
             if (takesTwin) {
@@ -100,7 +100,7 @@ private:
 TL_HOST_DEVICE inline Index longerTrackOnCells(const Workspace& w, Index track) {
     const Index layerCount = w.tracks.state[track].layerCount;
     const Bid longest =
-        leastOf(w.tracks.cellsOf(track), layerCount - 1, [&](Index cell) { return w.cells.longestTrack[cell]; });
+        leastOf(w.tracks.cellsOf(track), layerCount - 1, [&](Index cell) { return w.cells.record[cell].longestTrack; });
     return lengthOf(longest) > layerCount ? bidder(longest) : noIndex;
 }
 

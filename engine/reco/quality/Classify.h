@@ -35,11 +35,11 @@ private:
         state.quality = !chi2.passed ? Quality::Strict : !region.passed ? Quality::Tight : Quality::HighPurity;
         state.verdict = state.quality == Quality::HighPurity ? Verdict::Kept : Verdict::FailedCut;
         if (w.cuts->cleaning.lateFishbone &&
-            !leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.marks[cell].killedLate == 0; })) {
+            !leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.record[cell].marks.killedLate == 0; })) {
             state.quality = Quality::Dup;
             state.verdict = Verdict::LateFishbone;
         }
-        forEachCellOf(w.tracks, track, [&](Index cell) { storeShared(w.cells.bestTrack[cell], noBid); });
+        forEachCellOf(w.tracks, track, [&](Index cell) { storeShared(w.cells.record[cell].bestTrack, noBid); });
         forEachHitOf(w.tracks, track, [&](Index hit) {
             storeShared(w.hits.longestPure[hit], noBid);
             storeShared(w.hits.bestRanked[hit], noBid);

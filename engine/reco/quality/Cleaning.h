@@ -68,7 +68,7 @@ struct RemoveDuplicatesOnCells {
         if (tracks.state[track].quality <= Quality::Loose)
             return;
         const Bid bid = qualityBid(tracks, track);
-        forEachCellOf(tracks, track, [&](Index cell) { fetchMin(w.cells.bestTrack[cell], bid); });
+        forEachCellOf(tracks, track, [&](Index cell) { fetchMin(w.cells.record[cell].bestTrack, bid); });
     }
 };
 
@@ -78,7 +78,7 @@ struct KeepBestOnCells {
     TL_HOST_DEVICE void operator()(Index track) const {
         if (w.tracks.state[track].quality <= Quality::Loose)
             return;
-        const Bid best = leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.bestTrack[cell]; });
+        const Bid best = leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.record[cell].bestTrack; });
         demote(w.tracks, track, Quality::Loose, Verdict::WorseOnCell, best);
     }
 };

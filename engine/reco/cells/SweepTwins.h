@@ -1,0 +1,88 @@
+#pragma once
+
+#include "engine/backend/Scratch.h"
+#include "engine/reco/cells/Fishbone.h"
+
+namespace tracklens {
+
+/// The CPU's way to the findings of EarlyFishbone. It lists a chunk's linked cells with their directions, and then
+/// compares each with eight of its siblings at a time.
+class SweepTwins {
+public:
+    static constexpr Index chunkSize = 256;
+
+    explicit SweepTwins(const Workspace& workspace) : m_single{workspace} {}
+
+    void operator()(Index firstHit, Index endHit, Counts& counts) const {
+        const Workspace& w = m_single.w;
+        if (w.summary->links.links.stored == 0)
+            return;
+        const Listed list = listLinkedCells(w.hits.cellOffsets[firstHit], w.hits.cellOffsets[endHit]);
+        const float leastCos2 = w.cuts->links.fishboneCos2;
+        Index first = 0;
+        for (Index k = 0; k < list.count; ++k) {
+            const Index cell = list.cells[k];
+            first = list.ends[first] == list.ends[k] ? first : k;
+            const Index end = w.cuts->links.earlyFishbone ? list.ends[k] : first;
+            const auto isTwin = [&](EightFrom other) {
+                return isAtLeast(twinAlignment(list.direction(k), list.direction(other)), leastCos2);
+            };
+            TwinJudge judge(w, cell);
+            for (Index block = first; block < end; block += floatLanes) {
+                const std::uint32_t own = k - block < floatLanes ? 1U << (k - block) : 0;
+                forEachBit(laneMask(isTwin({block})) & firstLanes(end - block) & ~own, block, [&](Index other) {
+                    judge.meet(list.cells[other], list.direction(k), list.direction(other));
+                });
+            }
+            m_single.prepare(cell, judge.finding(), counts);
+        }
+    }
+
+private:
+    struct Listed {
+        Index count;
+        Index* cells;
+        Index* ends; ///< of each one's siblings in this list
+        float* x;
+        float* y;
+        float* z;
+
+        Vector3 direction(Index k) const { return {x[k], y[k], z[k]}; }
+        Vector3Of<Floats> direction(EightFrom k) const { return {load(x, k), load(y, k), load(z, k)}; }
+    };
+
+    Listed listLinkedCells(Index firstCell, Index endCell) const {
+        thread_local std::array<Scratch<Index>, 2> indices;
+        thread_local std::array<Scratch<float>, 3> directions;
+        const Workspace& w = m_single.w;
+        Index* const cells = indices[0].withRoomFor(endCell - firstCell + floatLanes);
+        Index* next = cells;
+        for (Index first = firstCell; first < endCell; first += floatLanes) {
+            const std::uint32_t linked = eightFlagsAnywhere(w.cells.linked + first) & firstLanes(endCell - first);
+            next = appendLanes(next, linked, Ints{} + static_cast<std::int32_t>(first));
+        }
+        const Index count = next - cells;
+        const Index room = count + floatLanes;
+        const Listed list{count,
+                          cells,
+                          indices[1].withRoomFor(room),
+                          directions[0].withRoomFor(room),
+                          directions[1].withRoomFor(room),
+                          directions[2].withRoomFor(room)};
+        for (Index k = count, end = count, hit = noIndex; k-- > 0;) {
+            __builtin_prefetch(w.cells.record + cells[k], 1);
+            const Index outer = w.cells.outer[cells[k]];
+            const Vector3 direction = between(w.hits.point(outer), w.hits.point(w.cells.inner[cells[k]]));
+            end = std::exchange(hit, outer) == outer ? end : k + 1;
+            list.ends[k] = end;
+            list.x[k] = direction.x;
+            list.y[k] = direction.y;
+            list.z[k] = direction.z;
+        }
+        return list;
+    }
+
+    EarlyFishbone m_single;
+};
+
+} // namespace tracklens
