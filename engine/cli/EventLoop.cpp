@@ -2,30 +2,16 @@
 
 #include "engine/cli/Progress.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
 #include <thread>
 
 namespace tracklens {
 namespace {
 
-std::size_t availableMemory() {
-    std::ifstream info("/proc/meminfo");
-    std::size_t kibibytes = 0;
-    for (std::string word; info >> word;) {
-        if (word == "MemAvailable:" && info >> kibibytes)
-            return kibibytes << 10;
-    }
-    return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
-}
-
-ReadOptions readingFor(const CommonOptions& options) {
-    ReadOptions reading = options.reading;
-    reading.hitMemory = Pipeline(options.engine).hitMemory();
+ReadOptions readingFor(ReadOptions reading, const Pipeline& pipeline) {
+    reading.hitMemory = pipeline.hitMemory();
     return reading;
 }
 
@@ -33,8 +19,8 @@ class EventLoop {
 public:
     EventLoop(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
               const std::function<void(const ProcessedEvent&)>& consume)
-        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_reader(readingFor(options)),
-          m_progress(sources.size(), "events") {}
+        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_alone{Pipeline(options.engine)},
+          m_reader(readingFor(options.reading, m_alone.pipeline)), m_progress(sources.size(), "events") {}
 
     LoopReport run() {
         const std::size_t threads =
@@ -43,7 +29,7 @@ public:
         EngineOptions share = m_options.engine;
         if (workers > 1) {
             share.threads = static_cast<int>(threads / workers);
-            share.memoryBudget = (share.memoryBudget > 0 ? share.memoryBudget : availableMemory() / 2) / workers;
+            share.memoryBudget = m_alone.pipeline.memoryBudget() / workers;
         }
         std::vector<std::future<void>> running;
         running.reserve(workers);
@@ -54,11 +40,8 @@ public:
         for (std::future<void>& worker : running)
             worker.get();
         // With the whole budget, so that the number of workers does not decide which events can be done.
-        if (!m_postponed.empty()) {
-            Worker alone{Pipeline(m_options.engine)};
-            for (const std::size_t index : m_postponed)
-                process(index, alone, false);
-        }
+        for (const std::size_t index : m_postponed)
+            process(index, m_alone, false);
         m_report.seconds = m_progress.seconds();
         return m_report;
     }
@@ -121,6 +104,7 @@ private:
     const CommonOptions& m_options;
     const RunOptions& m_run;
     const std::function<void(const ProcessedEvent&)>& m_consume;
+    Worker m_alone; ///< with the whole budget and all threads
     const EventReader m_reader;
     Progress m_progress;
     const std::function<void(const std::string&)> m_note = [this](const std::string& text) { m_progress.note(text); };

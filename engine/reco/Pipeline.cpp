@@ -19,6 +19,7 @@ public:
         : m_executor(std::move(executor)), m_storage(m_executor->memory(), budget) {}
 
     std::string device() const { return m_executor->device(); }
+    std::size_t budget() const { return m_storage.budget(); }
     std::size_t peakBytes() const { return m_storage.peakBytes(); }
 
     Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options) {
@@ -74,6 +75,7 @@ private:
             m_storage.prepare(*m_event);
             m_executor->setInput(workspace, m_event->hits);
         }
+        workspace.maxCells = parameters.cells.maxNumberOfDoublets > 0 ? parameters.cells.maxNumberOfDoublets : noIndex;
         const Plan plan{first,
                         parameters.ntuplets.lateFishbone,
                         parameters.quality.doStats,
@@ -88,11 +90,6 @@ private:
             m_reports[stage] = {countOf(m_summary, allStages[stage]), times[k] - times[k - 1], false};
         }
         m_reports[static_cast<std::size_t>(Stage::Quality)].count = countOf(m_summary, Stage::Quality);
-        const std::uint64_t maxCells = parameters.cells.maxNumberOfDoublets;
-        if (maxCells > 0 && m_summary.cells.needed > maxCells)
-            throw BudgetExceeded(Stage::Cells, std::format("Cells: at least {} cells, but maxNumberOfDoublets is {}. "
-                                                           "Tighten phiCuts, z0Cut or ptCut, or raise it.",
-                                                           m_summary.cells.needed, maxCells));
         m_stale = m_storage.growAfter(m_summary);
     }
 
@@ -139,6 +136,7 @@ public:
     }
 
     const BackendInfo& info() const { return m_info; }
+    std::size_t budget() const { return m_budget; }
     std::size_t peakBytes() const { return m_peakBytes; }
 
 private:
@@ -146,12 +144,14 @@ private:
         m_runner.emplace(m_triesCuda ? makeCudaExecutor() : makeCpuExecutor(m_options.threads), m_options.memoryBudget);
         m_info.name = m_triesCuda ? "cuda" : "cpu";
         m_info.device = m_runner->device();
+        m_budget = m_runner->budget();
     }
 
     EngineOptions m_options;
     bool m_triesCuda;
     std::optional<CachedRunner> m_runner;
     BackendInfo m_info;
+    std::size_t m_budget = 0;
     std::size_t m_peakBytes = 0;
 };
 
@@ -176,6 +176,10 @@ const BackendInfo& Pipeline::backend() const {
 
 std::pmr::memory_resource* Pipeline::hitMemory() const {
     return backend().name == "cuda" ? pinnedMemory() : std::pmr::get_default_resource();
+}
+
+std::size_t Pipeline::memoryBudget() const {
+    return m_implementation->budget();
 }
 
 std::size_t Pipeline::peakMemory() const {

@@ -61,6 +61,9 @@ public:
     /// Where an event's hits should lie to reach the back end soonest. It outlives the pipeline.
     std::pmr::memory_resource* hitMemory() const;
 
+    /// In bytes: EngineOptions::memoryBudget, or half of what the back end had free at the start.
+    std::size_t memoryBudget() const;
+
     /// The most working memory held so far, in bytes, on the back end's side.
     std::size_t peakMemory() const;
 

@@ -97,7 +97,9 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     case Stage::Hits:
         return sortHits<BinStep>(backend, w);
     case Stage::Cells:
-        return backend.expand(w.allHits(), {&summary->cells, w.cells.capacity, w.cells.limit, w.hits.cellOffsets},
+        return backend.expand(w.allHits(),
+                              {&summary->cells, lesser(w.cells.capacity, w.maxCells), lesser(w.cells.limit, w.maxCells),
+                               w.hits.cellOffsets},
                               CellStep{w});
     case Stage::Links:
         findLinks<LinkStep, LinkStoreStep>(backend, w);

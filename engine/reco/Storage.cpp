@@ -29,16 +29,15 @@ std::size_t nextCapacity(std::size_t capacity, std::size_t needed, std::size_t i
     return std::max(withSlack(needed), capacity * itemBytes > largeBytes ? 2 * capacity : 0);
 }
 
-[[noreturn]] void refuse(Stage stage, std::uint64_t count, Index limit, std::size_t budget) {
+[[noreturn]] void refuse(Stage stage, std::uint64_t count, Index limit, std::string_view limitName) {
     constexpr std::array<std::string_view, 4> items{"hits", "cells", "links", "n-tuplets"};
     constexpr std::array<std::string_view, 4> advice{
         "Use a smaller event", "Tighten phiCuts, z0Cut or ptCut",
         "Tighten CAThetaCutBarrel, CAThetaCutForward, hardCurvCut, dcaCutInnerTriplet or dcaCutOuterTriplet",
         "Tighten CAThetaCutBarrel, CAThetaCutForward or the dca cuts, raise minHitsPerNtuplet, turn earlyFishbone on"};
     const auto index = static_cast<std::size_t>(stage);
-    throw BudgetExceeded(stage, std::format("{}: at least {} {}, but the memory budget of {} MB allows {}. {}, or "
-                                            "raise the budget.",
-                                            stageName(stage), count, items[index], budget >> 20, limit, advice[index]));
+    throw BudgetExceeded(stage, std::format("{}: at least {} {}, but {} allows {}. {}, or raise that limit.",
+                                            stageName(stage), count, items[index], limitName, limit, advice[index]));
 }
 
 } // namespace
@@ -91,7 +90,7 @@ bool Storage::grow(Group& group, const Tally& tally, Stage stage) {
     if (tally.needed <= group.capacity)
         return false;
     if (tally.needed > group.limit)
-        refuse(stage, tally.needed, group.limit, m_budget);
+        refuse(stage, tally.needed, group.limit, std::format("the memory budget of {} MB", m_budget >> 20));
     resize(group, std::min<std::size_t>(nextCapacity(group.capacity, tally.needed, bytesPerItem(group)), group.limit));
     return true;
 }
@@ -139,6 +138,8 @@ void Storage::prepare(const Event& event) {
 }
 
 std::optional<Stage> Storage::growAfter(const Summary& summary) {
+    if (summary.cells.needed > m_workspace.maxCells)
+        refuse(Stage::Cells, summary.cells.needed, m_workspace.maxCells, "maxNumberOfDoublets");
     if (grow(m_workspace.cells, summary.cells, Stage::Cells))
         return Stage::Cells;
     if (grow(m_workspace.links, summary.links.links, Stage::Links))

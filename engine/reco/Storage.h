@@ -17,6 +17,7 @@ public:
     Storage(Memory& memory, std::size_t budget);
 
     Workspace& workspace() { return m_workspace; }
+    std::size_t budget() const { return m_budget; }
     std::size_t peakBytes() const { return m_peakBytes; }
 
     /// Uploads the cuts, and the field map if it is another one.

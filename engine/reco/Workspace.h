@@ -236,6 +236,7 @@ struct Workspace {
     const Module* modules = nullptr;
     Index moduleCount = 0;
     Index layerCount = 0;
+    Index maxCells = noIndex; ///< maxNumberOfDoublets
     const Cuts* cuts = nullptr;
     const LayerCuts* layers = nullptr;
     const PairCuts* pairs = nullptr;

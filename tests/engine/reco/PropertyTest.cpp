@@ -118,6 +118,43 @@ private slots:
         QCOMPARE_GT(linksSeen, 1000U);
     }
 
+    /// The windows of one chunk of hits then cover the whole circle, and overlap.
+    void cellsOfFewHitsAllRoundEqualBruteForce() {
+        std::size_t cellsSeen = 0;
+        QVERIFY(rc::check([&] {
+            ToyEvent toy;
+            for (int n = static_cast<int>(between(2, 40)); n > 0; --n)
+                toy.addTrack(makeHelix(0.5F, static_cast<float>(between(-M_PI, M_PI)), 0.3F));
+            const auto event = toy.event();
+            Settings settings = cmsSettings({"doPtCut=false"});
+            std::ranges::fill(settings.parameters.cells.phiCuts, std::round(between(0, 8192)));
+            const Result result = run(event, settings);
+            std::set<HitPair> found;
+            for (const Cell& cell : result.graph->cells)
+                RC_ASSERT(found.emplace(cell.inner, cell.outer).second);
+            RC_ASSERT(found == cellsByBruteForce(*event, Inspector(event, settings)));
+            cellsSeen += found.size();
+        }));
+        QCOMPARE_GT(cellsSeen, 1000U);
+    }
+
+    /// The CPU fits four tracks at a time, the inspector one.
+    void everyFitEqualsTheInspectors() {
+        for (const char* material : {"useLayerMaterial=false", "useLayerMaterial=true"}) {
+            const Settings settings = cmsSettings({material, "fit5as4=false"});
+            const Inspector inspector(pileUpSample(), settings);
+            const Result result = run(pileUpSample(), settings);
+            std::set<Index> lengths;
+            for (const Track& track : result.tracks) {
+                if (track.quality == Quality::Edup)
+                    continue;
+                QVERIFY(track.fit == inspector.fit(result.hitsOf(track), false));
+                lengths.insert(track.hitCount);
+            }
+            QCOMPARE_GE(lengths.size(), 4U);
+        }
+    }
+
     void cachedRunEqualsAFreshOne() {
         int cachedRuns = 0;
         QVERIFY(rc::check([&] {
