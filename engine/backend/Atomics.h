@@ -58,4 +58,13 @@ TL_HOST_DEVICE T fetchMin(T& target, std::type_identity_t<T> value) {
 #endif
 }
 
+/// Adds 1 to a count of which only none, one and many matter.
+TL_HOST_DEVICE inline void countToMany(Index& count) {
+#ifndef __CUDA_ARCH__
+    if (loadShared(count) > 1)
+        return;
+#endif
+    fetchAdd(count, 1);
+}
+
 } // namespace tracklens

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <thread>
 
 #include <unistd.h>
@@ -22,6 +23,7 @@ struct CpuBackend::Arena : tbb::task_arena {
 CpuBackend::CpuBackend(int threads) : m_threads(tbb::info::default_concurrency()) {
     if (threads > 0)
         m_threads = std::min(threads, m_threads);
+    m_shares = std::vector<Share>(m_threads);
     if (m_threads > 1)
         m_arena = std::make_unique<Arena>(m_threads);
 #ifdef __x86_64__
@@ -79,18 +81,31 @@ void CpuBackend::mark() {
     m_marks.push_back(std::chrono::steady_clock::now());
 }
 
-void CpuBackend::runChunks(Index itemCount, Index maxSize, const Chunk& chunk) {
-    const Index size = std::clamp<Index>(itemCount / (16 * m_threads), 32, maxSize);
-    std::atomic<std::uint64_t> next = 0;
-    const auto work = [&](int) {
-        while (!m_stop.stop_requested()) {
-            const std::uint64_t first = next.fetch_add(size, std::memory_order_relaxed);
-            if (first >= itemCount)
-                break;
-            chunk(first, std::min<std::uint64_t>(first + size, itemCount));
+Index CpuBackend::chunkSizeFor(Index itemCount, Index maxSize) const {
+    return std::clamp<Index>(itemCount / (16 * m_threads), 32, maxSize);
+}
+
+void CpuBackend::runChunks(Index itemCount, Chunking chunking, const Chunk& chunk) {
+    const Index size = chunkSizeFor(itemCount, chunking.maxSize);
+    const std::uint64_t chunkCount = (std::uint64_t{itemCount} + size - 1) / size;
+    const bool parallel = m_arena && chunkCount > 4;
+    const std::size_t shareCount = parallel && !chunking.inOrder ? m_threads : 1;
+    for (std::size_t k = 0; k < shareCount; ++k) {
+        m_shares[k].next.store(chunkCount * k / shareCount, std::memory_order_relaxed);
+        m_shares[k].end = chunkCount * (k + 1) / shareCount;
+    }
+    const auto work = [&](int thread) {
+        for (std::size_t k = 0; k < shareCount; ++k) {
+            Share& share = m_shares[(thread + k) % shareCount];
+            while (!m_stop.stop_requested()) {
+                const std::uint64_t number = share.next.fetch_add(1, std::memory_order_relaxed);
+                if (number >= share.end)
+                    break;
+                chunk(number * size, std::min<std::uint64_t>((number + 1) * size, itemCount));
+            }
         }
     };
-    if (m_arena && itemCount > 4 * size)
+    if (parallel)
         tbb::parallel_for(0, m_threads, work, tbb::static_partitioner());
     else
         work(0);

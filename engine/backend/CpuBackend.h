@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backend/Memory.h"
+#include "engine/backend/Scratch.h"
 #include "engine/backend/Steps.h"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <numeric>
 #include <stop_token>
 #include <vector>
 
@@ -41,7 +43,7 @@ public:
 
     template <class Step>
     void forEach(Extent extent, const Step& step) {
-        inChunks(extent.size(), largestChunk, [&](Index first, Index end) {
+        inChunks(extent.size(), {largestChunk}, [&](Index first, Index end) {
             const Step own = step; // no store can change a copy, so its pointers stay in registers
             for (Index item = first; item < end; ++item)
                 own(item);
@@ -59,32 +61,40 @@ public:
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
         const Meter meter{output.tally, output.limit};
-        Relay relay;
         using State = decltype(step.count(0, meter));
-        constexpr Index chunkSize = std::min<Index>(largestChunk, stackForStates / sizeof(State));
-        inChunks(extent.size(), chunkSize, [&](Index first, Index end) {
-            std::array<State, chunkSize> states;
-            std::uint64_t count = 0;
-            const Index counted = meter.exceeded() ? first : end;
-            for (Index item = first; item < counted; ++item) {
-                count += (new (&states[item - first]) State(step.count(item, meter)))->count;
-            }
-            std::uint64_t offset = relay.pass(first, end, count);
-            if (!fits(output, offset + count))
+        static_assert(alignof(State) <= alignof(std::max_align_t));
+        const Index itemCount = extent.size();
+        const Index size = chunkSizeFor(itemCount, largestChunk);
+        auto* const states = reinterpret_cast<State*>(m_states.withRoomFor(itemCount * sizeof(State)));
+        std::vector<std::uint64_t> offsets(itemCount / size + 1);
+        std::atomic<std::uint64_t> total = 0;
+        inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
+            if (meter.exceeded())
                 return;
-            for (Index item = first; item < counted; ++item) {
-                if (output.offsets)
-                    output.offsets[item] = static_cast<Index>(offset);
-                step.fill(item, states[item - first], static_cast<Index>(offset));
-                offset += states[item - first].count;
-            }
+            std::uint64_t count = 0;
+            for (Index item = first; item < end; ++item)
+                count += (new (states + item) State(step.count(item, meter)))->count;
+            offsets[first / size] = count;
+            fits(output, total += count);
         });
-        output.finish(extent.size(), relay.total);
+        if (fits(output, total)) {
+            std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), std::uint64_t{0});
+            inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
+                auto offset = static_cast<Index>(offsets[first / size]);
+                for (Index item = first; item < end; ++item) {
+                    if (output.offsets)
+                        output.offsets[item] = offset;
+                    step.fill(item, states[item], offset);
+                    offset += states[item].count;
+                }
+            });
+        }
+        output.finish(itemCount, total);
     }
 
     template <ChunkStep Step>
     void forEach(Extent extent, const Step& step) {
-        inChunks(extent.size(), Step::chunkSize, step);
+        inChunks(extent.size(), {Step::chunkSize}, step);
     }
 
     template <ChunkStep Step>
@@ -96,7 +106,7 @@ public:
     void expand(Extent extent, const Expansion& output, const Step& step) {
         const Meter meter{output.tally, output.limit};
         Relay relay;
-        inChunks(extent.size(), Step::chunkSize, [&](Index first, Index end) {
+        inChunks(extent.size(), {Step::chunkSize, true}, [&](Index first, Index end) {
             const std::uint64_t count = meter.exceeded() ? 0 : step.count(first, end, meter);
             const std::uint64_t offset = relay.pass(first, end, count);
             if (fits(output, offset + count))
@@ -122,7 +132,6 @@ public:
 
 private:
     static constexpr Index largestChunk = 2048;
-    static constexpr std::size_t stackForStates = 64 << 10;
 
     /// Hands the running total from each chunk to the next.
     struct Relay {
@@ -135,7 +144,7 @@ private:
 
     template <class Work>
     void sumChunks(Extent extent, Index maxSize, Counts* totals, const Work& work) {
-        inChunks(extent.size(), maxSize, [&](Index first, Index end) {
+        inChunks(extent.size(), {maxSize}, [&](Index first, Index end) {
             Counts counts{};
             work(first, end, counts);
             for (std::size_t k = 0; k < counts.size(); ++k)
@@ -151,15 +160,26 @@ private:
         return total <= output.capacity && !meter.exceeded();
     }
 
+    struct Chunking {
+        Index maxSize;
+        bool inOrder = false; ///< chunks are started in ascending order
+    };
+
+    /// Chunks that no thread has taken yet.
+    struct alignas(128) Share {
+        std::atomic<std::uint64_t> next = 0;
+        std::uint64_t end = 0;
+    };
+
     using Chunk = std::function<void(Index first, Index end)>;
 
     template <class Work>
-    void inChunks(Index itemCount, Index maxSize, const Work& work) {
+    void inChunks(Index itemCount, Chunking chunking, const Work& work) {
 #ifdef __x86_64__
         if (m_hasAvx2)
-            return runChunks(itemCount, maxSize, [&work](Index first, Index end) { withAvx2(work, first, end); });
+            return runChunks(itemCount, chunking, [&work](Index first, Index end) { withAvx2(work, first, end); });
 #endif
-        runChunks(itemCount, maxSize, std::cref(work));
+        runChunks(itemCount, chunking, std::cref(work));
     }
 
 #ifdef __x86_64__
@@ -171,8 +191,11 @@ private:
     }
 #endif
 
-    /// Chunks are started in ascending order, and one that was started is finished.
-    void runChunks(Index itemCount, Index maxSize, const Chunk& chunk);
+    Index chunkSizeFor(Index itemCount, Index maxSize) const;
+
+    /// A chunk that was started is finished. Unless they must be in order, each thread begins with a share of its own,
+    /// so that from step to step it finds its items in its cache.
+    void runChunks(Index itemCount, Chunking chunking, const Chunk& chunk);
 
     static Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
         // As one 128-bit number, the comparison is a subtraction with borrow.
@@ -189,6 +212,8 @@ private:
     struct Arena;
     std::unique_ptr<Arena> m_arena;
     int m_threads;
+    std::vector<Share> m_shares;
+    Scratch<std::byte> m_states; ///< of an expansion, from count() to fill()
     bool m_hasAvx2 = false;
     std::stop_token m_stop;
     std::vector<std::chrono::steady_clock::time_point> m_marks;

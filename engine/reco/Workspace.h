@@ -47,7 +47,7 @@ struct HitArrays : ArrayGroup {
     Index* module;
     std::uint16_t* layer;
     Index* cellOffsets; ///< of the cells that end on each hit
-    Index* trackCount;
+    Index* trackCount;  ///< 0, 1, or any larger number for more
     Index* entryCount;
     Index* entryOffsets;
     Bid* longestPure;

@@ -48,7 +48,7 @@ TL_HOST_DEVICE void visitTwoHitCuts(const PointOf<Real>& inner, const HitPoint& 
     visit.atMost(cuts.z0, beamInterceptZ(inner, outer), "z at the beam");
     visit.atLeast(cuts.minPt, cellPt(inner, outer, cuts.gevPerCm), "pT with the beam spot");
     visit.atMost(cuts.sizeDifference, absolute(outer.sizeY - inner.sizeY), "difference in cluster length",
-                 capped(inner.sizeY, outer.sizeY) > 0);
+                 lesser(inner.sizeY, outer.sizeY - Real{}) > 0);
 }
 
 template <class Real, class Visitor>

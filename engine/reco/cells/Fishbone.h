@@ -129,16 +129,18 @@ struct EarlyFishbone {
             return;
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
-            const bool compares = w.cuts->links.earlyFishbone;
-            prepare(cell, compares ? compareWithTwins(w, cell, siblings, [](Index) { return true; }) : TwinFinding{},
-                    counts);
+            prepare(cell, counts, [&] { return compareWithTwins(w, cell, siblings, [](Index) { return true; }); });
         });
     }
 
-    TL_HOST_DEVICE void prepare(Index cell, const TwinFinding& finding, Counts& counts) const {
+    /// compare() gives the cell's TwinFinding.
+    template <class Compare>
+    TL_HOST_DEVICE void prepare(Index cell, Counts& counts, const Compare& compare) const {
+        // Asked for first, so that the GPU has them by the end of the comparison.
         const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], w.cells.outer[cell])].starts;
         const CellLinks stored = w.cells.record[cell].links;
         const Index linkCount = stored.count * w.cells.linkedInward[cell];
+        const TwinFinding finding = w.cuts->links.earlyFishbone ? compare() : TwinFinding{};
         w.cells.record[cell] = {{stored.first, linkCount}, {starts, finding.killed, false}, finding.twinHit, noBid, {}};
         counts[0] += 1;
         counts[1] += finding.killed;

@@ -137,6 +137,8 @@ private:
             forEachPartOfWindow(*pair.cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {
                 const Index first = pair.offsets[firstBin];
                 const Index end = pair.offsets[endBin];
+                if (first == end)
+                    return;
                 next = pair.cuts->sizeMismatch.waived ? test<false>(outer, *pair.cuts, lists, first, end, next)
                                                       : test<true>(outer, *pair.cuts, lists, first, end, next);
             });

@@ -38,6 +38,8 @@ struct SweepLinks {
             endOfAligned += endOfAligned->mask != 0;
         }
 
+        std::for_each(aligned.data(), endOfAligned,
+                      [&](Aligned cell) { __builtin_prefetch(w.cells.record + cell.cell, 1); });
         std::for_each(aligned.data(), endOfAligned, [&](Aligned cell) { noteLinks(cell); });
         std::for_each(cells.data(), endOfCrowded, [&](Index cell) { test(cell); });
     }

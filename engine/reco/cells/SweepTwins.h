@@ -18,23 +18,10 @@ public:
         if (w.summary->links.links.stored == 0)
             return;
         const Listed list = listLinkedCells(w.hits.cellOffsets[firstHit], w.hits.cellOffsets[endHit]);
-        const float leastCos2 = w.cuts->links.fishboneCos2;
         Index first = 0;
         for (Index k = 0; k < list.count; ++k) {
-            const Index cell = list.cells[k];
             first = list.ends[first] == list.ends[k] ? first : k;
-            const Index end = w.cuts->links.earlyFishbone ? list.ends[k] : first;
-            const auto isTwin = [&](EightFrom other) {
-                return isAtLeast(twinAlignment(list.direction(k), list.direction(other)), leastCos2);
-            };
-            TwinJudge judge(w, cell);
-            for (Index block = first; block < end; block += floatLanes) {
-                const std::uint32_t own = k - block < floatLanes ? 1U << (k - block) : 0;
-                forEachBit(laneMask(isTwin({block})) & firstLanes(end - block) & ~own, block, [&](Index other) {
-                    judge.meet(list.cells[other], list.direction(k), list.direction(other));
-                });
-            }
-            m_single.prepare(cell, judge.finding(), counts);
+            m_single.prepare(list.cells[k], counts, [&] { return compare(list, k, first); });
         }
     }
 
@@ -50,6 +37,21 @@ private:
         Vector3 direction(Index k) const { return {x[k], y[k], z[k]}; }
         Vector3Of<Floats> direction(EightFrom k) const { return {load(x, k), load(y, k), load(z, k)}; }
     };
+
+    /// Compares entry k of the list with its siblings, which begin at `first`.
+    TwinFinding compare(const Listed& list, Index k, Index first) const {
+        const Vector3 own = list.direction(k);
+        const float leastCos2 = m_single.w.cuts->links.fishboneCos2;
+        TwinJudge judge(m_single.w, list.cells[k]);
+        for (Index block = first; block < list.ends[k]; block += floatLanes) {
+            const Ints areTwins = isAtLeast(twinAlignment(own, list.direction(EightFrom{block})), leastCos2);
+            const std::uint32_t others =
+                firstLanes(list.ends[k] - block) & ~(k - block < floatLanes ? 1U << (k - block) : 0);
+            forEachBit(laneMask(areTwins) & others, block,
+                       [&](Index twin) { judge.meet(list.cells[twin], own, list.direction(twin)); });
+        }
+        return judge.finding();
+    }
 
     Listed listLinkedCells(Index firstCell, Index endCell) const {
         thread_local std::array<Scratch<Index>, 2> indices;

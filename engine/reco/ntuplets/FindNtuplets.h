@@ -82,15 +82,15 @@ private:
             w.tracks.cellsOf(track)[k] = cell;
             fetchMin(w.cells.record[cell].longestTrack, lengthBid(cellCount + 1, track));
             hits[hitCount++] = inner;
-            fetchAdd(w.hits.trackCount[inner], 1);
+            countToMany(w.hits.trackCount[inner]);
             if (takesTwin) {
                 hits[hitCount++] = twin;
-                fetchAdd(w.hits.trackCount[twin], 1);
+                countToMany(w.hits.trackCount[twin]);
             }
         }
         const Index last = w.cells.outer[path[0]];
         hits[hitCount++] = last;
-        fetchAdd(w.hits.trackCount[last], 1);
+        countToMany(w.hits.trackCount[last]);
         w.tracks.state[track] = {static_cast<std::uint8_t>(hitCount), static_cast<std::uint8_t>(cellCount + 1),
                                  Quality::Bad, Verdict::Kept};
     }
