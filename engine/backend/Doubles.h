@@ -7,6 +7,10 @@
 
 #include <Eigen/Core>
 
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <emmintrin.h>
+#endif
+
 namespace tracklens {
 
 TL_HOST_DEVICE inline double squareRoot(double value) {
@@ -62,8 +66,8 @@ public:
 
     friend Doubles squareRoot(const Doubles& a) {
 #ifdef __SSE2__
-        const auto low = __builtin_ia32_sqrtpd(__builtin_shufflevector(a.m_values, a.m_values, 0, 1));
-        const auto high = __builtin_ia32_sqrtpd(__builtin_shufflevector(a.m_values, a.m_values, 2, 3));
+        const auto low = _mm_sqrt_pd(__builtin_shufflevector(a.m_values, a.m_values, 0, 1));
+        const auto high = _mm_sqrt_pd(__builtin_shufflevector(a.m_values, a.m_values, 2, 3));
         return of(__builtin_shufflevector(low, high, 0, 1, 2, 3));
 #else
         return inEachLane(a, [](double value) { return std::sqrt(value); });
