@@ -6,10 +6,42 @@
 #include <toml11/types.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 namespace tracklens {
+
+struct TomlTypes : toml::type_config {
+    /// toml11's own reading follows the global locale.
+    // NOLINTNEXTLINE(readability-identifier-naming): toml11's name
+    static toml::result<double, toml::error_info> parse_float(const std::string& text,
+                                                              const toml::source_location& place, bool) {
+        double value = 0;
+        if (std::from_chars(text.data() + text.starts_with('+'), text.data() + text.size(), value).ec != std::errc())
+            return toml::err(toml::make_error_info("the number is out of range", place, "here"));
+        return toml::ok(value);
+    }
+};
+
+} // namespace tracklens
+
+// After an error toml11 tries to find its place again, and can loop for ever in doing so, for instance on a comment.
+// Only the first error is reported, so each of its ways to recover goes to the end of the file.
+#define TL_GIVE_UP_IN(recovery)                                                                                        \
+    template <>                                                                                                        \
+    void toml::detail::recovery(location& place, const context<tracklens::TomlTypes>&) {                               \
+        while (!place.eof())                                                                                           \
+            place.advance();                                                                                           \
+    }
+TL_GIVE_UP_IN(skip_comment_block)
+TL_GIVE_UP_IN(skip_key_value_pair)
+TL_GIVE_UP_IN(skip_until_next_table)
+TL_GIVE_UP_IN(skip_value)
+
+namespace tracklens {
 namespace {
+
+using Parsed = toml::basic_value<TomlTypes>;
 
 /// The position of the last character of the string that opens at `start`.
 std::size_t endOfString(std::string_view text, std::size_t start) {
@@ -48,7 +80,7 @@ void checkNesting(std::string_view text, const std::string& origin) {
     }
 }
 
-TomlValue converted(const toml::value& value, const std::string& key, const std::string& origin) {
+TomlValue converted(const Parsed& value, const std::string& key, const std::string& origin) {
     using enum TomlValue::Kind;
     TomlValue result;
     result.key = key;
@@ -65,7 +97,7 @@ TomlValue converted(const toml::value& value, const std::string& key, const std:
         result.text = value.as_string();
     } else if (value.is_array()) {
         result.kind = Array;
-        for (const toml::value& element : value.as_array())
+        for (const Parsed& element : value.as_array())
             result.children.push_back(converted(element, key, origin));
     } else if (value.is_table()) {
         for (const auto& [childKey, child] : value.as_table())
@@ -140,7 +172,7 @@ TomlValue parseVersionedToml(const std::string& text, const std::string& origin,
     if (text.size() > limits::tomlBytes)
         failIn(origin, "the file is larger than the limit of ", limits::tomlBytes >> 20, " MiB");
     checkNesting(text, origin);
-    const auto parsed = toml::try_parse_str(text, toml::spec::v(1, 0, 0));
+    const auto parsed = toml::try_parse_str<TomlTypes>(text, toml::spec::v(1, 0, 0));
     if (parsed.is_err())
         failSyntax(parsed.unwrap_err().front(), origin);
     TomlValue root = converted(parsed.unwrap(), "", origin);

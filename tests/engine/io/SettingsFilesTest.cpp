@@ -85,6 +85,15 @@ private slots:
         QCOMPARE(settings.field.at({}).z, 3.8F);
     }
 
+    void presetsIgnoreTheGlobalLocale() {
+        struct DecimalComma : std::numpunct<char> {
+            char do_decimal_point() const override { return ','; }
+        };
+        const std::locale before = std::locale::global(std::locale(std::locale::classic(), new DecimalComma));
+        const auto restore = qScopeGuard([&] { std::locale::global(before); });
+        QCOMPARE(parsePreset("version = 1\nz0Cut = +1_0.5", "a", cms()).cells.z0Cut, 10.5);
+    }
+
     void badPresetsNameTheLine() {
         const std::pair<std::string, std::string> cases[] = {
             {"z0Cot = 1", "line 2: unknown parameter 'z0Cot'; the nearest is 'z0Cut'"},
@@ -94,6 +103,10 @@ private slots:
             {"doZ0Cut = 1", "line 2: doZ0Cut must be true or false"},
             {"phiCuts = [1, 2]", "line 2: phiCuts needs 19 numbers"},
             {"z0Cut = 1,5", "line 2: not valid TOML"},
+            {"a = [{ b = 0 { # a comment", "line 2: not valid TOML"},
+            {"phiCuts = [1 2, # a comment\n3]\nz0Cut = 1", "line 2: not valid TOML"},
+            {"a = [[1 x, # a comment\n[b = 2]]\n[c]", "line 2: not valid TOML"},
+            {"z0Cut = 1e999", "line 2: not valid TOML: the number is out of range"},
             {"fit5as4 = true\nfitNas4 = false", "line 3: fitNas4 sets the same parameter as line 2"},
             {"vertex.useDensity = true\nvertex.useDBSCAN = true", "line 2: vertex.useDensity contradicts"},
             {"a = " + std::string(50'000, '['), "line 2: values are nested more than 8 deep"},
