@@ -147,7 +147,7 @@ FitAnatomy FitInspector::anatomy(std::span<const Index> hits) const {
     const Circle circle = fitRiemannCircle(gathered, fast, kinksBy(riemannKinks)).circle;
     anatomy.plane = {circle.b.x(), circle.b.y(), circle.k / 2, circle.c};
 
-    const Kinks kinks = kinksBy(brokenLineKinks);
+    const Kinks kinks = kinksBy(brokenLineKinks<double>);
     const Points bending = bendingPoints(gathered, fast, kinks);
     const Points rising = risingPoints(gathered, fast, kinks);
     const Helix& helix = anatomy.inUse().helix;

@@ -33,10 +33,12 @@ struct TomlTypes : toml::type_config {
         while (!place.eof())                                                                                           \
             place.advance();                                                                                           \
     }
+// NOLINTBEGIN(readability-identifier-naming): toml11's names
 TL_GIVE_UP_IN(skip_comment_block)
 TL_GIVE_UP_IN(skip_key_value_pair)
 TL_GIVE_UP_IN(skip_until_next_table)
 TL_GIVE_UP_IN(skip_value)
+// NOLINTEND(readability-identifier-naming)
 
 namespace tracklens {
 namespace {
