@@ -5,10 +5,13 @@
 #include "gui/style/Widgets.h"
 #include "gui/views/ViewArea.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QProgressDialog>
+#include <QPushButton>
 
 #include <future>
 

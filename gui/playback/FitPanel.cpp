@@ -6,6 +6,8 @@
 #include "render/playback/RiemannScene.h"
 
 #include <QButtonGroup>
+#include <QMouseEvent>
+#include <QPainter>
 
 namespace tracklens {
 

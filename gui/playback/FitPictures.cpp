@@ -7,6 +7,8 @@
 #include "gui/views/ScenePainter.h"
 #include "render/playback/RiemannScene.h"
 
+#include <QPainter>
+
 namespace tracklens {
 namespace {
 

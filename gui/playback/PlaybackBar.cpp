@@ -10,7 +10,10 @@
 #include "gui/style/Widgets.h"
 #include "gui/views/ViewArea.h"
 
+#include <QComboBox>
 #include <QMenuBar>
+#include <QMouseEvent>
+#include <QPainter>
 #include <QShortcut>
 #include <QSplitter>
 #include <QStandardItemModel>

@@ -9,6 +9,7 @@
 #include "render/export/VideoFile.h"
 #include "render/playback/StepScene.h"
 
+#include <QPainter>
 #include <QTemporaryDir>
 
 namespace tracklens {
