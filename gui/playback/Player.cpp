@@ -20,6 +20,11 @@ std::vector<Index> selectedSubject(const AppState& state) {
     return suits ? hitsOf(state.snapshot(), object) : std::vector<Index>();
 }
 
+/// Masks and hidden truth make another event of the same hits.
+bool haveSameHits(const Event* a, const Event* b) {
+    return a == b || (a && b && std::ranges::equal(a->hits, b->hits, {}, &Hit::position, &Hit::position));
+}
+
 } // namespace
 
 Player::Player(SceneState& scene, ViewArea& views)
@@ -62,9 +67,8 @@ void Player::open() {
         else
             refresh();
     });
-    const auto& event = m_state.snapshot().event;
-    m_event = event && event->unmasked ? event->unmasked : event;
-    m_detectorBefore = event ? event->detector : nullptr;
+    m_event = m_state.snapshot().event;
+    m_detectorBefore = m_event ? m_event->detector : nullptr;
     m_viewsBefore = m_views.shownViews();
     m_camerasBefore = cameras();
     m_directedViews = 0;
@@ -152,8 +156,7 @@ void Player::refresh() {
 
 void Player::followSnapshot() {
     const Snapshot& snapshot = m_state.snapshot();
-    const auto& event = snapshot.event && snapshot.event->unmasked ? snapshot.event->unmasked : snapshot.event;
-    if (std::exchange(m_event, event) != event) {
+    if (!haveSameHits(std::exchange(m_event, snapshot.event).get(), snapshot.event.get())) {
         m_subject.clear();
         m_probe = noIndex;
         m_part = m_part == PlayedPart::Selection ? PlayedPart::Event : m_part;

@@ -88,7 +88,7 @@ private:
     Index m_probe = noIndex;
     Region m_region;
     std::vector<Anchor> m_anchors;
-    std::shared_ptr<const Event> m_event;   ///< without masks: the one that the subject and the probe are of
+    std::shared_ptr<const Event> m_event;   ///< the one that the subject and the probe are of
     std::shared_ptr<const Result> m_source; ///< what the steps are, or are being, made from
     std::shared_ptr<const Playback> m_playback;
     QString m_failure;

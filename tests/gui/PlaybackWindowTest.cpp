@@ -12,7 +12,10 @@
 
 #include <QDialog>
 #include <QDir>
+#include <QPainter>
 #include <QStandardPaths>
+#include <QTabWidget>
+#include <QToolButton>
 
 #include <set>
 
@@ -153,6 +156,11 @@ private slots:
         QCOMPARE(player.step()->window->z0.value(), 0.001);
         QCOMPARE(player.step()->window->hit, hits.front());
         VERIFY_CONTAINS(player.playback()->steps.back().sentence, "z0Cut");
+        window.state().undoStack().undo();
+        window.state().changeMasks({maskAround(*window.state().currentEvent(), hits.back(), MaskKind::Hit)}, "mask");
+        window.settle();
+        QCOMPARE(player.part(), PlayedPart::Selection);
+        QCOMPARE(player.playback()->steps.front().focus.size(), hits.size() - 1);
         window.state().undoStack().undo();
         window.settle();
 

@@ -97,7 +97,8 @@ void addTwins(Script& script, IndexSpan killed) {
     const bool onOneLayer = script.event.hits[twin].layer == script.event.hits[cell.inner].layer;
     const IndexSpan hits = script.keep({cell.inner, twin, cell.outer});
     script.addCloseUp(Chapter::Fishbone, "Twin cells",
-                      "These two cells end on the same hit, only " + roundedText(1e3 * angle) +
+                      "These two cells end on the same hit, " +
+                          (angle < 1e-3 ? "less than 1" : "only " + roundedText(1e3 * angle)) +
                           " mrad apart (fishboneCut). " +
                           (onOneLayer ? "Overlapping modules gave one particle two hits on " + script.layerName(twin) +
                                             ": the longer cell lives, and takes the other's hit along."
