@@ -21,7 +21,7 @@ void markMaskedHits(Scene& scene, const Snapshot& snapshot, const Palette& palet
         legend->entries.push_back({groupedDigits(masked.count()) + " masked", palette.purple});
     }
     // A few must be found in a crowded event, so they get a rim; a whole layer should not hide the rest.
-    const bool few = masked.count() <= 200;
+    const bool few = masked.count() <= 40;
     masked.size = few ? 7 : leftOut->size + 1;
     if (few) {
         Collection rims = masked;

@@ -1,3 +1,4 @@
+#include "engine/analysis/debug/StageDifference.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/ResultFiles.h"
@@ -137,8 +138,8 @@ private slots:
         const Event& small = *other.state().currentEvent();
         QVERIFY(small.hits.size() < 50 && small.hasTruth() && isMasked(small, 0));
         const Track& found = other.result().tracks.at(other.state().selection().objects.back().index);
-        QCOMPARE(std::memcmp(&found.fit, &wanted.fit, sizeof(TrackFit)),
-                 0); // NOLINT(bugprone-suspicious-memory-comparison)
+        QVERIFY(found.fit.valid() && found.fit == wanted.fit);
+        QVERIFY(!compareTrack(found, wanted, "the track"));
         QCOMPARE(found.quality, wanted.quality);
 
         qputenv("TRACKLENS_CLI", cliPath().c_str());
