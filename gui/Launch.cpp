@@ -6,6 +6,7 @@
 #include "gui/analysis/Analysis.h"
 #include "gui/files/CrashRecovery.h"
 #include "gui/files/Export.h"
+#include "gui/lessons/Teaching.h"
 #include "gui/style/Theme.h"
 #include "gui/tables/TablePanel.h"
 #include "gui/views/ViewArea.h"
@@ -67,7 +68,8 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
     unsigned views = 0;
     for (const std::string& name : options.views)
         views |= bit(viewNamed(name));
-    window.views().setShownViews(views);
+    if (views != 0)
+        window.views().setShownViews(views);
     if (!options.colour.empty()) {
         checkColourMode(window, options.colour);
         window.scene().change([&](SceneOptions& scene) { scene.colourMode = options.colour; });
@@ -154,6 +156,12 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
     }
     if (interactive || !options.screenshot.empty())
         window.show();
+    Teaching& teaching = Teaching::of(window);
+    teaching.setPresenting(options.presentation);
+    if (!options.lesson.empty())
+        teaching.queueLesson(toQString(options.lesson));
+    else if (interactive && !options.presentation)
+        teaching.offerLessonOnce();
     const auto open = [&] {
         if (options.inputs.empty())
             window.state().open({{sampleFolder()}});

@@ -16,6 +16,8 @@ struct LaunchOptions {
     std::optional<std::string> filter;
     std::string colour;
     std::string theme;
+    std::string lesson; ///< a bundled one's number, or a file
+    bool presentation = false;
 };
 
 /// Runs the window, or writes the files that were asked for without one. Returns the exit status. Throws Error.

@@ -5,6 +5,9 @@
 #include "gui/analysis/Analysis.h"
 #include "gui/cuts/CutsPanel.h"
 #include "gui/debug/Debugging.h"
+#include "gui/generator/GeneratorPanel.h"
+#include "gui/lessons/LessonRunner.h"
+#include "gui/lessons/Teaching.h"
 #include "gui/panels/InspectorPanel.h"
 #include "gui/panels/ScenePanel.h"
 #include "gui/panels/StatusWidgets.h"
@@ -87,6 +90,10 @@ MainWindow::MainWindow(const CommonOptions& options)
     addPlayback(*this);
     m_tabs->addTab(new ScanPanel(*this), "Scan");
     m_tabs->addTab(new TunerPanel(*this), "Tuner");
+    auto* generator = new GeneratorPanel(m_state, m_files);
+    QDockWidget* generatorDock = addDock("Generator", "makes the event", generator, Qt::LeftDockWidgetArea);
+    menus.panels->addAction(generatorDock->toggleViewAction());
+    new Teaching(*this, *generator, *generatorDock);
 
     statusBar()->setSizeGripEnabled(false);
     m_announcement->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -170,6 +177,8 @@ void MainWindow::resetLayout() {
     addDockWidget(Qt::RightDockWidgetArea, dock("Inspector"));
     for (QDockWidget* each : findChildren<QDockWidget*>())
         each->show();
+    tabifyDockWidget(dock("Cuts"), dock("Generator"));
+    dock("Generator")->hide();
     fitDocks();
     const int sceneHeight = std::min(19 * fontMetrics().height(), height() * 35 / 100);
     resizeDocks({dock("Scene"), dock("Inspector")}, {sceneHeight, height() - 90 - sceneHeight}, Qt::Vertical);
@@ -218,10 +227,11 @@ void MainWindow::restoreLayout(const QJsonObject& layout) {
 }
 
 bool MainWindow::isSettled() const {
-    return !m_state.isBusy() && m_views->isUpToDate() && !playerOf(*this).isBusy();
+    return !m_state.isBusy() && !Teaching::of(*this).isBusy() && m_views->isUpToDate() && !playerOf(*this).isBusy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    Teaching::of(*this).runner().leave(); // the cuts that were set aside may be unsaved
     event->setAccepted(m_files.mayDiscardCuts());
 }
 

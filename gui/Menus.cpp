@@ -172,6 +172,7 @@ private:
         menu->addSeparator();
         add(menu, "&Find a cut", QKeySequence::Find, "search", [](MainWindow& w) {
             w.cuts().parentWidget()->show();
+            w.cuts().parentWidget()->raise();
             w.cuts().focusSearch();
         });
         needingEvent(add(menu, "Run &again", {"F5"}, {}, [](MainWindow& w) { w.state().reconstruct(); }));

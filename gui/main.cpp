@@ -38,6 +38,8 @@ int main(int argc, char** argv) {
         ->check(CLI::IsMember({"dark", "light"}))
         ->option_text("dark|light");
     const CLI::Option* openGl = app.add_flag("--opengl", "Tell which OpenGL is found, or why none is usable, and exit");
+    app.add_option("--lesson", options.lesson, "Start one of the bundled lessons, or your own")->type_name("1-6|FILE");
+    app.add_flag("--presentation", options.presentation, "Large type and thick lines, for a projector");
     addCommonOptions(app, options.common);
     app.get_formatter()->enable_footer_formatting(false);
     app.footer("Examples:\n"

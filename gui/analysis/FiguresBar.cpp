@@ -65,6 +65,9 @@ void FiguresBar::refresh() {
         m_event->setText(rich::link("lost", lost) + rich::muted(" of " + countText(score.particles)) + " &nbsp; " +
                          figures(score, baseline ? &baseline->matching().score : nullptr));
         m_event->setToolTip(plainToolTip("In this event " + counts(score, m_analysis.selection())));
+    } else if (m_analysis.state().isTruthHidden()) {
+        m_event->setText(rich::muted("The truth is hidden"));
+        m_event->setToolTip("The Learn menu shows it again");
     } else {
         m_event->setText(current.isFinished() ? rich::muted("No truth, so no efficiency") : "");
         m_event->setToolTip(current.isFinished() ? noTruthText : "");

@@ -246,6 +246,14 @@ void CutsPanel::filter() {
 }
 
 void CutsPanel::reveal(const QString& key) {
+    parentWidget()->raise();
+    if (key == "field") {
+        m_search->clear();
+        m_changedOnly->setChecked(false);
+        m_conditions->header()->setChecked(true);
+        m_scroll->ensureVisible(0, 0);
+        m_conditionFields.back()->setFocus();
+    }
     for (CutRow* row : m_rows) {
         if (toQString(row->spec().key) != key)
             continue;

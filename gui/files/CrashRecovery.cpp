@@ -57,6 +57,8 @@ CrashRecovery::~CrashRecovery() {
 }
 
 void CrashRecovery::updateDraft() {
+    if (m_window.state().isWorkAside())
+        return; // the draft is of the cuts that wait for the lesson's end
     if (!m_window.state().hasUnsavedCuts()) {
         QFile::remove(m_draft);
         m_lock.reset();

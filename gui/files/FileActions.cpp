@@ -3,6 +3,7 @@
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/files/Dialogs.h"
+#include "gui/generator/GeneratedFiles.h"
 #include "gui/views/ViewArea.h"
 
 #include <QFileDialog>
@@ -203,13 +204,19 @@ Session FileActions::currentSession() const {
                     m_window.saveLayout()};
     for (const ViewKind view : allViews)
         session.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
+    if (state.isEventTemporary() || state.isWorkAside())
+        session.reading = {}; // the options are those of the user's own files
     return session;
 }
 
 bool FileActions::writeSession(const QString& file) {
     return !file.isEmpty() && attempt([&] {
-        tracklens::saveSession(toPath(file), currentSession());
-        m_sessionFile = file;
+        Session session = currentSession();
+        if (m_window.state().isEventTemporary())
+            session.inputs = {keepEventBeside(m_window.state(), toPath(file))};
+        tracklens::saveSession(toPath(file), session);
+        if (!m_window.state().isWorkAside())
+            m_sessionFile = file;
         m_window.state().markCutsSaved();
         remember(toPath(file));
         m_window.announce("Saved " + file);
@@ -217,7 +224,9 @@ bool FileActions::writeSession(const QString& file) {
 }
 
 bool FileActions::saveSession() {
-    return m_sessionFile.isEmpty() ? saveSessionAs() : writeSession(m_sessionFile);
+    // The session of another event is not replaced unasked.
+    const bool isOther = m_window.state().isEventTemporary() || m_window.state().isWorkAside();
+    return m_sessionFile.isEmpty() || isOther ? saveSessionAs() : writeSession(m_sessionFile);
 }
 
 bool FileActions::saveSessionAs() {

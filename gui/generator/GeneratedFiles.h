@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/simulation/GeneratorSettings.h"
+#include "gui/state/AppState.h"
+
+namespace tracklens {
+
+/// Writes a generated event to a temporary folder that lasts as long as the event. Throws Error.
+ReadyEvent withTemporaryFiles(std::shared_ptr<const Event> event, const GeneratorSettings& settings);
+
+/// Copies the files of the temporary event into a new or empty folder, whole or not at all. Throws Error.
+void copyTemporaryEvent(const AppState& state, const std::filesystem::path& folder);
+
+/// Keeps the temporary event beside a session, and returns its folder. That is named after the event's content, so
+/// that no other session's event is replaced. Throws Error.
+std::filesystem::path keepEventBeside(const AppState& state, const std::filesystem::path& session);
+
+} // namespace tracklens

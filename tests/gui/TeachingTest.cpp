@@ -1,0 +1,416 @@
+#include "gui/lessons/Teaching.h"
+#include "engine/io/DetectorFile.h"
+#include "gui/analysis/Analysis.h"
+#include "gui/generator/GeneratorPanel.h"
+#include "gui/lessons/LessonRunner.h"
+#include "tests/gui/TestWindow.h"
+
+#include <QDockWidget>
+#include <QTableView>
+
+using namespace tracklens;
+using namespace tracklens::test;
+
+namespace {
+
+void require(bool holds, const QString& otherwise) {
+    if (!holds)
+        throw Error(otherwise.toStdString());
+}
+
+/// A window, and what a learner does in it.
+class Learner : public TestWindow {
+public:
+    using TestWindow::TestWindow;
+
+    LessonRunner& runner() { return Teaching::of(*this).runner(); }
+    void set(const QString& setting, const QString& text) { type("generator " + setting + " value", text); }
+
+    double measure(const std::string& name) {
+        Observation now(*this, Teaching::of(*this).generator().generator().settings(), NAN);
+        return findMeasure(name).value(now);
+    }
+
+    /// Does the step's task, checks that it is noticed and was not done before, and goes on.
+    void step(const std::function<void()>& task) {
+        settle();
+        const QString title = runner().step().title;
+        require(message().isEmpty(), message());
+        require(!runner().progress().wasDone && find("lesson task").isVisible(), title + " is done at once");
+        require(!(runner().progress().text + runner().progress().task).contains(u'…'), title + " lacks a figure");
+        photograph("a");
+        task();
+        settle();
+        photograph("b");
+        require(runner().progress().holds && find("lesson done").isVisible(), title + " is not noticed");
+        require(!runner().progress().done.contains(u'…'), title + " lacks a figure");
+        require(size() == QSize(1366, 768), title + " enlarges the window");
+        click("lesson next");
+    }
+
+    /// Clicks the first pixel at which the pointer would pick such an object.
+    void pick(ViewKind kind, const std::function<bool(ObjectRef)>& wanted, Qt::KeyboardModifiers keys = {}) {
+        const Frame frame = view(kind).frame();
+        for (const auto& collection : frame.scene.collections) {
+            for (std::size_t i = 0; i < collection->count(); ++i) {
+                if (!wanted(collection->objects[i]))
+                    continue;
+                const std::size_t each = collection->cornersEach();
+                const ScreenPoint from = frame.viewport().toScreen(collection->corners[i * each]).value();
+                const ScreenPoint to = frame.viewport().toScreen(collection->corners[i * each + each - 1]).value();
+                const QPoint at = QPointF((from.x + to.x) / 2, (from.y + to.y) / 2).toPoint();
+                if (view(kind).rect().contains(at) && wanted(view(kind).objectAt(at))) {
+                    QTest::mouseClick(&view(kind), Qt::LeftButton, keys, at);
+                    return settle();
+                }
+            }
+        }
+        throw Error("no such object can be clicked");
+    }
+    void pick(ObjectKind kind) {
+        pick(ViewKind::RPhi, [kind](ObjectRef object) { return object.kind == kind; });
+    }
+
+    /// Clicks a column's heading until its largest value is on top, and then that row.
+    void pickLargest(const QString& tableName, int column) {
+        auto& table = find<QTableView>(tableName + " table");
+        QHeaderView& header = *table.horizontalHeader();
+        for (int i = 0;
+             i < 2 && (header.sortIndicatorSection() != column || header.sortIndicatorOrder() != Qt::DescendingOrder);
+             ++i)
+            QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(column) + 15, 8});
+        table.scrollToTop();
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
+                          table.visualRect(table.model()->index(0, column)).center());
+        settle();
+    }
+
+    /// Into $TRACKLENS_PICTURES, if that is set.
+    void photograph(const QString& suffix) {
+        const QString folder = qEnvironmentVariable("TRACKLENS_PICTURES");
+        if (folder.isEmpty())
+            return;
+        waitUntil([this] { return analysis().isSettled(); });
+        settle();
+        grab().save(QString("%1/%2-%3%4.png")
+                        .arg(folder, QTest::currentTestFunction())
+                        .arg(runner().position() + 1)
+                        .arg(suffix));
+    }
+};
+
+constexpr auto ownLesson = R"(version = 1
+title = "Mine <b>"
+[[step]]
+title = "First"
+text = "There are {tracks} tracks."
+event = "%1"
+cuts = { z0Cut = 5, vertex.eps = 0.04, chi2Coeff = [1, 2] }
+task = "Open it."
+until = ["cut.z0Cut > 9"]
+)";
+
+} // namespace
+
+class TeachingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void oneParticle() {
+        Learner learner;
+        learner.trigger("Lesson 1");
+        QCOMPARE(learner.drawn(ObjectKind::Hit), 4U);
+        learner.step([&] { learner.pick(ObjectKind::Hit); });
+        learner.step([&] { learner.pick(ObjectKind::Cell); });
+        learner.step([&] { learner.pick(ObjectKind::Track); });
+        learner.step([&] { learner.choose("generator charge value", "negative"); });
+        learner.step([&] {
+            learner.set("eta", "2.2");
+            QVERIFY(learner.state().currentEvent()->hits.back().layer >= 4);
+        });
+        learner.step([&] {
+            learner.press({"F6"});
+            for (int i = 0; i < 100 && !learner.runner().progress().holds; ++i)
+                QTest::keyClick(&learner, Qt::Key_PageDown);
+        });
+        QCOMPARE(learner.runner().lesson()->title, "pT from curvature");
+    }
+
+    void momentum() {
+        Learner learner;
+        learner.trigger("Lesson 2");
+        learner.step([&] {
+            const double radius = learner.measure("track.radius");
+            learner.set("pt", "0.2");
+            QVERIFY(std::abs(radius / learner.measure("track.radius") - 15) < 1.5);
+        });
+        learner.step([&] {
+            learner.type("lesson answer", "70");
+            QVERIFY(!learner.runner().progress().holds);
+            learner.type("lesson answer", QString::number(0.3 * 3.8 * learner.measure("track.radius") / 100, 'f', 2));
+        });
+        learner.step([&] {
+            const double pt = learner.measure("track.pt");
+            learner.type("field along z", "1.9");
+            QVERIFY(std::abs(learner.measure("track.pt") / pt - 0.5) < 0.01);
+        });
+        learner.step([&] {
+            learner.set("pt", "60");
+            QVERIFY(learner.measure("track.ptError") > 20);
+        });
+        learner.step([&] {
+            const double error = learner.measure("track.ptError");
+            learner.set("resolution", "0.1");
+            QVERIFY(learner.measure("track.ptError") > 0.9 * error);
+        });
+    }
+
+    void pileUp() {
+        Learner learner;
+        learner.trigger("Lesson 3");
+        learner.step([&] {
+            const double fakes = learner.measure("fakeRate");
+            learner.set("pileup", "50");
+            QVERIFY(learner.measure("fakeRate") > 10 * fakes);
+        });
+        learner.step([&] {
+            const Matching& matching = learner.analysis().state().current().matching();
+            learner.pick(ViewKind::RPhi, [&](ObjectRef object) {
+                return object.kind == ObjectKind::Track && matching.tracks[object.index].kind == TrackKind::Fake;
+            });
+        });
+        learner.step([&] {
+            const double hits = learner.measure("hits");
+            const double cells = learner.measure("cells");
+            learner.set("pileup", "100");
+            QVERIFY(std::abs(learner.measure("hits") / hits - 2) < 0.2);
+            QVERIFY(std::abs(learner.measure("cells") / cells - 4) < 0.5);
+        });
+        learner.step([&] {
+            const double fakes = learner.measure("fakes");
+            learner.type("minHitsPerNtuplet value", "4");
+            QVERIFY(learner.measure("fakes") < fakes / 5);
+        });
+    }
+
+    void cuts() {
+        Learner learner;
+        learner.trigger("Lesson 4");
+        // What each step claims: a measure changes by a factor within these bounds.
+        const auto step = [&](const QString& key, const QString& value, const char* measure, double least,
+                              double most) {
+            learner.step([&] {
+                const double before = learner.measure(measure);
+                if (value.isEmpty())
+                    learner.click(key + " value");
+                else
+                    learner.type(key + " value", value);
+                const double factor = learner.measure(measure) / before;
+                QVERIFY2(factor >= least && factor <= most, qPrintable(key + " " + QString::number(factor)));
+            });
+        };
+        step("z0Cut", "3", "cells", 0, 0.5);
+        step("ptCut", "2", "efficiency", 0, 0.5);
+        step("doClusterCut", "", "fakeRate", 1.2, 10);
+        step("CAThetaCutBarrel", "0.05", "ntuplets", 3, 100);
+        step("hardCurvCut", "0.005", "tracks", 0, 0.3);
+        step("dcaCutInnerTriplet", "0.02", "fakes", 0, 0.5);
+        step("earlyFishbone", "", "ntuplets", 1.5, 10);
+    }
+
+    void fits() {
+        Learner learner;
+        learner.trigger("Lesson 5");
+        learner.step([&] { learner.click("fit page s–z line"); });
+        learner.step([&] { learner.click("fit page Broken Line"); });
+        learner.step([&] {
+            learner.set("scattering", "5");
+            QVERIFY(learner.measure("track.chi2") > 8);
+        });
+        learner.step([&] {
+            const double pt = learner.measure("track.pt");
+            learner.choose("fit", "Riemann");
+            QVERIFY(100 * std::abs(learner.measure("track.pt") / pt - 1) < learner.measure("track.ptError") / 2);
+        });
+    }
+
+    void hardCollision() {
+        Learner learner;
+        learner.trigger("Lesson 6");
+        QVERIFY(!learner.state().snapshot().event->hasTruth());
+        learner.step([&] {
+            learner.pickLargest("vertices", 2);
+            QVERIFY(learner.measure("vertex.collision") > 1);
+        });
+        learner.step([&] {
+            for (int muon = 0; muon < 2; ++muon)
+                learner.pick(
+                    ViewKind::BeamLine,
+                    [&](ObjectRef object) {
+                        return object.kind == ObjectKind::Track &&
+                               learner.result().tracks[object.index].fit.helix.pt() > 15 &&
+                               std::ranges::count(learner.state().selection().objects, object) == 0;
+                    },
+                    Qt::ControlModifier);
+        });
+        learner.step([&] { learner.pickLargest("vertices", 1); });
+        learner.step([&] { learner.type("vertex.PtMax value", "1"); });
+        learner.step([&] { learner.trigger("Hide the truth"); });
+        QVERIFY(!learner.runner().lesson());
+        QCOMPARE(learner.state().currentEvent()->name, "event000000301");
+    }
+
+    void aLessonGivesTheWorkBack() {
+        Learner learner;
+        learner.type("z0Cut value", "7");
+        learner.pick(ObjectKind::Track);
+        learner.trigger("Zoom to the selection");
+        const auto selection = learner.state().selection().objects;
+        const Camera camera = learner.view().camera();
+        const SceneOptions scene = learner.scene().options();
+        learner.trigger("Lesson 6");
+        learner.trigger("Lesson 4");
+        learner.type("z0Cut value", "2");
+        learner.click("lesson leave");
+        QCOMPARE(learner.parameter("z0Cut"), 7);
+        QVERIFY(learner.state().hasUnsavedCuts() && learner.state().snapshot().event->hasTruth());
+        QVERIFY(learner.state().selection().objects == selection);
+        QVERIFY(learner.view().camera() == camera && learner.scene().options() == scene);
+        QVERIFY(learner.find("Scene dock").isVisible() && !learner.find("Generator dock").isVisible());
+
+        learner.trigger("Lesson 1");
+        learner.files().open({busyEvent()});
+        learner.settle();
+        QVERIFY(!learner.runner().lesson());
+        QCOMPARE(learner.parameter("z0Cut"), 7);
+
+        learner.trigger("Lesson 1");
+        learner.onQuestion("Cancel");
+        QVERIFY(!learner.close());
+        QVERIFY(learner.allDialogsCame());
+        QCOMPARE(learner.parameter("z0Cut"), 7);
+    }
+
+    void opensALecturersLessonOrNamesItsFault() {
+        Learner learner;
+        const QByteArray good = QString(ownLesson).arg(toQString(quietEvent().string())).toUtf8();
+        const auto open = [&](const QByteArray& content) {
+            writeFile(learner.path("mine.toml"), content);
+            learner.onFileDialog(learner.path("mine.toml"));
+            learner.trigger("Open a lesson");
+        };
+        const std::array<const char*, 3> faults[]{
+            {"version = 1", "version = 2", "line 1: the file has version 2"},
+            {"{tracks}", "{trucks}", "line 5: there is no measure"},
+            {"event = \"", "event = \"x", "line 6: "},
+            {"z0Cut = 5", "z0Cut = 500", "line 7: "},
+            {"task =", "tusk =", "line 8: unknown key"},
+            {"> 9", "> nine", "line 9: "},
+            {"until", "tab = \"x\"\nuntil", "line 9: tab must be one of none, tracks"}};
+        for (const auto& [from, to, message] : faults) {
+            open(QByteArray(good).replace(from, to));
+            QVERIFY2(learner.message().contains(message), qPrintable(learner.message()));
+            QVERIFY(!learner.runner().lesson());
+        }
+        open("\xef\xbb\xbf" + QByteArray(good).replace("\n", "\r\n"));
+        QCOMPARE(learner.parameter("vertex.eps"), 0.04);
+        QCOMPARE(learner.runner().progress().text, QString("There are %1 tracks.").arg(learner.measure("tracks")));
+        learner.trigger("Find a cut");
+        learner.type("z0Cut value", "10");
+        QVERIFY(learner.runner().progress().holds);
+    }
+
+    void theGeneratorIsLiveAndKeepsTheCuts() {
+        Learner learner;
+        learner.type("z0Cut value", "7");
+        learner.trigger("Generate an event");
+        const auto hits = [&] { return learner.state().snapshot().event->hits.size(); };
+        const std::size_t before = hits();
+        learner.set("noise", "100");
+        QCOMPARE(hits(), before + 100);
+        learner.set("noise", "-1");
+        QVERIFY(learner.find<QLabel>("generator help").text().contains("from 0 to"));
+        QSlider& slider = learner.grabSlider("generator pileup");
+        for (const double fraction : {0.02, 0.05, 0.1})
+            Learner::moveSlider(slider, fraction);
+        Learner::releaseSlider(slider);
+        learner.settle();
+        QCOMPARE(learner.state().snapshot().event->truth.particles.back().collision(), Index(1 + slider.value()));
+        QVERIFY(slider.value() > 10);
+        QCOMPARE(learner.parameter("z0Cut"), 7);
+        learner.photograph("");
+
+        learner.onQuestion("Cancel");
+        learner.choose("generator detector", "Open Data");
+        QVERIFY(learner.find<QComboBox>("generator detector").currentText().startsWith("CMS"));
+        learner.onQuestion("Discard");
+        learner.choose("generator detector", "Open Data");
+        QCOMPARE(learner.state().snapshot().event->detector->name, "odd");
+    }
+
+    void aGeneratedEventIsSavedAloneOrWithASession() {
+        Learner learner;
+        Detector own = *loadDetector("cms-phase1");
+        own.name = own.title = "own";
+        saveDetector(toPath(learner.path("own.toml")), own);
+        learner.trigger("Generate an event");
+        learner.onFileDialog(learner.path("own.toml"));
+        learner.choose("generator detector", "From a file");
+        learner.set("seed", "5");
+        const std::vector<Track> tracks = learner.result().tracks;
+        const std::filesystem::path temporary = learner.state().inputs().front();
+        learner.onFileDialog(learner.path("kept"));
+        learner.click("save the generated event");
+        learner.onFileDialog(learner.path("work.tracklens"));
+        learner.trigger("Save the session");
+        learner.set("seed", "6");
+        QVERIFY(learner.result().tracks != tracks);
+        for (const char* saved : {"kept", "work.tracklens"}) {
+            learner.files().open({toPath(learner.path(saved))});
+            learner.settle();
+            QCOMPARE(learner.message(), "");
+            QCOMPARE(learner.state().currentEvent()->detector->name, "own");
+            QVERIFY(learner.result().tracks == tracks);
+            QCOMPARE(learner.find<QLineEdit>("generator seed value").text(), "5");
+        }
+        QVERIFY(waitUntil([&] { return !std::filesystem::exists(temporary); }));
+    }
+
+    void presentsLargeAndWithoutTruth() {
+        Learner learner;
+        const auto lineWidth = [&] { return learner.view().frame().scene.find("tracks of the leading vertex")->size; };
+        const int letters = learner.find("tabs").fontMetrics().height();
+        const float width = lineWidth();
+        learner.pick(ObjectKind::Track);
+        learner.trigger("Presentation mode");
+        QVERIFY(learner.find("tabs").fontMetrics().height() > 1.25 * letters);
+        QVERIFY(lineWidth() > 1.4 * width);
+        QCOMPARE(learner.size(), QSize(1366, 768));
+        learner.trigger("Hide the truth");
+        QVERIFY(!learner.state().snapshot().event->hasTruth());
+        QCOMPARE(learner.state().selection().objects.size(), 1U);
+        QCOMPARE(learner.find<QLabel>("event figures").text().contains("hidden"), true);
+        learner.photograph("");
+        learner.trigger("Hide the truth");
+        learner.trigger("Presentation mode");
+        QVERIFY(learner.state().snapshot().event->hasTruth());
+        QCOMPARE(learner.find("tabs").fontMetrics().height(), letters);
+        QCOMPARE(lineWidth(), width);
+    }
+
+    void theFirstStartOffersALesson() {
+        Learner learner;
+        QVERIFY(!learner.findChild<QWidget*>("lesson offer"));
+        Teaching::of(learner).offerLessonOnce();
+        learner.type("z0Cut value", "7"); // it is not in the way
+        learner.photograph("");
+        learner.click("lesson offer accept");
+        QCOMPARE(learner.runner().lesson()->title, "One particle");
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        Teaching::of(learner).offerLessonOnce();
+        QVERIFY(!learner.findChild<QWidget*>("lesson offer"));
+    }
+};
+
+QTEST_MAIN(TeachingTest)
+#include "TeachingTest.moc"
