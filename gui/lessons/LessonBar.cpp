@@ -18,6 +18,11 @@ QLabel* makeParagraph(const char* name, const char* tone) {
     return label;
 }
 
+/// A line does not break before a per cent sign.
+void setProse(QLabel* label, QString text) {
+    label->setText(text.replace(" %", "\u00a0%"));
+}
+
 QPushButton* makeButton(const char* name, const QString& text) {
     auto* button = new QPushButton(text);
     button->setObjectName(name);
@@ -38,10 +43,10 @@ LessonBar::LessonBar(LessonRunner& runner)
     m_answer->setObjectName("lesson answer");
     m_answer->setPlaceholderText("Your answer");
     m_answer->setAccessibleName(m_answer->placeholderText());
-    m_next->setShortcut({"Ctrl+Right"});
-    m_back->setToolTip("Ctrl+Left");
-    m_back->setShortcut({"Ctrl+Left"});
-    m_next->setToolTip("Ctrl+Right");
+    m_next->setShortcut({"Ctrl+PgDown"});
+    m_back->setToolTip("Ctrl+PgUp");
+    m_back->setShortcut({"Ctrl+PgUp"});
+    m_next->setToolTip("Ctrl+PgDown");
     QToolButton* leave =
         makeIconButton("close", "Leave the lesson, and go back to your own event and cuts", "lesson leave");
 
@@ -115,9 +120,9 @@ void LessonBar::showStep() {
 void LessonBar::showProgress() {
     const LessonRunner::Progress& progress = m_runner.progress();
     const bool hasTask = !progress.task.isEmpty();
-    m_text->setText(progress.text);
-    m_task->setText(hasTask ? "▶ " + progress.task : "");
-    m_done->setText(hasTask ? "✓ " + (progress.done.isEmpty() ? "Done." : progress.done) : "");
+    setProse(m_text, progress.text);
+    setProse(m_task, hasTask ? "▶ " + progress.task : "");
+    setProse(m_done, hasTask ? "✓ " + (progress.done.isEmpty() ? "Done." : progress.done) : "");
     m_task->setVisible(!progress.holds);
     m_done->setVisible(progress.holds);
     if (progress.holds)

@@ -4,7 +4,7 @@
 
 #include <QApplication>
 #include <QHeaderView>
-#include <QScreen>
+#include <QTabWidget>
 #include <QTableView>
 #include <QToolBar>
 
@@ -59,6 +59,7 @@ void Presentation::setOn(bool on) {
     const double factor = font.pointSizeF() / before.pointSizeF();
     scaleFixedSizes(m_window, factor);
     m_window.toolBar().setIconSize(on ? QSize(22, 22) : QSize(16, 16));
+    m_window.tabs().setMinimumWidth(on ? 300 : 0); // the widest tab gives way, not the docks
     setApplicationFont(font);
     m_window.resize(size);
     m_window.fitDocks();
@@ -74,7 +75,10 @@ void Presentation::thicken(Scene& scene) const {
             continue;
         const auto thick = std::make_shared<Collection>(*collection);
         // Thousands of thick lines would be one blot.
-        thick->size *= collection->count() > 20'000 ? 1.5F : collection->shape == Shape::Lines ? 2.4F : 1.8F;
+        if (collection->shape == Shape::Lines)
+            thick->size += collection->count() > 20'000 ? 0.6F : 1.5F;
+        else
+            thick->size *= 1.5F;
         collection = thick;
     }
 }

@@ -245,7 +245,7 @@ private slots:
         learner.step([&] {
             for (int muon = 0; muon < 2; ++muon)
                 learner.pick(
-                    ViewKind::BeamLine,
+                    ViewKind::RPhi,
                     [&](ObjectRef object) {
                         return object.kind == ObjectKind::Track &&
                                learner.result().tracks[object.index].fit.helix.pt() > 15 &&
