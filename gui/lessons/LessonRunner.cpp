@@ -12,10 +12,23 @@
 #include "gui/views/ViewArea.h"
 
 #include <QDockWidget>
+#include <QLineEdit>
 #include <QSplitter>
 #include <QTabWidget>
 
 namespace tracklens {
+namespace {
+
+/// Empty if the step's focus is not on a cut.
+QString focusedCut(const LessonStep& step) {
+    return step.focus.startsWith("cut.") ? toQString(findParameter(step.focus.mid(4).toStdString()).key) : QString();
+}
+
+void searchCuts(MainWindow& window, const QString& text) {
+    window.cuts().findChild<QLineEdit*>("cut search")->setText(text);
+}
+
+} // namespace
 
 LessonRunner::LessonRunner(MainWindow& window, GeneratorPanel& generator)
     : QObject(&window), m_window(window), m_state(window.state()), m_generator(generator) {
@@ -98,6 +111,7 @@ void LessonRunner::arrangePanels() {
     const LessonStage& stage = step().stage;
     for (QDockWidget* dock : m_window.findChildren<QDockWidget*>())
         dock->setVisible(stage.panels.contains(dock->windowTitle().toLower()));
+    searchCuts(m_window, focusedCut(step()));
     QTabWidget& tabs = m_window.tabs();
     tabs.setVisible(!stage.tab.isEmpty());
     for (int tab = 0; tab < tabs.count(); ++tab) {
@@ -136,7 +150,7 @@ void LessonRunner::arrangePicture() {
         m_generator.parentWidget()->raise();
         m_generator.reveal(focus.section(u'.', 1).toStdString());
     } else if (!focus.isEmpty()) {
-        m_window.cuts().reveal(focus == "field" ? focus : toQString(findParameter(focus.mid(4).toStdString()).key));
+        m_window.cuts().reveal(focus == "field" ? focus : focusedCut(step()));
     }
     m_selectedIn.reset();
     m_isStaged = true;
@@ -175,6 +189,7 @@ void LessonRunner::finish() {
     m_job.cancel();
     playerOf(m_window).close();
     m_generator.generator().reset(m_before.generator);
+    searchCuts(m_window, {});
     m_state.setTruthHidden(m_before.isTruthHidden);
     m_window.scene().setOptions(m_before.picture.scene);
     m_window.views().setShownViews(m_before.picture.shownViews);

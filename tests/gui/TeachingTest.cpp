@@ -5,7 +5,11 @@
 #include "gui/lessons/LessonRunner.h"
 #include "tests/gui/TestWindow.h"
 
-#include <QDockWidget>
+#include <QComboBox>
+#include <QCoreApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
 #include <QTableView>
 
 using namespace tracklens;
