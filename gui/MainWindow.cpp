@@ -93,6 +93,16 @@ MainWindow::MainWindow(const CommonOptions& options)
     auto* generator = new GeneratorPanel(m_state, m_files);
     QDockWidget* generatorDock = addDock("Generator", "makes the event", generator, Qt::LeftDockWidgetArea);
     menus.panels->addAction(generatorDock->toggleViewAction());
+    generatorDock->hide();
+    // Only when it opens: docks that are tabbed before the window shows leave a stray tab bar.
+    const auto joinCuts = [this, generatorDock] {
+        auto* cuts = static_cast<QDockWidget*>(m_cuts->parentWidget());
+        if (generatorDock->isVisible() && cuts->isVisible() && tabifiedDockWidgets(generatorDock).isEmpty()) {
+            tabifyDockWidget(cuts, generatorDock);
+            generatorDock->raise();
+        }
+    };
+    connect(generatorDock->toggleViewAction(), &QAction::toggled, this, joinCuts, Qt::QueuedConnection);
     new Teaching(*this, *generator, *generatorDock);
 
     statusBar()->setSizeGripEnabled(false);
@@ -176,9 +186,7 @@ void MainWindow::resetLayout() {
     addDockWidget(Qt::RightDockWidgetArea, dock("Scene"));
     addDockWidget(Qt::RightDockWidgetArea, dock("Inspector"));
     for (QDockWidget* each : findChildren<QDockWidget*>())
-        each->show();
-    tabifyDockWidget(dock("Cuts"), dock("Generator"));
-    dock("Generator")->hide();
+        each->setVisible(each != dock("Generator"));
     fitDocks();
     const int sceneHeight = std::min(19 * fontMetrics().height(), height() * 35 / 100);
     resizeDocks({dock("Scene"), dock("Inspector")}, {sceneHeight, height() - 90 - sceneHeight}, Qt::Vertical);
