@@ -63,7 +63,8 @@ void describeEvent(InspectorPage& page) {
     if (const auto others = std::ranges::count(withoutMasks(event).hits, noLayer, &Hit::layer))
         rows.push_back({"of them not reconstructed", countText(others)});
     rows.push_back({"Field", fixedText(field.at({}).z, 2) + (field.map ? " T at the origin of a map" : " T")});
-    rows.push_back({"Truth", event.hasTruth() ? countText(event.truth.particles.size()) + " particles" : "none"});
+    const char* absent = page.state().isTruthHidden() ? "hidden" : "none";
+    rows.push_back({"Truth", event.hasTruth() ? countText(event.truth.particles.size()) + " particles" : absent});
     if (!page.snapshot().result->vertices.empty())
         rows.push_back({"Leading", page.link(ObjectKind::Vertex, 0) + " at " +
                                        fixedText(page.snapshot().result->vertices[0].z, 3) + " cm"});
