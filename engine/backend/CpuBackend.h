@@ -13,6 +13,11 @@
 #include <stop_token>
 #include <vector>
 
+// With sanitizers, the flattened second copy of each step takes many minutes to compile.
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define TL_COMPILES_AVX2
+#endif
+
 namespace tracklens {
 
 template <class Step>
@@ -175,14 +180,14 @@ private:
 
     template <class Work>
     void inChunks(Index itemCount, Chunking chunking, const Work& work) {
-#ifdef __x86_64__
+#ifdef TL_COMPILES_AVX2
         if (m_hasAvx2)
             return runChunks(itemCount, chunking, [&work](Index first, Index end) { withAvx2(work, first, end); });
 #endif
         runChunks(itemCount, chunking, std::cref(work));
     }
 
-#ifdef __x86_64__
+#ifdef TL_COMPILES_AVX2
     /// Compiles `work`, and all that it calls, a second time.
     template <class Work>
     [[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] static void withAvx2(const Work& work, Index first,
