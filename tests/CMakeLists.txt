@@ -46,8 +46,14 @@ tracklens_add_tests(engine/tuning LINK tracklens_tuning)
 tracklens_add_tests(engine/simulation LINK tracklens_analysis tracklens_io)
 add_dependencies(GeneratorTest tracklens-cli)
 
+# The test builds the example against the installed package; this target puts it under the warnings and the linter.
+add_library(tracklens_example OBJECT ../examples/count-tracks/CountTracks.cpp)
+target_link_libraries(tracklens_example PRIVATE tracklens_engine)
+add_test(NAME Install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/run" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
+
 if(TRACKLENS_GUI)
     find_package(VTK REQUIRED COMPONENTS IOGeometry IOXML)
     tracklens_add_tests(render LINK tracklens_render tracklens_io VTK::IOGeometry VTK::IOXML)
     add_subdirectory(gui)
 endif()
+add_subdirectory(soak)

@@ -1,0 +1,228 @@
+// Works the real window at random, and fails on a hang, a wrong result or growing memory. See docs/testing.md.
+
+#include "engine/io/Samples.h"
+#include "gui/MainWindow.h"
+#include "gui/Text.h"
+#include "gui/analysis/Analysis.h"
+#include "gui/files/CrashRecovery.h"
+#include "tests/soak/RandomUser.h"
+#include "tests/soak/Watchdog.h"
+#include "tests/support/EngineFixture.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include <malloc.h>
+
+#ifdef __SANITIZE_ADDRESS__
+extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
+#endif
+
+using namespace tracklens;
+using namespace tracklens::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr int leastRounds = 4;
+constexpr double allowedMiB = 32;
+constexpr double allowedObjects = 200;
+constexpr std::chrono::seconds patience(180);
+
+struct Plan {
+    int seconds = 0;
+    quint32 seed = 0;
+    int steps = 0; ///< in a round
+    QString plant; ///< a fault to commit on purpose, which shows that its check works
+};
+
+double heapMiB() {
+#ifdef __SANITIZE_ADDRESS__
+    return static_cast<double>(__sanitizer_get_current_allocated_bytes()) / (1 << 20);
+#else
+    const struct mallinfo heap = mallinfo(); // mallinfo2 needs a later C library
+    return (static_cast<double>(static_cast<unsigned>(heap.uordblks)) + static_cast<unsigned>(heap.hblkhd)) / (1 << 20);
+#endif
+}
+
+/// From the first half of the rounds to the second, between their least values: caches come and go, a leak stays.
+/// The first quarter fills the caches, and is left out.
+double growthOf(const std::vector<double>& values) {
+    const auto first = values.begin() + std::ssize(values) / 4;
+    const auto middle = first + (values.end() - first) / 2;
+    return *std::min_element(middle, values.end()) - *std::min_element(first, middle);
+}
+
+void waitFor(const std::string& what, const std::function<bool()>& condition) {
+    for (const QDeadlineTimer deadline(patience); !condition() || RandomUser::isInDialog(); idle(20)) {
+        if (deadline.hasExpired())
+            throw Error("the wait for " + what + " does not end");
+    }
+}
+
+class Soak {
+public:
+    Soak(const Plan& plan, const fs::path& folder, std::FILE* journal)
+        : m_plan(plan), m_folder(folder), m_user(plan.seed, toQString((folder / "files").string()), journal) {
+        m_options.engine.memoryBudget = std::size_t{128} << 20; // so that the loosest cuts are refused soon
+        fs::create_directories(folder / "files/empty");
+        fs::copy(sampleFolder(), folder / "files/events");
+        fs::copy(sourcePath("tests/fuzz/seeds/hits"), folder / "files/odd");
+        fs::current_path(folder / "files");
+    }
+
+    void run() {
+        MainWindow window(m_options);
+        const CrashRecovery recovery(window, toQString((m_folder / "recovery").string()));
+        start(window);
+        const fs::path home = m_folder / "home.tracklens";
+        waitFor("the first picture", [&] { return window.isSettled(); });
+        saveSession(home, window.files().currentSession());
+
+        for (QAction* action : window.findChildren<QAction*>()) {
+            if (action->isCheckable() && !action->isChecked())
+                m_modes << action;
+        }
+
+        std::vector<double> heap;
+        std::vector<double> objects;
+        for (const QDeadlineTimer end(m_plan.seconds * 1000); !end.hasExpired() || heap.size() < leastRounds;) {
+            work(window, m_plan.steps);
+            checkResult(window);
+            closeAnotherDuringARun();
+            commitPlantedFault();
+            comeToRest(window, home);
+            heap.push_back(heapMiB());
+            objects.push_back(static_cast<double>(window.findChildren<QObject*>().size()));
+            std::printf("round %zu: heap %.1f MiB, %.0f objects\n", heap.size(), heap.back(), objects.back());
+        }
+        report(growthOf(heap), growthOf(objects));
+    }
+
+private:
+    static void start(MainWindow& window) {
+        window.setGeometry(0, 0, 1366, 768);
+        window.resetLayout();
+        window.show();
+        window.state().open({{sampleFolder()}});
+    }
+
+    void work(MainWindow& window, int steps) {
+        for (int step = 0; step < steps; ++step, ++m_steps)
+            m_user.step(window);
+        waitFor("the dialogs", [] { return true; });
+    }
+
+    /// Whatever was cancelled, undone or cached on the way, the result is that of a fresh run.
+    void checkResult(MainWindow& window) {
+        const AppState& state = window.state();
+        m_user.stopEverything(window);
+        waitFor("the reconstruction", [&] { return !state.isBusy(); });
+        if (state.activity() != Activity::Current)
+            return;
+        const Snapshot& shown = state.snapshot();
+        if (shown.event != state.currentEvent() || shown.settings != state.settings())
+            throw Error("a stale result is shown as current");
+        const Result fresh = Pipeline().run(shown.event, shown.settings, {.withGraph = true});
+        if (const QString difference = firstDifference(*shown.result, fresh); !difference.isEmpty())
+            throw Error("the window and a fresh run differ in " + difference.toStdString());
+        ++m_resultsChecked;
+    }
+
+    void closeAnotherDuringARun() {
+        MainWindow window(m_options);
+        start(window);
+        work(window, m_user.hands().below(m_plan.steps / 3 + 1));
+        window.files().setInteractive(false);
+        window.state().reconstruct();
+        idle(m_user.hands().below(10));
+        m_closedBusy += window.state().isBusy() ? 1 : 0;
+        window.close();
+    }
+
+    void commitPlantedFault() {
+        if (m_plan.plant == "leak")
+            m_hoard.emplace_back(static_cast<std::size_t>(2 * allowedMiB) << 20, 'x');
+    }
+
+    /// The same session each time, so that the rounds' memory can be compared.
+    void comeToRest(MainWindow& window, const fs::path& home) {
+        AppState& state = window.state();
+        window.show();
+        window.files().setInteractive(false);
+        for (QAction* mode : std::as_const(m_modes)) {
+            if (mode && mode->isChecked())
+                mode->trigger();
+        }
+        const auto before = state.reader();
+        window.files().open({home});
+        waitFor("the session", [&] { return state.reader() != before && !state.isBusy(); });
+        m_user.stopEverything(window);
+        // Another back end gets a new pipeline: the old one holds on to the arrays of its largest run.
+        state.setBackend(state.options().engine.backend == BackendChoice::Cpu ? BackendChoice::Auto
+                                                                              : BackendChoice::Cpu);
+        waitFor("rest", [&] { return window.isSettled() && window.analysis().isSettled(); });
+        window.files().setInteractive(true);
+    }
+
+    void report(double heapGrowth, double objectGrowth) {
+        const QMap<QString, int>& uses = m_user.uses();
+        std::printf("seed %u: %d steps on %lld of %lld actions and controls; %d results checked; %d windows closed "
+                    "during a run; growth %+.1f MiB, %+.0f objects\n",
+                    m_plan.seed, m_steps, std::ranges::count_if(uses, [](int count) { return count > 0; }), uses.size(),
+                    m_resultsChecked, m_closedBusy, heapGrowth, objectGrowth);
+        if (heapGrowth > allowedMiB || objectGrowth > allowedObjects)
+            throw Error("memory grows");
+    }
+
+    Plan m_plan;
+    fs::path m_folder;
+    RandomUser m_user;
+    CommonOptions m_options;
+    QList<QPointer<QAction>> m_modes; ///< the switches that were off at the start, such as the playback
+    std::vector<std::string> m_hoard;
+    int m_steps = 0;
+    int m_resultsChecked = 0;
+    int m_closedBusy = 0;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C");
+    QApplication::setQuitOnLastWindowClosed(false);
+    QCommandLineParser parser;
+    parser.addHelpOption();
+    parser.addOptions({{"seconds", "For how long to begin new rounds", "N", "600"},
+                       {"seed", "Of the random choices", "N", "1"},
+                       {"steps", "In each round", "N", "100"},
+                       {"journal", "Where each step is written", "FILE", "soak-journal.txt"},
+                       {"plant", "A fault to commit on purpose", "hang|leak"}});
+    parser.process(application);
+    const Plan plan{parser.value("seconds").toInt(), parser.value("seed").toUInt(), parser.value("steps").toInt(),
+                    parser.value("plant")};
+
+    const Watchdog watchdog(plan.plant == "hang" ? std::chrono::seconds(1) : patience);
+    if (plan.plant == "hang")
+        std::this_thread::sleep_for(patience);
+    const QTemporaryDir folder;
+    QApplication::setOrganizationName("TrackLens");
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.filePath("settings"));
+    try {
+        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> journal(
+            std::fopen(qPrintable(parser.value("journal")), "we"), std::fclose);
+        if (!journal)
+            throw Error("cannot write the journal");
+        Soak(plan, toPath(folder.path()), journal.get()).run();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "soak: FAILED: %s\n", error.what());
+        return 1;
+    }
+    std::puts("soak: clean");
+}
