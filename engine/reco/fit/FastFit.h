@@ -12,7 +12,7 @@ struct FastFitOf {
     Real cotTheta;
     Real sinTheta;
     Real cosTheta;
-    Real inverseP2; ///< 1/p² for the scattering, in 1/GeV², with pT capped at 20 GeV
+    Real inverseP2; ///< 1/p² for even material, in 1/GeV², with pT capped at 20 GeV
 
     TL_HOST_DEVICE explicit FastFitOf(const FitHitsOf<Real>& hits) {
         const Index last = hits.count - 1;
@@ -63,7 +63,9 @@ TL_HOST_DEVICE KinksOf<Real> moduleKinks(const FitHitsOf<Real>& hits, const Fast
                                          const FitSetup& setup) {
     constexpr double pionMass = 0.1396;
     constexpr double grazing = 0.05;
-    const Real scale = square(0.0136) * fast.inverseP2 * (1 + square(pionMass) * fast.inverseP2);
+    // Capped at 1 TeV only: the 20 GeV of the even material would make the errors of harder tracks too large.
+    const Real inverseP2 = square(greater(absolute(fast.circle.k / hits.gevPerCm), Real(1e-3)) * fast.sinTheta);
+    const Real scale = square(0.0136) * inverseP2 * (1 + square(pionMass) * inverseP2);
     KinksOf<Real> kinks;
     for (Index k = 0; k + 1 < hits.count; ++k) {
         const auto& normal = hits[k].normal;

@@ -216,7 +216,7 @@ private slots:
 
     void muonsHaveUnitPulls_data() {
         QTest::addColumn<QString>("pt");
-        for (const char* pt : {"1:10", "1", "10"})
+        for (const char* pt : {"1:10", "1", "10", "30", "100"})
             QTest::newRow(pt) << pt;
     }
     void muonsHaveUnitPulls() {
