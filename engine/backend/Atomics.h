@@ -5,6 +5,7 @@
 #include "engine/model/Portable.h"
 
 #include <type_traits>
+#include <utility>
 
 namespace tracklens {
 
@@ -14,6 +15,9 @@ __device__ auto* cudaWord(T& value) {
     return reinterpret_cast<std::conditional_t<sizeof(T) == 8, unsigned long long, unsigned>*>(&value);
 }
 #endif
+
+/// Set while this thread of the CPU is the only one at a step. It then needs no locked instructions.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool worksAlone = false;
 
 template <class T>
 TL_HOST_DEVICE T loadShared(const T& value) {
@@ -41,6 +45,8 @@ TL_HOST_DEVICE T fetchAdd(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
     return atomicAdd(cudaWord(target), value);
 #else
+    if (worksAlone)
+        return std::exchange(target, target + value);
     return __atomic_fetch_add(&target, value, __ATOMIC_RELAXED);
 #endif
 }
@@ -50,6 +56,8 @@ TL_HOST_DEVICE T fetchMin(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
     return atomicMin(cudaWord(target), value);
 #else
+    if (worksAlone)
+        return std::exchange(target, value < target ? value : target);
     T seen = loadShared(target);
     while (value < seen &&
            !__atomic_compare_exchange_n(&target, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {

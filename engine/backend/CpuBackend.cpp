@@ -95,6 +95,7 @@ void CpuBackend::runChunks(Index itemCount, Chunking chunking, const Chunk& chun
         m_shares[k].end = chunkCount * (k + 1) / shareCount;
     }
     const auto work = [&](int thread) {
+        worksAlone = !parallel;
         for (std::size_t k = 0; k < shareCount; ++k) {
             Share& share = m_shares[(thread + k) % shareCount];
             while (!m_stop.stop_requested()) {
