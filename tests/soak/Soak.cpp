@@ -5,6 +5,7 @@
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/files/CrashRecovery.h"
+#include "gui/views/ViewArea.h"
 #include "tests/soak/RandomUser.h"
 #include "tests/soak/Watchdog.h"
 #include "tests/support/EngineFixture.h"
@@ -78,6 +79,8 @@ public:
         MainWindow window(m_options);
         const CrashRecovery recovery(window, toQString((m_folder / "recovery").string()));
         start(window);
+        // Each view makes its OpenGL context when it is first shown, which must not count as growth.
+        window.views().setShownViews((1U << allViews.size()) - 1);
         const fs::path home = m_folder / "home.tracklens";
         waitFor("the first picture", [&] { return window.isSettled(); });
         saveSession(home, window.files().currentSession());
