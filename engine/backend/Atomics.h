@@ -17,7 +17,7 @@ __device__ auto* cudaWord(T& value) {
 #endif
 
 /// Set while this thread of the CPU is the only one at a step. It then needs no locked instructions.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool worksAlone = false;
+inline constinit thread_local bool worksAlone = false;
 
 template <class T>
 TL_HOST_DEVICE T loadShared(const T& value) {
