@@ -28,6 +28,8 @@ namespace {
 /// Larger pictures are drawn in tiles, which overlap so that no point is lost at a seam.
 constexpr int largestTile = 3968;
 constexpr int tileOverlap = 64;
+/// A larger collection gives up its memory as soon as it is not shown.
+constexpr std::size_t mostCornersKept = 2000;
 
 struct Drawn {
     vtkSmartPointer<vtkActor> actor;
@@ -54,7 +56,7 @@ struct Rasterizer::State {
     vtkSmartPointer<vtkRenderWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<vtkUnsignedCharArray> tile;
-    std::map<std::string, Drawn> drawn; ///< by name; kept while absent, with their shaders
+    std::map<std::string, Drawn> drawn; ///< by name; small ones are kept while absent, with their shaders
     std::string device;
 
     void show(const Scene& scene, const RasterOptions& options);
@@ -87,6 +89,15 @@ void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
     props->RemoveAllItems();
     for (vtkActor* actor : order)
         props->AddItem(actor);
+
+    std::erase_if(drawn, [&](const auto& entry) {
+        const Drawn& slot = entry.second;
+        const bool dropped = slot.collection->corners.size() > mostCornersKept &&
+                             std::ranges::find(order, slot.actor.Get()) == order.end();
+        if (dropped)
+            slot.actor->ReleaseGraphicsResources(window);
+        return dropped;
+    });
 }
 
 void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width, int height) {
