@@ -28,7 +28,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr int leastRounds = 4;
+constexpr int leastRounds = 8; // so that each of the two least values in growthOf() is one of three
 constexpr double allowedMiB = 32;
 constexpr double allowedObjects = 200;
 constexpr std::chrono::seconds patience(180);
