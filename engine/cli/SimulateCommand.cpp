@@ -7,6 +7,7 @@
 #include "engine/simulation/Generator.h"
 
 #include <CLI/CLI.hpp>
+#include <future>
 
 namespace tracklens {
 namespace {
@@ -55,20 +56,24 @@ int simulate(const Arguments& arguments) {
     double making = 0;
     {
         Progress progress(arguments.events, "events");
+        std::future<void> writing; // of one event, while the next is made
         for (std::uint32_t i = 0; i < arguments.events; ++i) {
             const double before = progress.seconds();
             const auto event = generator.generate(std::uint64_t{arguments.firstEvent} + i);
             making += progress.seconds() - before;
             if (i == 0)
                 prepareGeneratedFolder(arguments.out, *event, settings);
-            writeEvent(arguments.out, *event);
+            else
+                writing.get();
+            writing = std::async(std::launch::async, [&arguments, event] { writeEvent(arguments.out, *event); });
             hits += event->hits.size();
             particles += event->truth.particles.size();
             progress.advance();
         }
-        std::printf("%u %s: %zu particles, %zu hits (%.1f ms an event to make, %.1f ms to write)\n", arguments.events,
-                    arguments.events == 1 ? "event" : "events", particles, hits, 1000 * making / arguments.events,
-                    1000 * (progress.seconds() - making) / arguments.events);
+        writing.get();
+        std::printf("%u %s: %zu particles, %zu hits (%.1f ms an event to make, %.1f ms with writing)\n",
+                    arguments.events, arguments.events == 1 ? "event" : "events", particles, hits,
+                    1000 * making / arguments.events, 1000 * progress.seconds() / arguments.events);
     }
     if (const std::size_t all = findEvents({arguments.out}).size(); all > arguments.events)
         printNote(concat(arguments.out, " also holds events of an earlier run: ", all - arguments.events));
