@@ -7,6 +7,7 @@
 #include "engine/simulation/Generator.h"
 
 #include <CLI/CLI.hpp>
+
 #include <future>
 
 namespace tracklens {
