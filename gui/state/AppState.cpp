@@ -103,7 +103,8 @@ void AppState::resumeWork() {
         m_savedParameters = work->savedParameters;
     }
     m_aside.reset();
-    emit eventChanged();
+    if (m_event)
+        emit eventChanged();
     emit settingsChanged();
 }
 
@@ -118,7 +119,8 @@ void AppState::setTruthHidden(bool hidden) {
         applyTruth();
         reconstruct();
     }
-    emit eventChanged();
+    if (m_event)
+        emit eventChanged();
 }
 
 void AppState::applyTruth() {
@@ -202,7 +204,8 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     }
     if (loaded.cuts && hasUnsavedCuts() && !mayDiscardCuts()) {
         m_wantedIndex = m_eventIndex;
-        emit eventChanged();
+        if (m_event)
+            emit eventChanged();
         return;
     }
     m_inputs = request.inputs;
@@ -284,7 +287,7 @@ void AppState::applyCuts(const Cuts& cuts) {
     if (otherMasks)
         applyMasks();
     reconstruct();
-    if (otherMasks)
+    if (otherMasks && m_event)
         emit eventChanged();
     emit settingsChanged();
 }

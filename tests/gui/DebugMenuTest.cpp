@@ -47,6 +47,15 @@ class DebugMenuTest : public QObject {
     }
 
 private slots:
+    void noEventIsAnnouncedBeforeThereIsOne() {
+        AppState state{CommonOptions{}};
+        int announced = 0;
+        connect(&state, &AppState::eventChanged, this, [&] { ++announced; });
+        state.setTruthHidden(true);
+        QVERIFY(state.isTruthHidden());
+        QCOMPARE(announced, 0);
+    }
+
     void maskingAHitChangesTheResultAndIsUndone() {
         TestWindow window;
         AppState& state = window.state();
