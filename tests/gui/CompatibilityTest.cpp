@@ -1,9 +1,13 @@
 // tests/fixtures holds a file of each format version, as the TrackLens of its day wrote it. Never edit one.
 // A file opens whole if saving it again gives back all that it said; later versions may say more.
+// Lessons are written by hand and never saved, so the test states what theirs means.
 
 #include "engine/io/DetectorFile.h"
+#include "engine/io/GeneratorFile.h"
 #include "engine/io/PresetFile.h"
 #include "engine/tuning/SearchFile.h"
+#include "gui/lessons/Lesson.h"
+#include "gui/playback/FitPictures.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QJsonArray>
@@ -42,6 +46,23 @@ QStringList statementsOf(const QString& toml) {
     return statements;
 }
 
+/// 0 unless the first statement gives it.
+int versionOf(const QStringList& statements) {
+    return statements.front().section("version = ", 1).toInt();
+}
+
+std::string savedAgain(const QString& name) {
+    const std::string file = fixtures().filePath(name).toStdString();
+    const Detector& cms = *loadDetector("cms-phase1");
+    if (name.startsWith("preset"))
+        return formatPreset(loadPreset(file, cms), cms);
+    if (name.startsWith("detector"))
+        return formatDetector(*loadDetector(file));
+    if (name.startsWith("search"))
+        return formatSearch(loadSearch(file, cms), cms);
+    return formatGeneratorSettings(loadGeneratorSettings(file));
+}
+
 /// The place of the first value in `old` that `now` lacks or has changed; empty if there is none.
 QString firstLoss(const QJsonValue& old, const QJsonValue& now, const QString& place) {
     if (!old.isObject())
@@ -59,20 +80,57 @@ class CompatibilityTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void tomlFilesOpenWhole_data() { listFixtures({"preset-v*", "detector-v*", "search-v*"}); }
+    void tomlFilesOpenWhole_data() { listFixtures({"preset-v*", "detector-v*", "search-v*", "generator-v*"}); }
 
     void tomlFilesOpenWhole() {
         QFETCH(const QString, name);
-        const std::string file = fixtures().filePath(name).toStdString();
-        const Detector& cms = *loadDetector("cms-phase1");
-        const std::string again = name.startsWith("preset")     ? formatPreset(loadPreset(file, cms), cms)
-                                  : name.startsWith("detector") ? formatDetector(*loadDetector(file))
-                                                                : formatSearch(loadSearch(file, cms), cms);
-        const QStringList now = statementsOf(toQString(again));
-        for (const QString& statement : statementsOf(contentOf(toQString(file))).mid(1))
+        const QStringList now = statementsOf(toQString(savedAgain(name)));
+        for (const QString& statement : statementsOf(contentOf(fixtures().filePath(name))).mid(1))
             QVERIFY2(now.contains(statement), qPrintable(statement));
-        QVERIFY(now.front().startsWith("version = "));
-        QVERIFY(hasFixture(name, now.front().section(u' ', -1).toInt()));
+        QVERIFY(hasFixture(name, versionOf(now)));
+    }
+
+    void aLessonKeepsItsMeaning() {
+        const QString name = "lesson-v1.toml";
+        const QString bundled = contentOf(toQString(bundledLessons().front().file.string()));
+        QVERIFY(hasFixture(name, versionOf(statementsOf(bundled))));
+        TestWindow window({});
+        const Lesson lesson = loadLesson(toPath(fixtures().filePath(name)), window);
+        QCOMPARE(lesson.title, "Every key");
+        QCOMPARE(lesson.detector->name, "cms-phase1");
+        QCOMPARE(lesson.steps.size(), 2U);
+
+        const LessonStep& first = lesson.steps.front();
+        QCOMPARE(first.title, "Generated");
+        QCOMPARE(first.text, "These {generator.count} muons give {tracks} tracks.");
+        QCOMPARE(first.task, "Raise ptCut, and type how many are left.");
+        QCOMPARE(first.done, "That took {cut.ptCut} GeV.");
+        QCOMPARE(first.focus, "cut.ptCut");
+        QCOMPARE(first.until.size(), 3U);
+        QVERIFY(first.until[0].value == 5 && first.until[0].compare(4, 5) && !first.until[0].compare(5, 5));
+        QVERIFY(first.selectsTrack && first.asksForNumber && !first.stage.event);
+
+        const LessonStep& second = lesson.steps.back();
+        QVERIFY(second.until.empty() && second.focus.isEmpty() && !second.selectsTrack);
+        QVERIFY(second.stage.event && second.stage.event->name == "event000000301");
+
+        Parameters cuts = loadPreset("cms-quadruplets", *lesson.detector);
+        setParameter(cuts, "z0Cut", "5");
+        setParameter(cuts, "doPtCut", "false");
+        setParameter(cuts, "vertex.eps", "0.04");
+        for (const LessonStep& step : lesson.steps) {
+            const LessonStage& stage = step.stage;
+            QVERIFY(stage.generator == GeneratorSettings({.process = HardProcess::Gun, .count = 20, .pt = {0.5, 3}}));
+            QVERIFY(stage.cuts.settings.parameters == cuts && stage.cuts.settings.field == Field::alongZ(2));
+            QCOMPARE(stage.views, bit(ViewKind::Space) | bit(ViewKind::BeamLine));
+            QVERIFY(stage.camera == CameraPreset::Side && stage.zoom == 4 && stage.centre == Vector3({1, 2, 3}));
+            QVERIFY(stage.scene.cells && stage.scene.cellStates == ~0U && stage.scene.links && stage.lostParticles);
+            QVERIFY(!stage.scene.hits && !stage.scene.tracks && !stage.truth);
+            QCOMPARE(stage.scene.colourMode, "charge");
+            QCOMPARE(stage.panels, QStringList({"cuts", "inspector"}));
+            QCOMPARE(stage.tab, "fits");
+            QCOMPARE(static_cast<FitPage>(stage.fitPage), FitPage::BrokenLine);
+        }
     }
 
     void sessionsOpenWhole_data() { listFixtures({"session-v*"}); }
