@@ -182,6 +182,8 @@ void LessonRunner::check() {
 void LessonRunner::leave() {
     if (m_lesson)
         m_state.resumeWork();
+    if (m_lesson) // no event is open, so none has changed
+        finish();
 }
 
 void LessonRunner::finish() {
