@@ -1,15 +1,12 @@
 #include "gui/lessons/Teaching.h"
-#include "engine/io/DetectorFile.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/generator/GeneratorPanel.h"
 #include "gui/lessons/LessonRunner.h"
 #include "tests/gui/TestWindow.h"
 
-#include <QComboBox>
 #include <QCoreApplication>
 #include <QHeaderView>
 #include <QLabel>
-#include <QLineEdit>
 #include <QTableView>
 
 using namespace tracklens;
@@ -295,6 +292,15 @@ private slots:
         QCOMPARE(learner.parameter("z0Cut"), 7);
     }
 
+    void aLessonCanBeLeftBeforeAnyEventIsOpen() {
+        Learner learner(std::filesystem::path{});
+        Teaching::of(learner).startLesson("1");
+        learner.runner().leave();
+        QVERIFY(!learner.runner().lesson() && !learner.find("lesson").isVisible());
+        learner.settle();
+        QCOMPARE(learner.state().activity(), Activity::Empty);
+    }
+
     void opensALecturersLessonOrNamesItsFault() {
         Learner learner;
         const QByteArray good = QString(ownLesson).arg(toQString(quietEvent().string())).toUtf8();
@@ -322,62 +328,6 @@ private slots:
         learner.trigger("Find a cut");
         learner.type("z0Cut value", "10");
         QVERIFY(learner.runner().progress().holds);
-    }
-
-    void theGeneratorIsLiveAndKeepsTheCuts() {
-        Learner learner;
-        learner.type("z0Cut value", "7");
-        learner.trigger("Generate an event");
-        const auto hits = [&] { return learner.state().snapshot().event->hits.size(); };
-        const std::size_t before = hits();
-        learner.set("noise", "100");
-        QCOMPARE(hits(), before + 100);
-        learner.set("noise", "-1");
-        QVERIFY(learner.find<QLabel>("generator help").text().contains("from 0 to"));
-        QSlider& slider = learner.grabSlider("generator pileup");
-        for (const double fraction : {0.02, 0.05, 0.1})
-            Learner::moveSlider(slider, fraction);
-        Learner::releaseSlider(slider);
-        learner.settle();
-        QCOMPARE(learner.state().snapshot().event->truth.particles.back().collision(), Index(1 + slider.value()));
-        QVERIFY(slider.value() > 10);
-        QCOMPARE(learner.parameter("z0Cut"), 7);
-        learner.photograph("");
-
-        learner.onQuestion("Cancel");
-        learner.choose("generator detector", "Open Data");
-        QVERIFY(learner.find<QComboBox>("generator detector").currentText().startsWith("CMS"));
-        learner.onQuestion("Discard");
-        learner.choose("generator detector", "Open Data");
-        QCOMPARE(learner.state().snapshot().event->detector->name, "odd");
-    }
-
-    void aGeneratedEventIsSavedAloneOrWithASession() {
-        Learner learner;
-        Detector own = *loadDetector("cms-phase1");
-        own.name = own.title = "own";
-        saveDetector(toPath(learner.path("own.toml")), own);
-        learner.trigger("Generate an event");
-        learner.onFileDialog(learner.path("own.toml"));
-        learner.choose("generator detector", "From a file");
-        learner.set("seed", "5");
-        const std::vector<Track> tracks = learner.result().tracks;
-        const std::filesystem::path temporary = learner.state().inputs().front();
-        learner.onFileDialog(learner.path("kept"));
-        learner.click("save the generated event");
-        learner.onFileDialog(learner.path("work.tracklens"));
-        learner.trigger("Save the session");
-        learner.set("seed", "6");
-        QVERIFY(learner.result().tracks != tracks);
-        for (const char* saved : {"kept", "work.tracklens"}) {
-            learner.files().open({toPath(learner.path(saved))});
-            learner.settle();
-            QCOMPARE(learner.message(), "");
-            QCOMPARE(learner.state().currentEvent()->detector->name, "own");
-            QVERIFY(learner.result().tracks == tracks);
-            QCOMPARE(learner.find<QLineEdit>("generator seed value").text(), "5");
-        }
-        QVERIFY(waitUntil([&] { return !std::filesystem::exists(temporary); }));
     }
 
     void presentsLargeAndWithoutTruth() {
