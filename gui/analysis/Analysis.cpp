@@ -171,8 +171,10 @@ QJsonObject Analysis::save() const {
                       {"minQuality", toQString(qualityName(selection.match.minQuality))},
                       {"lostParticles", m_showLost->isChecked()},
                       {"histograms", m_showHistograms->isChecked()}};
-    const std::shared_ptr<const Event>& event = m_window.state().snapshot().event;
-    if (const std::optional<Settings>& baseline = m_state.baselineSettings(); baseline && event) {
+    // A baseline outlasts its detector until the next event is reconstructed.
+    const std::shared_ptr<const Event>& event = m_window.state().currentEvent();
+    if (const std::optional<Settings>& baseline = m_state.baselineSettings();
+        baseline && event->detector == m_state.baselineDetector()) {
         saved["baseline"] = toQString(formatPreset(baseline->parameters, *event->detector));
         saved["baselineConditions"] = storeConditions(*baseline, m_state.baselineMasks());
     }

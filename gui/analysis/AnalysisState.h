@@ -55,6 +55,7 @@ public:
     void setBaseline(const std::optional<Settings>& settings, const std::vector<Mask>& masks);
     const std::vector<Mask>& baselineMasks() const { return m_baselineMasks; }
     const std::optional<Settings>& baselineSettings() const { return m_baselineSettings; }
+    const std::shared_ptr<const Detector>& baselineDetector() const { return m_baselineDetector; }
     /// The snapshot's event under the baseline's settings and masks; null if there is none or it has not run.
     const Assessment* baseline() const;
     /// Why the baseline could not be reconstructed; else empty.

@@ -92,6 +92,12 @@ void PlotWidget::hideEvent(QHideEvent*) {
     endDrag();
 }
 
+void PlotWidget::cancelDrag() {
+    if (m_drag == Drag::Range)
+        m_drag = Drag::None;
+    endDrag();
+}
+
 void PlotWidget::endDrag() {
     const Drag ended = std::exchange(m_drag, Drag::None);
     if (m_heldBack)

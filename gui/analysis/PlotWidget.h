@@ -17,6 +17,8 @@ public:
     void setPicture(PlotPicture picture);
     /// Shows this in place of a plot.
     void setMessage(const QString& message);
+    /// For when it is about to show something else. The threshold stays where it was dragged; no range is selected.
+    void cancelDrag();
     const PlotPicture& picture() const { return m_picture; }
     const QString& message() const { return m_message; }
     /// As last painted.

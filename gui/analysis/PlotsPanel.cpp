@@ -79,6 +79,7 @@ void PlotsPanel::showCut(const CutName& cut) {
 }
 
 void PlotsPanel::choose() {
+    m_plot->cancelDrag(); // the keyboard can choose while the mouse is down
     m_keepsAxes = false;
     refresh();
 }

@@ -82,7 +82,7 @@ SampleState::SampleState(AnalysisState& analysis) : m_analysis(analysis) {
             m_store = std::make_shared<Store>(reader);
             m_shown.reset();
         }
-        if (!sameEvents || (!m_shown && !isBusy()))
+        if (!sameEvents || m_analysis.state().isTruthHidden() || (!m_shown && !isBusy()))
             restart();
     });
 }

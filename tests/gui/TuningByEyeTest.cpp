@@ -1,3 +1,4 @@
+#include "engine/io/DetectorFile.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/analysis/PlotWidget.h"
 #include "gui/tables/TablePanel.h"
@@ -223,6 +224,35 @@ private slots:
         QVERIFY(window.inspectorText().contains("fails z0Cut"));
     }
 
+    void hiddenTruthHidesTheFiguresOfAllEvents() {
+        TruthWindow window(quietEvent().parent_path(), withCuts({}));
+        for (const bool isHidden : {false, true, false}) {
+            window.state().setTruthHidden(isHidden);
+            window.rest();
+            QCOMPARE(window.textOf("sample figures").contains("efficiency"), !isHidden);
+        }
+    }
+
+    void choosingAnotherPlotEndsADrag() {
+        TruthWindow window(quietEvent(), withCuts({"z0Cut=12"}));
+        QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
+        auto& plot = window.find<PlotWidget>("plot");
+        auto& list = window.find<QListWidget>("plot list");
+        for (const double from : {12, 4}) { // on the threshold, and beside it
+            list.setCurrentRow(list.count() - 1);
+            window.rest();
+            plot.grab();
+            QVERIFY(plot.picture().threshold);
+            const QPoint start(qRound(plot.xAxis().pixelOf(from)), plot.height() / 3);
+            QTest::mousePress(&plot, Qt::LeftButton, {}, start);
+            QTest::keyClick(&list, Qt::Key_Home);
+            QTest::mouseMove(&plot, start + QPoint(40, 0));
+            QTest::mouseRelease(&plot, Qt::LeftButton, {}, start + QPoint(40, 0));
+            QVERIFY(!plot.picture().threshold);
+            QCOMPARE(window.parameter("z0Cut"), 12);
+        }
+    }
+
     void everyPlotIsDrawnAndCanBeExported() {
         TruthWindow window(busyEvent(), withCuts({}));
         QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
@@ -260,6 +290,16 @@ private slots:
         second.rest();
         QCOMPARE(second.analysis().state().selection().match.fraction, 0.6);
         QCOMPARE(second.analysis().state().baseline()->snapshot().settings.parameters.cells.z0Cut, 7);
+    }
+
+    void aSessionLeavesOutTheBaselineOfAnotherDetector() {
+        TruthWindow window;
+        window.trigger("Pin baseline");
+        QVERIFY(window.analysis().save().contains("baseline"));
+        const auto other = std::make_shared<Event>();
+        other->detector = loadDetector("odd");
+        window.state().show({other, window.state().sources().front()});
+        QVERIFY(!window.analysis().save().contains("baseline"));
     }
 };
 
