@@ -18,9 +18,8 @@ Index placeOf(const CutName& cut) {
 }
 
 QString describe(const CutHistogram& histogram, bool withTruth) {
-    return QString("%1 of the %2 that pass every other cut: %3 pass this one, and %4 do not.\n%5\nDrag the line to "
-                   "move the "
-                   "cut, or across a range to see those in the views.")
+    return QString("%1 of the %2 that pass every other cut: %3 pass this one, and %4 do not.\n%5\n"
+                   "Drag the line to move the cut, or across a range to see those in the views.")
         .arg(toQString(histogram.what), toQString(histogram.objects), countText(histogram.passing()),
              countText(histogram.failing()),
              withTruth ? "Blue: of selected particles. Green: of other particles. Pink: fake."

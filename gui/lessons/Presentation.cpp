@@ -38,7 +38,6 @@ void scaleFixedSizes(QWidget& window, double factor) {
 } // namespace
 
 Presentation::Presentation(MainWindow& window) : QObject(&window), m_window(window) {
-
     window.scene().setFinish([this](Scene& scene) { thicken(scene); });
 }
 

@@ -33,12 +33,12 @@ QString trialText(const Trial& trial) {
 }
 
 QString progressText(const Search& search, std::uint32_t lastGeneration) {
-    const std::size_t held = heldOutCount(search.plan, search.eventNames.size());
-    return QString("%1 of %2 generations, %4 of %3 events held out")
+    const std::size_t events = search.eventNames.size();
+    return QString("%1 of %2 generations, %3 of %4 events held out")
         .arg(search.generations)
         .arg(lastGeneration)
-        .arg(search.eventNames.size())
-        .arg(held);
+        .arg(heldOutCount(search.plan, events))
+        .arg(events);
 }
 
 } // namespace
