@@ -11,10 +11,6 @@ namespace {
 /// CMSSW needs a capacity. Its default stands for our "no limit".
 constexpr double defaultDoubletCapacity = 524288;
 
-bool startsOnDisk(const Detector& detector, Index pair) {
-    return detector.layers[detector.pairs[pair].inner].kind == LayerKind::Disk;
-}
-
 /// The logarithm that meets the cubic at 1 GeV and at chi2MaxPt. The cubic is stated for three degrees of freedom.
 ParameterValue logarithmicChi2(const QualityParameters& quality) {
     const std::vector<double>& c = quality.chi2Coeff;
@@ -70,7 +66,6 @@ public:
         const std::size_t count = m_detector.pairs.size();
         addPerPair("vint32", "phiCuts", cells.phiCuts, "phiCuts");
         addPerPair("vdouble", "ptCuts", cells.doPtCut ? resolved("ptCuts") : ParameterValue(count));
-        // On a disk these windows are in r, and ours are in z.
         ParameterValue low = cells.minZ;
         ParameterValue high = cells.maxZ;
         for (Index pair = 0; pair < count; ++pair) {
@@ -191,6 +186,10 @@ bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const De
 bool inUse(PairUse use, const Parameters& parameters) {
     return use == PairUse::Always || (use != PairUse::Never && parameters.ntuplets.minHits <= 3 &&
                                       (use == PairUse::TripletMode || parameters.cells.includeJumpingForwardDoublets));
+}
+
+bool startsOnDisk(const Detector& detector, Index pair) {
+    return detector.layers[detector.pairs[pair].inner].kind == LayerKind::Disk;
 }
 
 const ParameterSpec* generalCut(std::string_view listKey, const Detector& detector, Index element) {

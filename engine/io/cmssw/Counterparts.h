@@ -35,6 +35,9 @@ bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const De
 
 bool inUse(PairUse use, const Parameters& parameters);
 
+/// There CMSSW's minInner and maxInner are in r, and our windows are in z.
+bool startsOnDisk(const Detector& detector, Index pair);
+
 /// The scalar that an element of ptCuts, caThetaCuts or caDCACuts replaces unless it is 0; null for another list.
 const ParameterSpec* generalCut(std::string_view listKey, const Detector& detector, Index element);
 

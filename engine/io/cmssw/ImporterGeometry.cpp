@@ -154,8 +154,7 @@ void Importer::readColumn(const Value& entry, const PairMap& pairs) {
         const Index element = elements[k];
         if (element == noIndex)
             continue;
-        if (!spec ||
-            (name.ends_with("Inner") && m_detector.layers[m_detector.pairs[element].inner].kind == LayerKind::Disk)) {
+        if (!spec || (name.ends_with("Inner") && startsOnDisk(m_detector, element))) {
             loses |= canReject(name, (*given)[k], m_detector, element);
         } else {
             if (perLayer && (*given)[k] == 0)

@@ -17,6 +17,7 @@ using enum Value::Kind;
 constexpr std::size_t maxWork = 4'000'000;
 constexpr std::size_t tokensPerValue = 100;
 constexpr int maxDepth = 100;
+constexpr int maxClauses = 8; ///< of one comprehension
 constexpr int comparisonPrecedence = 3;
 constexpr int signPrecedence = 6;
 
@@ -288,12 +289,12 @@ void Evaluator::comprehend(Span element, Span clauses, Value& list, int depth) {
     const Span rest{clauses.first + 1, clauses.last};
     const Span later{std::min(find(rest, "for"), find(rest, "if")), clauses.last};
     const std::size_t in = find({rest.first, later.first}, "in");
-    if (m_tokens[clauses.first].is("if") && depth < 8) {
+    if (m_tokens[clauses.first].is("if") && depth < maxClauses) {
         if (expression({rest.first, later.first}).asNumber() != 0)
             comprehend(element, later, list, depth + 1);
         return;
     }
-    if (in == later.first || depth >= 8)
+    if (in == later.first || depth >= maxClauses)
         failToken(m_tokens[clauses.first]);
     const Value source = expression({in + 1, later.first});
     const bool inBrackets = m_tokens[rest.first].closer + 1 == in;

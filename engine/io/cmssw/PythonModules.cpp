@@ -42,6 +42,16 @@ bool mentions(Tokens tokens, std::string_view word) {
     return std::ranges::any_of(tokens, [word](const Token& token) { return token.is(word); });
 }
 
+/// The last "=" outside brackets; 0 if there is none.
+std::size_t lastEquals(Tokens tokens) {
+    std::size_t last = 0;
+    for (std::size_t k = 0; k < tokens.size(); k = std::max(k, tokens[k].closer) + 1) {
+        if (tokens[k].is("="))
+            last = k;
+    }
+    return last;
+}
+
 class ModuleReader {
 public:
     explicit ModuleReader(const std::string& origin) : m_evaluator(origin) {}
@@ -63,6 +73,9 @@ public:
                 branch = Branch::Unsure;
             } else if (!certain ||
                        !readCompound(Tokens(head.tokens).first(head.tokens.size() - 1), body, branch, depth)) {
+                // The body knows a module that the loop runs over only by another name.
+                if (head.tokens[0].is("for"))
+                    listAsSkipped(head.tokens);
                 readBlock(body, false, depth + 1);
                 branch = Branch::Unsure;
             }
@@ -119,7 +132,7 @@ private:
         };
         // The items are copies, so a change to one would be lost.
         const auto changesAnItem = [&](const Statement& statement) {
-            return std::ranges::count(names, statement.tokens[0].text) > 0;
+            return std::ranges::count(names, statement.tokens[0].text) > 0 || mentions(statement.tokens, "toModify");
         };
         if (source.kind != List || !std::ranges::all_of(source.items, unpacks))
             return false;
@@ -147,8 +160,16 @@ private:
         const DottedName target(tokens, oneLine ? colon - tokens.begin() + 1 : 0);
         // A producer that is defined inside a function is taken too: CMSSW's generated files have that form.
         certain = !oneLine && (certain || mentions(tokens, "EDProducer"));
-        if (!certain || target.parts.empty() || !(assign(target, tokens) || append(target, tokens)))
+        if (!certain || target.parts.empty() || !apply(target, tokens))
             skip(target, tokens);
+    }
+
+    bool apply(const DottedName& target, Tokens tokens) {
+        try {
+            return assign(target, tokens) || append(target, tokens);
+        } catch (const Unreadable&) {
+            return false;
+        }
     }
 
     /// LIST.append(ITEM) or LIST.extend(ITEMS).
@@ -203,6 +224,10 @@ private:
                 place->line = line;
             place = &(*place)[name.parts[count]];
         }
+        if (place->kind == Unknown && place->text.empty()) {
+            place->text = "its earlier value is not in this file";
+            place->line = line;
+        }
         return *place;
     }
 
@@ -213,25 +238,23 @@ private:
         if (at >= tokens.size() || !(tokens[at].is("=") || tokens[at].is("+=") || tokens[at].is("-=") ||
                                      tokens[at].is("*=") || tokens[at].is("/=")))
             return false;
-        try {
-            const double index = indexed ? m_evaluator.evaluate(tokens.first(at - 1), target.end + 1).asNumber() : 0;
-            Value value = m_evaluator.evaluate(tokens, at + 1);
-            Value* place = &placeOf(target, tokens[0].line);
-            if (indexed) {
-                const auto size = static_cast<double>(place->asList().size());
-                if (!(index >= -size && index < size))
-                    return false;
-                place = &place->items[static_cast<std::size_t>(index < 0 ? index + size : index)];
-            }
-            if (!tokens[at].is("="))
-                value = m_evaluator.charged(applyOperator(tokens[at].text.substr(0, 1), *place, value));
-            value.key = place->key;
-            value.line = tokens[0].line;
-            *place = std::move(value);
-            return true;
-        } catch (const Unreadable&) {
+        if (lastEquals(tokens) > at) // a = b = 1
             return false;
+        const double index = indexed ? m_evaluator.evaluate(tokens.first(at - 1), target.end + 1).asNumber() : 0;
+        Value value = m_evaluator.evaluate(tokens, at + 1);
+        Value* place = &placeOf(target, tokens[0].line);
+        if (indexed) {
+            const auto size = static_cast<double>(place->asList().size());
+            if (!(index >= -size && index < size))
+                return false;
+            place = &place->items[static_cast<std::size_t>(index < 0 ? index + size : index)];
         }
+        if (!tokens[at].is("="))
+            value = m_evaluator.charged(applyOperator(tokens[at].text.substr(0, 1), *place, value));
+        value.key = place->key;
+        value.line = tokens[0].line;
+        *place = std::move(value);
+        return true;
     }
 
     /// A list or a number that a skipped statement may have changed is no longer known.
@@ -243,6 +266,16 @@ private:
 
     void skip(const DottedName& target, Tokens tokens) {
         forget(target, tokens[0].line);
+        // The other targets of "a, b = 1, 2", "(a, b) = 1, 2" and "a = b = 1".
+        for (std::size_t k = 1, equals = lastEquals(tokens); k < equals; ++k) {
+            if (tokens[k - 1].is(",") || tokens[k - 1].is("=") || (k == 1 && tokens[0].closer > 0))
+                forget(DottedName(tokens, k), tokens[0].line);
+        }
+        listAsSkipped(tokens);
+    }
+
+    /// Only if the statement names a module.
+    void listAsSkipped(Tokens tokens) {
         SkippedStatement skipped{tokens[0].line, {}, {}};
         for (std::size_t k = 0; k < tokens.size(); ++k) {
             if (skipped.text.size() < 100)

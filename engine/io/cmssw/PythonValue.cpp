@@ -12,6 +12,8 @@ namespace {
 
 using enum Value::Kind;
 
+constexpr std::size_t maxParameters = 1000;
+
 void checkLength(double length) {
     if (!(length <= maxItems))
         throw Unreadable(concat("it makes a list of more than ", maxItems, " items"));
@@ -74,6 +76,8 @@ Value callWithOne(std::string_view name, const Value& argument) {
         throw Unreadable(concat("it calls ", excerpt(name)));
     const std::optional<double> parsed = argument.kind == Text ? parseReal(argument.text) : std::nullopt;
     const double number = parsed ? *parsed : argument.asNumber();
+    if (std::isnan(number))
+        throw Unreadable(excerpt(argument.text) + " is not a number");
     return Value::ofNumber(name == "int" ? std::trunc(number) : name == "abs" ? std::abs(number) : number);
 }
 
@@ -99,8 +103,8 @@ const Value* Value::find(std::string_view itemKey) const {
 Value& Value::operator[](std::string_view itemKey) {
     if (const auto found = std::ranges::find(items, itemKey, &Value::key); found != items.end())
         return *found;
-    if (items.size() >= 1000)
-        throw Unreadable("it has more than 1000 parameters");
+    if (items.size() >= maxParameters)
+        throw Unreadable(concat("it has more than ", maxParameters, " parameters"));
     return items.emplace_back(Value{.key = std::string(itemKey)});
 }
 

@@ -174,6 +174,24 @@ private slots:
         QCOMPARE(result.parameters.links.hardCurvCut, cmsSettings().parameters.links.hardCurvCut);
     }
 
+    void noChangeIsDroppedSilently() {
+        const std::string start = "p = 0.5\n" + producer("");
+        const std::pair<std::string, const char*> cases[] = {
+            {"for m in [tracks]:\n  m.ptmin = 0.7", "line 4: 'for m in[tracks]:' is not applied"},
+            {"for m in [tracks]:\n  era.toModify(m, ptmin = 0.7)", "line 4: 'for m in[tracks]:' is not applied"},
+            {"q, p = 1, 0.7\ntracks.ptmin = p", "line 4 changes 'p'"},
+            {"(p, q) = 0.7, 1\ntracks.ptmin = p", "line 4 changes 'p'"},
+            {"q = p = 0.7\ntracks.ptmin = p", "line 4 changes 'p'"},
+            {"q = tracks.ptmin = 0.7", "line 4: 'q=tracks.ptmin=0.7' is not applied"},
+            {"tracks.ptmin *= 2", "line 4: ptmin is not read: its earlier value is not in this file"},
+            {"tracks.ptmin = len([1, 2][:float('nan')])", "line 4: ptmin is not read: 'nan' is not a number"}};
+        for (const auto& [text, remark] : cases) {
+            const CmsswImport result = imported(start + text);
+            VERIFY_CONTAINS(joined(result.unmatched), remark);
+            QCOMPARE(result.parameters.links.ptmin, 0.9);
+        }
+    }
+
     void refusesBadFilesByLineAndCause() {
         std::string doubling = "a = [0] * 1000\n";
         for (int k = 0; k < 30; ++k)
