@@ -5,24 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include <csignal>
-
 namespace tracklens {
-namespace {
-
-std::atomic<bool> interrupted = false;
-
-void handleSignalsWith(void (*handler)(int)) {
-    std::signal(SIGINT, handler);
-    std::signal(SIGTERM, handler);
-}
-
-void onSignal(int) {
-    interrupted = true;
-    handleSignalsWith(SIG_DFL);
-}
-
-} // namespace
 
 void TuningArguments::addWithCutsTo(CLI::App& app) {
     app.add_option("--vary", varied,
@@ -60,20 +43,6 @@ std::vector<VariedCut> TuningArguments::variedCuts(const Testbed& testbed) const
             cuts.push_back(std::move(cut));
     }
     return cuts;
-}
-
-// A signal handler may not touch a stop_source, so a thread passes the flag on.
-Interruption::Interruption()
-    : m_watcher([this](const std::stop_token& done) {
-          while (!done.stop_requested() && !interrupted)
-              std::this_thread::sleep_for(std::chrono::milliseconds(20));
-          m_source.request_stop();
-      }) {
-    handleSignalsWith(onSignal);
-}
-
-Interruption::~Interruption() {
-    handleSignalsWith(SIG_DFL);
 }
 
 std::string speedText(std::uint64_t trials, std::size_t events, double seconds, const BackendInfo& backend) {

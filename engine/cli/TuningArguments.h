@@ -1,9 +1,8 @@
 #pragma once
 
+#include "engine/cli/Interruption.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/tuning/TrialRunner.h"
-
-#include <thread>
 
 namespace tracklens {
 
@@ -17,21 +16,6 @@ struct TuningArguments : TruthArguments {
     /// Reads all the events. Both throw Error.
     Testbed loadTestbed() const;
     std::vector<VariedCut> variedCuts(const Testbed& testbed) const;
-};
-
-/// While it lives, Ctrl-C and SIGTERM ask for a stop and do not end the program. A second one does.
-class Interruption {
-public:
-    static constexpr int exitStatus = 130;
-
-    Interruption();
-    ~Interruption();
-
-    std::stop_token token() const { return m_source.get_token(); }
-
-private:
-    std::stop_source m_source;
-    std::jthread m_watcher;
 };
 
 /// Such as "480 trials on 16 events in 2.1 s (229 trials/s, cpu)".
