@@ -1,5 +1,6 @@
 #include "engine/cli/Benchmark.h"
 #include "engine/cli/Command.h"
+#include "engine/cli/Progress.h"
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -36,11 +37,19 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
     if (!arguments.pageable)
         reading.hitMemory = Pipeline(arguments.common.engine).hitMemory();
     const EventReader reader(reading);
+    Progress progress(sources.size(), "events read");
+    const auto read = [&](std::size_t index) {
+        std::shared_ptr<const Event> event = reader.read(sources[index]);
+        for (const std::string& note : event->notes)
+            progress.note(note);
+        progress.advance();
+        return event;
+    };
     std::vector<BenchmarkCase> cases;
     for (std::size_t first = 0; first + arguments.overlay <= sources.size(); first += arguments.overlay) {
-        std::shared_ptr<const Event> event = reader.read(sources[first]);
+        std::shared_ptr<const Event> event = read(first);
         for (std::size_t k = 1; k < arguments.overlay; ++k)
-            event = overlaid(*event, *reader.read(sources[first + k]));
+            event = overlaid(*event, *read(first + k));
         cases.push_back({event, makeSettings(arguments.common, *event->detector)});
     }
     return cases;

@@ -2,6 +2,7 @@
 #include "engine/io/DetectorFile.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/ResultFiles.h"
+#include "engine/io/event/Derivation.h"
 #include "engine/io/text/FileError.h"
 
 #include <CLI/CLI.hpp>
@@ -26,9 +27,11 @@ void checkNamesDiffer(const std::vector<EventSource>& sources) {
     }
 }
 
-bool isDerived(const std::shared_ptr<const Detector>& detector, const ReadOptions& options) {
+/// Told by its name from one that is bundled or lies beside the hits.
+bool isDerived(const Detector& detector, const EventSource& source, const ReadOptions& options) {
+    const auto isFrom = [&](const EventSource& event) { return detector.name == derivedDetectorName(event.name); };
     return (options.detector.empty() || options.detector == "derive") &&
-           std::ranges::count(bundledDetectors(), detector) == 0;
+           (isFrom(source) || (source.largestSibling && isFrom(*source.largestSibling)));
 }
 
 int reconstruct(const Arguments& arguments) {
@@ -54,7 +57,7 @@ int reconstruct(const Arguments& arguments) {
         tracks += done.result.tracks.size();
         vertices += done.result.vertices.size();
         const Detector& detector = *done.event->detector;
-        if (isDerived(done.event->detector, options.reading) && savedDetectors.insert(detector.name).second) {
+        if (isDerived(detector, sources[done.index], options.reading) && savedDetectors.insert(detector.name).second) {
             const std::filesystem::path file = out / (detector.name + ".toml");
             saveDetector(file, detector);
             done.note("The derived detector is saved as " + file.string() + "; edit it and pass it with --detector");

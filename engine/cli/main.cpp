@@ -19,8 +19,12 @@ int main(int argc, char** argv) {
         Command::Action action;
         Command::addAll(app, action);
         app.parse(argc, argv);
-        if (action)
-            return action();
+        if (action) {
+            const int status = action();
+            if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+                throw Error("cannot write to standard output");
+            return status;
+        }
         std::fputs(app.help().c_str(), stderr);
         return usageStatus;
     } catch (const CLI::Success& request) {

@@ -149,6 +149,10 @@ double materialPerCm(const std::vector<Layer>& layers) {
 
 } // namespace
 
+std::string derivedDetectorName(const std::string& eventName) {
+    return eventName + "-detector";
+}
+
 DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hits, const Truth& truth,
                                std::optional<double> fieldTesla) {
     if (hits.hits.empty())
@@ -156,7 +160,7 @@ DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hit
     if (fieldTesla && std::fabs(*fieldTesla) < 1e-3)
         throw Error("a detector cannot be derived for zero field along z: momenta are measured by the bending in it");
     Detector detector;
-    detector.name = eventName + "-detector";
+    detector.name = derivedDetectorName(eventName);
     detector.title = "Derived from " + eventName;
     detector.nominalField = std::round(1e4 * fieldTesla.value_or(assumedFieldTesla)) / 1e4;
     detector.layers = findLayers(hits);

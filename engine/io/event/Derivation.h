@@ -11,6 +11,9 @@ struct DerivedDetector {
     std::vector<std::string> assumptions; ///< for the user
 };
 
+/// NAME-detector.
+std::string derivedDetectorName(const std::string& eventName);
+
 /// Works out layers, layer pairs and windows from the hits of one event. The truth may be empty. Throws Error if the
 /// hits do not lie on cylinders and disks around the z axis.
 DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hits, const Truth& truth,

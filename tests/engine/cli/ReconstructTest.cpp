@@ -1,3 +1,4 @@
+#include "engine/io/DetectorFile.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/Samples.h"
 #include "tests/support/RunProgram.h"
@@ -6,7 +7,6 @@
 
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
 
 using namespace tracklens;
 using namespace tracklens::test;
@@ -150,6 +150,24 @@ private slots:
         QCOMPARE(runCli({}).status, 2);
     }
 
+    void lostOutputIsAnError() {
+        const Outcome run = runProgram("sh", {"-c", "exec \"$0\" parameters >/dev/full", cliPath()});
+        QCOMPARE(run.status, 1);
+        VERIFY_CONTAINS(run.errors, "cannot write to standard output");
+    }
+
+    void onlyADerivedDetectorIsSaved() {
+        const ScratchFolder folder;
+        const fs::path hits = folder.write("in/a-hits.csv", readText({smallSample()}));
+        Detector own = *loadDetector("cms-phase1");
+        own.name = "mine";
+        saveDetector(folder.path("in/detector.toml"), own);
+        QCOMPARE(reconstruct(hits, folder.path("out")).status, 0);
+        QVERIFY(!fs::exists(folder.path("out/mine.toml")));
+        QCOMPARE(reconstruct(hits, folder.path("out"), {"--detector", "derive"}).status, 0);
+        QVERIFY(fs::exists(folder.path("out/a-detector.toml")));
+    }
+
     void cmsPhysics_data() {
         QTest::addColumn<bool>("quadruplets");
         QTest::addColumn<bool>("riemann");
@@ -218,7 +236,8 @@ private slots:
 
     void benchReportsItsKeys() {
         const Outcome run = runCli({"bench", sourcePath("resources/samples"), "--json", "--seconds", "0", "--backend",
-                                    "cpu", "--overlay", "2"});
+                                    "cpu", "--overlay", "2", "--mask", "hit:99999999"});
+        VERIFY_CONTAINS(run.errors, "covers no hit");
         const QJsonObject report = parseJson(run.out);
         QCOMPARE(report["backend"].toString(), "cpu");
         QCOMPARE(figure(report, "events"), 1);
