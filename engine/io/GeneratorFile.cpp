@@ -89,7 +89,11 @@ void applyGeneratorTable(const TomlValue& table, GeneratorSettings& settings) {
 }
 
 GeneratorSettings loadGeneratorSettings(const std::filesystem::path& file) {
-    TomlValue root = parseVersionedToml(readText({file}, limits::tomlBytes), file.string(), formatVersion);
+    return parseGeneratorSettings(readText({file}, limits::tomlBytes), file.string());
+}
+
+GeneratorSettings parseGeneratorSettings(const std::string& text, const std::string& origin) {
+    TomlValue root = parseVersionedToml(text, origin, formatVersion);
     std::erase_if(root.children, [](const TomlValue& child) { return child.key == "version"; });
     GeneratorSettings settings;
     applyGeneratorTable(root, settings);

@@ -24,6 +24,8 @@ void applyGeneratorTable(const TomlValue& table, GeneratorSettings& settings);
 
 /// Keys that the file lacks keep their defaults. Throws Error.
 GeneratorSettings loadGeneratorSettings(const std::filesystem::path& file);
+/// The same for a text, which `origin` names in messages.
+GeneratorSettings parseGeneratorSettings(const std::string& text, const std::string& origin);
 std::string formatGeneratorSettings(const GeneratorSettings& settings);
 
 /// Readies a folder for events like this one, with their geometry and generator.toml. Throws Error, and writes

@@ -2,8 +2,10 @@
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventSource.h"
 #include "engine/io/FieldFile.h"
+#include "engine/io/GeneratorFile.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/event/Derivation.h"
 #include "engine/io/event/ModulesFile.h"
 #include "engine/io/event/PixelsFile.h"
@@ -39,6 +41,16 @@ void attempt(Read read) {
     }
 }
 
+/// For what must not be refused, such as a file that we wrote.
+template <class Read>
+void insist(Read read) {
+    try {
+        read();
+    } catch (const Error&) {
+        require(false);
+    }
+}
+
 /// Forty hits on ten straight tracks.
 const HitTable& someHits() {
     static const HitTable hits = [] {
@@ -51,12 +63,10 @@ const HitTable& someHits() {
 }
 
 void checkSavedDetectorLoads(const Detector& detector) {
-    try {
+    insist([&] {
         validate(defaultParameters(detector), detector);
         require(parseDetector(formatDetector(detector), "saved").pairs.size() == detector.pairs.size());
-    } catch (const Error&) {
-        require(false);
-    }
+    });
 }
 
 void fuzzHits(const std::string& text) {
@@ -103,9 +113,19 @@ void fuzzField(const std::string& text) {
 
 void fuzzToml(const std::string& text) {
     attempt([&] { checkSavedDetectorLoads(parseDetector(text, "detector")); });
+    attempt([&] {
+        const GeneratorSettings settings = parseGeneratorSettings(text, "generator");
+        insist([&] { require(parseGeneratorSettings(formatGeneratorSettings(settings), "saved") == settings); });
+    });
     const Detector& detector = *bundledDetectors().front();
     const Parameters parameters = parsePreset(text, "preset", detector);
-    attempt([&] { require(parsePreset(formatPreset(parameters, detector), "saved", detector) == parameters); });
+    insist([&] { require(parsePreset(formatPreset(parameters, detector), "saved", detector) == parameters); });
+}
+
+void fuzzCmssw(const std::string& text) {
+    const Detector& detector = *bundledDetectors().front();
+    const Parameters parameters = importCmssw(text, "cmssw", detector).parameters;
+    insist([&] { validate(parameters, detector); });
 }
 
 void fuzzArchive(const std::string& bytes) {
@@ -123,8 +143,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace tracklens;
     static const auto fuzz = [] {
         const std::map<std::string, void (*)(const std::string&)> readers{
-            {"hits", fuzzHits},   {"truth", fuzzTruth}, {"modules", fuzzModules},
-            {"field", fuzzField}, {"toml", fuzzToml},   {"archive", fuzzArchive}};
+            {"hits", fuzzHits}, {"truth", fuzzTruth}, {"modules", fuzzModules}, {"field", fuzzField},
+            {"toml", fuzzToml}, {"cmssw", fuzzCmssw}, {"archive", fuzzArchive}};
         const char* name = std::getenv("FUZZ_READER");
         return readers.at(name ? name : "hits");
     }();
