@@ -71,7 +71,7 @@ void checkLength(const ParameterSpec& spec, std::size_t given, std::size_t expec
 }
 
 template <class Number>
-std::optional<Number> parseWhole(std::string_view text) {
+std::optional<Number> parseNumber(std::string_view text) {
     if (text.starts_with('+'))
         text.remove_prefix(1);
     Number number{};
@@ -85,7 +85,7 @@ double parseElement(const ParameterSpec& spec, std::string_view text) {
         return 1;
     if (isFlag && editDistance(text, "false") == 0)
         return 0;
-    if (const auto number = parseWhole<double>(text))
+    if (const auto number = parseNumber<double>(text))
         return *number;
     throw Error(std::format("{} must be {}, not '{}'", spec.key, isFlag ? "true or false" : "a number", text));
 }
@@ -136,7 +136,7 @@ void setParameter(Parameters& parameters, std::string_view key, std::string_view
     const ParameterSpec& spec = findParameter(key.substr(0, bracket));
     ParameterValue value = spec.get(parameters);
     if (bracket != std::string_view::npos) {
-        const auto element = parseWhole<std::size_t>(key.substr(bracket + 1, key.size() - bracket - 2));
+        const auto element = parseNumber<std::size_t>(key.substr(bracket + 1, key.size() - bracket - 2));
         if (spec.shape == ParameterShape::Scalar)
             throw Error(std::format("{} is not a list, so there is no {}", spec.key, key));
         if (!element || *element >= value.size())
