@@ -111,12 +111,13 @@ void describeOne(InspectorPage& page, ObjectRef object) {
     if (object.kind == ObjectKind::Hit || object.kind == ObjectKind::Link || object.kind == ObjectKind::Cell)
         page.list(object.kind == ObjectKind::Cell ? "Neighbours" : "Cells", ObjectKind::Cell,
                   cellsOf(page.snapshot(), object));
-    if (object.kind == ObjectKind::Cell)
+    if (object.kind == ObjectKind::Cell) {
         page.checks(
             page.state().inspector().checkCell(hits[0], hits[1], page.snapshot().graph().cells[object.index].pair));
-    else if (object.kind == ObjectKind::Link)
+    } else if (object.kind == ObjectKind::Link) {
         page.checks(page.state().inspector().checkLink(hits[0], hits[1], hits[2]));
-    describeSeed(page, object);
+        describeSeed(page, object);
+    }
 }
 
 } // namespace

@@ -92,7 +92,8 @@ const Scene& SceneState::highlight() {
     if (!m_state.selection().objects.empty()) {
         const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);
         m_highlight = highlightScene(snapshot, m_state.selection().objects, *m_palette, &colouring);
-        addSeedHelices(*m_highlight, snapshot, m_state.inspector(), m_state.selection().objects, *m_palette);
+        if (snapshot.result->graph) // else no run finished, and the inspector may refuse the settings
+            addSeedHelices(*m_highlight, snapshot, m_state.inspector(), m_state.selection().objects, *m_palette);
     }
     for (const Overlay& overlay : m_highlights)
         overlay(*m_highlight, snapshot, *m_palette);

@@ -239,6 +239,17 @@ private slots:
         QCOMPARE(window.state().activity(), Activity::Current);
     }
 
+    void hitsAreInspectedUnderSettingsThatCannotRun() {
+        TestWindow window(quietEvent().parent_path());
+        window.type("field along z", "0");
+        window.trigger("Next event");
+        QVERIFY2(window.message().contains("zero field"), qPrintable(window.message()));
+        window.state().select({{ObjectKind::Hit, 0}});
+        window.settle();
+        QVERIFY(!window.scene().highlight().collections.empty());
+        QVERIFY2(window.inspectorText().contains("x, y, z (cm)"), qPrintable(window.inspectorText()));
+    }
+
     void theSelectionFollowsATrackThatIsCutAway() {
         TestWindow window;
         AppState& state = window.state();
