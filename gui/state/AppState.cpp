@@ -103,8 +103,7 @@ void AppState::resumeWork() {
         m_savedParameters = work->savedParameters;
     }
     m_aside.reset();
-    if (m_event)
-        emit eventChanged();
+    announceEvent();
     emit settingsChanged();
 }
 
@@ -119,6 +118,10 @@ void AppState::setTruthHidden(bool hidden) {
         applyTruth();
         reconstruct();
     }
+    announceEvent();
+}
+
+void AppState::announceEvent() {
     if (m_event)
         emit eventChanged();
 }
@@ -204,8 +207,7 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     }
     if (loaded.cuts && hasUnsavedCuts() && !mayDiscardCuts()) {
         m_wantedIndex = m_eventIndex;
-        if (m_event)
-            emit eventChanged();
+        announceEvent(); // the list of events goes back to the one that is shown
         return;
     }
     m_inputs = request.inputs;
@@ -224,7 +226,7 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     }
     applyTruth();
     reconstruct();
-    emit eventChanged();
+    announceEvent();
     if (loaded.cuts)
         emit settingsChanged();
 }
@@ -287,8 +289,8 @@ void AppState::applyCuts(const Cuts& cuts) {
     if (otherMasks)
         applyMasks();
     reconstruct();
-    if (otherMasks && m_event)
-        emit eventChanged();
+    if (otherMasks)
+        announceEvent();
     emit settingsChanged();
 }
 

@@ -124,7 +124,8 @@ public:
     void toggleSelected(ObjectRef object);
 
 signals:
-    void eventChanged(); ///< also for inputs(), sources(), eventIndex(), masks(), the hidden truth and work aside
+    /// Only while there is an event. Also for inputs(), sources(), eventIndex(), masks(), hidden truth and work aside.
+    void eventChanged();
     void settingsChanged();
     void snapshotChanged(); ///< selection() already refers to the new snapshot; selectionChanged() follows
     void selectionChanged();
@@ -144,6 +145,7 @@ private:
     void applyCuts(const Cuts& cuts);
     void applyMasks();
     void applyTruth();
+    void announceEvent();
     void stop(const QString& problem);
     void publish(Snapshot snapshot);
 
@@ -151,14 +153,14 @@ private:
     std::vector<std::filesystem::path> m_inputs;
     std::vector<EventSource> m_sources;
     std::shared_ptr<const EventReader> m_reader;
-    std::shared_ptr<const Event> m_event;
+    std::shared_ptr<const Event> m_event; ///< once set, never null again; no cut changes before that
     std::shared_ptr<const Event> m_wholeEvent;
     bool m_isTemporary = false;
     bool m_isTruthHidden = false;
     std::shared_ptr<const Work> m_aside;
     int m_eventIndex = -1;
     int m_wantedIndex = -1; ///< stays on an event that could not be read, so that stepping gets past it
-    int m_loadTicket = 0;
+    int m_loadTicket = 0;   ///< only the load with the latest one is adopted
     bool m_loading = false;
     std::function<void()> m_whenShown;
 
