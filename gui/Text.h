@@ -27,6 +27,11 @@ inline QString fixedText(double value, int decimals) {
     return QString::number(roundsToZero ? 0 : value, 'f', decimals).replace(u'-', u'−');
 }
 
+/// A number as a person may type or paste it, with a decimal comma or a true minus sign, in the form that parses.
+inline QString parsableNumber(QString text) {
+    return text.replace(u',', u'.').replace(u'−', u'-');
+}
+
 /// Both to the second digit of the error.
 inline QString measuredText(double value, double error) {
     const int decimals = error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(error))), 0, 6) : 4;

@@ -67,7 +67,7 @@ bool CutListModel::setData(const QModelIndex& index, const QVariant& value, int 
     try {
         Parameters parameters = m_state.settings().parameters;
         setParameter(parameters, std::string(m_spec.key) + '[' + std::to_string(index.row()) + ']',
-                     value.toString().replace(u',', u'.').toStdString());
+                     parsableNumber(value.toString()).toStdString());
         m_state.changeParameter(m_spec, m_spec.get(parameters));
         return true;
     } catch (const Error& error) {

@@ -106,9 +106,9 @@ void CutRow::addField() {
     connect(m_field, &QLineEdit::editingFinished, this, [this] {
         if (!m_field->isModified())
             return;
-        QString text = m_field->text().replace(u'−', u'-');
-        if (m_spec.shape == ParameterShape::Scalar)
-            text.replace(u',', u'.');
+        // In a list, commas part the numbers.
+        const QString text = m_spec.shape == ParameterShape::Scalar ? parsableNumber(m_field->text())
+                                                                    : m_field->text().replace(u'−', u'-');
         attempt([&] {
             Parameters parameters = m_state.settings().parameters;
             setParameter(parameters, m_spec.key, text.toStdString());

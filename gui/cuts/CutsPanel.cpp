@@ -146,7 +146,7 @@ void CutsPanel::applyCondition(std::size_t index) {
     const bool isField = index == 3;
     const float limit = isField ? 100 : 1000;
     bool isNumber = false;
-    const float value = field->text().replace(u',', u'.').toFloat(&isNumber);
+    const float value = parsableNumber(field->text()).toFloat(&isNumber);
     field->setModified(false);
     if (isNumber && std::abs(value) <= limit) {
         Settings settings = m_state.settings();

@@ -77,7 +77,7 @@ ObjectTableModel::Condition ObjectTableModel::parseComparison(const QString& key
         };
     }
     bool isNumber = false;
-    double limit = QString(operand).replace(u',', u'.').replace(u'−', u'-').toDouble(&isNumber);
+    double limit = parsableNumber(operand).toDouble(&isNumber);
     if (const auto name = column->names.indexOf(operand, 0, Qt::CaseInsensitive); name >= 0)
         limit = static_cast<double>(name);
     else if (!isNumber)

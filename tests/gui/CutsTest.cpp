@@ -130,6 +130,11 @@ private slots:
         QCOMPARE_LT(cellsOfFirstPair(), before);
         QVERIFY(!table.model()->setData(table.model()->index(1, 0), "-5"));
 
+        window.click("minZ value");
+        QAbstractItemModel& minZ = *window.find<QTableView>("minZ table").model();
+        QVERIFY(minZ.setData(minZ.index(0, 0), "−7,5"));
+        QCOMPARE(window.parameter("minZ"), -7.5);
+
         window.click("caDCACuts value");
         QCOMPARE(window.find<QTableView>("caDCACuts table").model()->rowCount(), 10);
     }
