@@ -11,7 +11,6 @@
 #include "gui/tuning/CmsswActions.h"
 #include "gui/views/ViewArea.h"
 
-#include <QApplication>
 #include <QComboBox>
 #include <QMenuBar>
 #include <QSettings>
@@ -40,9 +39,8 @@ public:
 private:
     QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, const QString& icon,
                  const std::function<void(MainWindow&)>& act) {
-        QAction* action = menu->addAction(text, keys, &m_window, [&window = m_window, act] { act(window); });
-        const QString plain = QString(text).remove(u'&').remove(u'…');
-        action->setObjectName(plain);
+        QAction* action = addNamedAction(*menu, text, keys, m_window, [&window = m_window, act] { act(window); });
+        const QString plain = action->objectName();
         action->setIconText(plain);
         action->setToolTip(plain + (keys.isEmpty() ? "" : " (" + keys.toString(QKeySequence::NativeText) + ")"));
         if (!icon.isEmpty())
@@ -257,6 +255,13 @@ private:
 };
 
 } // namespace
+
+QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& keys, const QObject& context,
+                        const std::function<void()>& act) {
+    QAction* action = menu.addAction(text, keys, &context, act);
+    action->setObjectName(QString(text).remove(u'&').remove(u'…'));
+    return action;
+}
 
 Menus addMenus(MainWindow& window) {
     return MenuBuilder(window).build();

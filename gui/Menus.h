@@ -2,8 +2,13 @@
 
 #include <QList>
 
+#include <functional>
+
 class QAction;
+class QKeySequence;
 class QMenu;
+class QObject;
+class QString;
 
 namespace tracklens {
 
@@ -15,7 +20,11 @@ struct Menus {
     QMenu* panels = nullptr;
 };
 
-/// Fills the menu bar and the toolbar. Each action's object name is its text, without "&" or "…".
+/// Its object name is its text, without "&" or "…". `act` is called only while `context` lives.
+QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& keys, const QObject& context,
+                        const std::function<void()>& act);
+
+/// Fills the menu bar and the toolbar with named actions.
 Menus addMenus(MainWindow& window);
 
 } // namespace tracklens

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/debug/BackendComparison.h"
 #include "gui/MainWindow.h"
+#include "gui/Menus.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/analysis/RichText.h"
 #include "gui/debug/MaskPanel.h"
@@ -74,7 +75,8 @@ Debugging::Debugging(MainWindow& window)
     m_menu->addSeparator();
 
     AppState& state = window.state();
-    QAction* save = add("&Save the selection as a small event…", {}, [this] { chooseReproducer(); });
+    QAction* save =
+        addNamedAction(*m_menu, "&Save the selection as a small event…", {}, *this, [this] { chooseReproducer(); });
     const auto update = [save, &state] {
         save->setEnabled(state.activity() == Activity::Current && !state.selection().objects.empty());
     };
@@ -84,22 +86,18 @@ Debugging::Debugging(MainWindow& window)
     addComparison();
 }
 
-QAction* Debugging::add(const QString& text, const QKeySequence& keys, const std::function<void()>& act) {
-    QAction* action = m_menu->addAction(text, keys, this, act);
-    action->setObjectName(QString(text).remove(u'&').remove(u'…'));
-    return action;
-}
-
 void Debugging::addMaskActions() {
     AppState& state = m_window.state();
     const auto toggle = [this](MaskKind kind) {
         return [this, kind] { m_masks->toggle(m_masks->masksAroundSelection(kind)); };
     };
-    QAction* hits = add("Mask or unmask the selection's &hits", {"M"}, toggle(MaskKind::Hit));
-    QAction* modules = add("Mask or unmask their &modules", {"Shift+M"}, toggle(MaskKind::Module));
+    QAction* hits =
+        addNamedAction(*m_menu, "Mask or unmask the selection's &hits", {"M"}, *this, toggle(MaskKind::Hit));
+    QAction* modules =
+        addNamedAction(*m_menu, "Mask or unmask their &modules", {"Shift+M"}, *this, toggle(MaskKind::Module));
     QMenu* layers = m_menu->addMenu("Mask a &layer");
     layers->setObjectName("masked layers");
-    QAction* none = add("&Unmask all", {}, [this] { m_masks->unmaskAll(); });
+    QAction* none = addNamedAction(*m_menu, "&Unmask all", {}, *this, [this] { m_masks->unmaskAll(); });
     connect(layers, &QMenu::aboutToShow, this, [this, layers, &state] {
         layers->clear();
         for (const Layer& layer : state.currentEvent()->detector->layers) {
@@ -125,7 +123,8 @@ void Debugging::addMaskActions() {
 }
 
 void Debugging::addComparison() {
-    QAction* compare = add("&Compare the CPU and the GPU", {}, [this] { compareBackends(BackendChoice::Cuda); });
+    QAction* compare = addNamedAction(*m_menu, "&Compare the CPU and the GPU", {}, *this,
+                                      [this] { compareBackends(BackendChoice::Cuda); });
     QAction* reason = m_menu->addAction(QString());
     reason->setObjectName("why no GPU");
     reason->setEnabled(false);

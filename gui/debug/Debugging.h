@@ -7,7 +7,6 @@
 
 #include <optional>
 
-class QAction;
 class QMenu;
 
 namespace tracklens {
@@ -24,7 +23,6 @@ public:
     void compareBackends(BackendChoice tested);
 
 private:
-    QAction* add(const QString& text, const QKeySequence& keys, const std::function<void()>& act);
     void addMaskActions();
     void addComparison();
     void chooseReproducer();
