@@ -176,8 +176,7 @@ void Debugging::chooseReproducer() {
         state.snapshot(), state.selection().objects, state.cuts(), m_window.analysis().state().selection().match, {}};
     request.session.scene = m_window.scene().options();
     request.session.shownViews = m_window.views().shownViews();
-    for (const ViewKind view : allViews)
-        request.session.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
+    request.session.cameras = m_window.views().cameras();
 
     QFileDialog dialog(&m_window, "Name a new folder for the small event");
     dialog.setAcceptMode(QFileDialog::AcceptSave);

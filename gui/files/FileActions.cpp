@@ -130,8 +130,7 @@ OpenRequest FileActions::requestFor(const Session& session, const std::filesyste
         m_window.scene().setOptions(session.scene);
         m_window.views().setShownViews(session.shownViews);
         m_window.restoreLayout(session.layout);
-        for (const ViewKind view : allViews)
-            m_window.views().view(view).setCamera(session.cameras[static_cast<std::size_t>(view)]);
+        m_window.views().setCameras(session.cameras);
         m_window.state().selectAnchors(session.selection);
     };
     return {session.inputs, session.eventName, session.reading, cuts, restore};
@@ -198,12 +197,10 @@ Session FileActions::currentSession() const {
                     state.options().reading,
                     storeCuts(state.cuts()),
                     m_window.scene().options(),
-                    {},
+                    m_window.views().cameras(),
                     m_window.views().shownViews(),
                     state.snapshot().event == state.currentEvent() ? state.anchors() : std::vector<Anchor>(),
                     m_window.saveLayout()};
-    for (const ViewKind view : allViews)
-        session.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
     if (state.isEventTemporary() || state.isWorkAside())
         session.reading = {}; // the options are those of the user's own files
     return session;

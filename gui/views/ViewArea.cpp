@@ -81,6 +81,17 @@ bool ViewArea::isUpToDate() const {
     return std::ranges::all_of(m_views, [](const EventView* each) { return !each->isVisible() || each->isUpToDate(); });
 }
 
+ViewArea::Cameras ViewArea::cameras() const {
+    Cameras cameras;
+    std::ranges::transform(m_views, cameras.begin(), &EventView::camera);
+    return cameras;
+}
+
+void ViewArea::setCameras(const Cameras& cameras) {
+    for (std::size_t slot = 0; slot < cameras.size(); ++slot)
+        m_views[slot]->setCamera(cameras[slot]);
+}
+
 void ViewArea::resetCameras() {
     for (EventView* each : m_views)
         each->setCamera(homeCamera(each->kind(), homeExtent(m_scene)));

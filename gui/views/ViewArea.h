@@ -22,6 +22,11 @@ public:
     void setShownViews(unsigned views);
     bool isUpToDate() const;
 
+    /// In the order of allViews.
+    using Cameras = std::array<Camera, allViews.size()>;
+    Cameras cameras() const;
+    void setCameras(const Cameras& cameras);
+
     void resetLayout();
     void resetCameras();
     void setCameraPreset(CameraPreset preset);
