@@ -8,6 +8,7 @@
 #include "gui/files/Export.h"
 #include "gui/lessons/Teaching.h"
 #include "gui/style/Theme.h"
+#include "gui/style/Widgets.h"
 #include "gui/tables/TablePanel.h"
 #include "gui/views/ViewArea.h"
 
@@ -40,8 +41,7 @@ void withoutPlatformChatter(QtMsgType, const QMessageLogContext&, const QString&
 QSize parseSize(const std::string& text) {
     const QStringList sides = toQString(text).toLower().split(u'x');
     const QSize size(sides.value(0).toInt(), sides.value(1).toInt());
-    if (sides.size() != 2 || std::min(size.width(), size.height()) < smallestExportSide ||
-        std::max(size.width(), size.height()) > largestExportSide)
+    if (sides.size() != 2 || !isExportSize(size))
         throw Error("--size: " + text + " is not WIDTHxHEIGHT, each from " + std::to_string(smallestExportSide) +
                     " to " + std::to_string(largestExportSide));
     return size;
@@ -100,9 +100,7 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
     if (!options.screenshot.empty()) {
         while (!window.analysis().isSettled())
             QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        // A label's new size reaches the window one level of nesting at a time.
-        for (int level = 0; level < 4; ++level)
-            QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        finishLayouts();
         settle();
         saveScreenshot(window, options.screenshot);
     }

@@ -7,7 +7,6 @@
 #include "gui/style/Widgets.h"
 
 #include <QComboBox>
-#include <QCoreApplication>
 #include <QFileInfo>
 #include <QGridLayout>
 #include <QLineEdit>
@@ -262,9 +261,7 @@ void CutsPanel::reveal(const QString& key) {
             m_changedOnly->setChecked(false);
         }
         m_sections[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
-        // The rows have their places only once the layouts have run, one level of nesting at a time.
-        for (int level = 0; level < 4; ++level)
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        finishLayouts();
         m_scroll->ensureWidgetVisible(row, 0, 80);
         row->focusEditor();
     }

@@ -19,8 +19,7 @@ namespace {
 /// A large picture is a magnified one: its lines and letters keep their proportion.
 Frame frameFor(MainWindow& window, const ExportRequest& request) {
     const QSize size = request.size;
-    if (std::min(size.width(), size.height()) < smallestExportSide ||
-        std::max(size.width(), size.height()) > largestExportSide)
+    if (!isExportSize(size))
         throw Error("each side of a picture must have from " + std::to_string(smallestExportSide) + " to " +
                     std::to_string(largestExportSide) + " pixels");
     const double ratio = std::max(1.0, std::sqrt(1.0 * size.width() * size.height()) / 1000);

@@ -5,6 +5,7 @@
 #include <QSize>
 #include <QString>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace tracklens {
@@ -31,6 +32,11 @@ inline constexpr std::array exportFormats{
 
 inline constexpr int smallestExportSide = 16;
 inline constexpr int largestExportSide = 16384;
+
+inline bool isExportSize(QSize size) {
+    return std::min(size.width(), size.height()) >= smallestExportSide &&
+           std::max(size.width(), size.height()) <= largestExportSide;
+}
 
 struct ExportRequest {
     std::filesystem::path file; ///< its extension chooses the format

@@ -2,6 +2,7 @@
 
 #include "gui/style/Theme.h"
 
+#include <QCoreApplication>
 #include <QEvent>
 #include <QScrollArea>
 
@@ -42,6 +43,12 @@ QScrollArea* makeScrollArea(QWidget* content) {
 void ignoreWheel(QWidget* widget) {
     widget->setFocusPolicy(Qt::StrongFocus);
     widget->installEventFilter(new WheelFilter(widget));
+}
+
+void finishLayouts() {
+    // A request goes up one level of nesting at a time.
+    for (int level = 0; level < 4; ++level)
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
 }
 
 QToolButton* makeDisclosure(const QString& text, const char* role) {

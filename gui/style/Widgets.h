@@ -20,6 +20,9 @@ QScrollArea* makeScrollArea(QWidget* content);
 /// Lets the wheel scroll the panel that a field is in, and not change the field by accident.
 void ignoreWheel(QWidget* widget);
 
+/// Gives the widgets the places and sizes that they would otherwise get in the next rounds of the event loop.
+void finishLayouts();
+
 /// A button with an arrow that shows whether it is checked. `role` is "section" or "disclosure".
 QToolButton* makeDisclosure(const QString& text, const char* role);
 
