@@ -143,7 +143,7 @@ void FileActions::openSession(const std::filesystem::path& file) {
     OpenRequest request = requestFor(session, file);
     request.whenShown = [this, file, restore = request.whenShown] {
         restore();
-        m_sessionFile = toQString(file.string());
+        setSessionFile(toQString(file.string()));
         remember(file);
     };
     m_window.state().open(request);
@@ -213,16 +213,22 @@ bool FileActions::writeSession(const QString& file) {
             session.inputs = {keepEventBeside(m_window.state(), toPath(file))};
         tracklens::saveSession(toPath(file), session);
         if (!m_window.state().isWorkAside())
-            m_sessionFile = file;
+            setSessionFile(file);
         m_window.state().markCutsSaved();
         remember(toPath(file));
         m_window.announce("Saved " + file);
     });
 }
 
+void FileActions::setSessionFile(const QString& file) {
+    m_sessionFile = file;
+    m_sessionInputs = m_window.state().inputs();
+}
+
 bool FileActions::saveSession() {
     // The session of another event is not replaced unasked.
-    const bool isOther = m_window.state().isEventTemporary() || m_window.state().isWorkAside();
+    const AppState& state = m_window.state();
+    const bool isOther = state.isEventTemporary() || state.isWorkAside() || state.inputs() != m_sessionInputs;
     return m_sessionFile.isEmpty() || isOther ? saveSessionAs() : writeSession(m_sessionFile);
 }
 

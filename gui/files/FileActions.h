@@ -50,10 +50,12 @@ private:
     OpenRequest requestFor(const Session& session, const std::filesystem::path& file);
     bool locateInputs(Session& session);
     bool writeSession(const QString& file);
+    void setSessionFile(const QString& file);
     void remember(const std::filesystem::path& path) const;
 
     MainWindow& m_window;
     QString m_sessionFile;
+    std::vector<std::filesystem::path> m_sessionInputs; ///< those that were open when it was last read or written
     bool m_interactive = true;
 };
 

@@ -192,6 +192,22 @@ private slots:
         }
     }
 
+    void theSessionOfOtherEventsIsNotReplacedUnasked() {
+        TestWindow window;
+        saveSession(window, window.path("first"));
+        window.type("z0Cut value", "9");
+        window.trigger("Save the session");
+        QVERIFY(!window.isWindowModified());
+        const QByteArray first = contentOf(window.path("first.tracklens"));
+
+        window.state().open({{busyEvent()}});
+        window.settle();
+        window.onFileDialog(window.path("second"));
+        window.trigger("Save the session");
+        QVERIFY(window.allDialogsCame());
+        QCOMPARE(contentOf(window.path("first.tracklens")), first);
+    }
+
     void aSessionKeepsItsFieldMap() {
         REQUIRE_SHARED_DATA();
         CommonOptions options;
