@@ -61,7 +61,8 @@ std::string planText(const SearchPlan& plan) {
         "\nobjectives = ", arrayText(plan.objectives, objective), "\nminEfficiency = ", exactText(plan.minEfficiency),
         "\nmaxFakes = ", exactText(plan.maxFakes), "\nholdOut = ", exactText(plan.holdOut),
         "\npopulation = ", plan.population, "\nseed = ", plan.seed, "\nminPt = ", exactText(selection.minPt),
-        "\nminLayers = ", selection.minLayers, "\nmaxProductionRadius = ", exactText(selection.maxProductionRadius),
+        "\nminLayers = ", selection.minLayers, "\nallLayers = ", selection.countsAllLayers ? "true" : "false",
+        "\nmaxProductionRadius = ", exactText(selection.maxProductionRadius),
         "\nvertexWindow = ", exactText(selection.vertexWindow),
         "\nminQuality = ", tomlString(qualityName(selection.match.minQuality)),
         "\nmatchFraction = ", exactText(selection.match.fraction), "\nstart = [\n");
@@ -86,6 +87,14 @@ void forEachText(const TomlValue& array, Action action) {
         atPlaceOf(element, [&, &text = element.asText()] { action(text); });
 }
 
+/// False if the key is absent.
+bool readSwitch(const TomlValue& table, std::string_view key) {
+    const TomlValue* value = table.find(key);
+    if (value && value->kind != TomlValue::Kind::Bool)
+        value->fail(key, " must be true or false");
+    return value && value->number != 0;
+}
+
 SearchPlan readPlan(const TomlValue& table, const Detector& detector) {
     SearchPlan plan{defaultParameters(detector), {}, {}};
     forEachText(table.at("start"), [&](const std::string& text) { applyAssignment(plan.start, text); });
@@ -107,7 +116,8 @@ SearchPlan readPlan(const TomlValue& table, const Detector& detector) {
                       static_cast<int>(table.at("minLayers").asInteger(0, maxLayers)),
                       table.at("maxProductionRadius").asNumber(0, HUGE_VAL),
                       table.at("vertexWindow").asNumber(0, HUGE_VAL),
-                      {*quality, table.at("matchFraction").asNumber(0, 1)}};
+                      {*quality, table.at("matchFraction").asNumber(0, 1)},
+                      readSwitch(table, "allLayers")};
     atPlaceOf(table, [&] { validate(plan); });
     return plan;
 }

@@ -112,11 +112,7 @@ private slots:
     void scanEqualsFreshRuns() {
         // With four threads, two pipelines share each event's trials.
         const Testbed testbed = samples(4);
-        Scan scan = planScan(cutsOf({
-                                 "chi2Scale=3:30",
-                                 "dcaCutInnerTriplet=0.02:0.2",
-                             }),
-                             3);
+        Scan scan = planScan(cutsOf({"chi2Scale=3:30", "dcaCutInnerTriplet=0.02:0.2"}), 3);
         TrialRunner runner(testbed, scan.cuts);
         runScan(scan, runner);
         QCOMPARE(scan.points.size(), 9);
@@ -193,6 +189,17 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Cancelled, tuner.advance(stop.get_token()));
         const Search stored = parseSearch(formatSearch(tuner.search(), cms()), "search.toml", cms());
         QCOMPARE(withoutTimes(advanced(samples(), stored, 2)), whole);
+    }
+
+    void theStateKeepsTheWholePlan() {
+        Search search = advanced(samples(), smallSearch(), 0);
+        search.plan.selection = {0.5, 4, 0.2, 0.05, {Quality::Tight, 0.6}, true};
+        std::string text = formatSearch(search, cms());
+        QVERIFY(parseSearch(text, "search.toml", cms()).plan == search.plan);
+
+        const std::string optionalLine = "allLayers = true\n";
+        text.erase(text.find(optionalLine), optionalLine.size());
+        QVERIFY(!parseSearch(text, "search.toml", cms()).plan.selection.countsAllLayers);
     }
 
     void refusesToResumeUnderOtherConditions() {
