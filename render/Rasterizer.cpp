@@ -21,6 +21,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <tuple>
 
 namespace tracklens {
 namespace {
@@ -36,6 +37,11 @@ struct Drawn {
     std::shared_ptr<const Collection> collection;
 };
 
+/// Rounding a smaller point may discard its only pixel.
+bool hasRoundPoints(const Collection& collection) {
+    return collection.shape == Shape::Points && collection.size >= 3;
+}
+
 vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
     vtkNew<vtkPolyDataMapper> mapper;
     mapper->SetColorModeToDirectScalars();
@@ -43,7 +49,7 @@ vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
     auto actor = vtkSmartPointer<vtkActor>::New();
     actor->SetMapper(mapper);
     actor->GetProperty()->LightingOff();
-    if (collection.shape == Shape::Points && collection.size >= 3) {
+    if (hasRoundPoints(collection)) {
         actor->GetShaderProperty()->AddFragmentShaderReplacement(
             "//VTK::Color::Impl", true, "//VTK::Color::Impl\nif (length(gl_PointCoord - 0.5) > 0.5) discard;", false);
     }
@@ -56,7 +62,8 @@ struct Rasterizer::State {
     vtkSmartPointer<vtkRenderWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<vtkUnsignedCharArray> tile;
-    std::map<std::string, Drawn> drawn; ///< by name; small ones are kept while absent, with their shaders
+    /// By name, its repetition in the scene, and roundness. Small ones are kept while absent, with their shaders.
+    std::map<std::tuple<std::string, int, bool>, Drawn> drawn;
     std::string device;
 
     void show(const Scene& scene, const RasterOptions& options);
@@ -67,7 +74,7 @@ void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
     std::map<std::string, int> uses;
     std::vector<vtkActor*> order;
     for (const auto& collection : scene.collections) {
-        Drawn& slot = drawn[collection->name + std::to_string(uses[collection->name]++)];
+        Drawn& slot = drawn[{collection->name, uses[collection->name]++, hasRoundPoints(*collection)}];
         if (!slot.actor)
             slot.actor = makeActor(*collection);
         if (slot.collection != collection)
@@ -143,7 +150,7 @@ Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
 
 Rasterizer::~Rasterizer() {
     m_state->window->MakeCurrent();
-    for (const auto& [name, slot] : m_state->drawn)
+    for (const auto& [key, slot] : m_state->drawn)
         slot.actor->ReleaseGraphicsResources(m_state->window);
 }
 

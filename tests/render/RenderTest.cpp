@@ -98,6 +98,25 @@ private slots:
         }
     }
 
+    void aPictureDoesNotDependOnTheOneBefore() {
+        const Viewport viewport(ViewKind::RPhi, {}, 200, 200);
+        const auto lastPicture = [&](const std::vector<float>& sizes) {
+            Rasterizer rasterizer;
+            Image image;
+            for (const float size : sizes) {
+                Collection points{"hits", Shape::Points, size};
+                for (int k = 0; k < 100; ++k)
+                    points.add({viewport.fromScreen({10 + 1.77 * k, 10 + 1.31 * k})}, Rgba::fromHex(0xff0000));
+                Scene scene;
+                scene.add(points);
+                image = rasterizer.draw(scene, viewport, {});
+            }
+            return image.pixels;
+        };
+        QVERIFY(lastPicture({8, 1}) == lastPicture({1}));
+        QVERIFY(lastPicture({1, 8}) == lastPicture({8}));
+    }
+
     void aLineThatPassesTheEyeCanBePicked() {
         const Viewport viewport(ViewKind::Space, {{}, 1, 1, 0, 0, true}, 200, 200);
         Collection lines{"lines"};
