@@ -318,6 +318,7 @@ const ColourMode& SceneBuilder::colourMode(const SceneOptions& options, const Ev
 void SceneBuilder::updateSurroundings(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette) {
     const Event& event = *snapshot.event;
     const bool sameDetector = m_event && m_event->detector == event.detector && m_event->modules == event.modules;
+    const Extent extentBefore = m_extent;
     if (m_event != snapshot.event) {
         // The extent only grows within one detector, so that the fisheye does not shift from event to event.
         const Extent extent = extentOf(event);
@@ -329,7 +330,7 @@ void SceneBuilder::updateSurroundings(const Snapshot& snapshot, const SceneOptio
     if (allStale || m_detectorOptions != options.detector)
         m_detectorScene = options.detector.visible ? detectorScene(event, options.detector, palette) : Scene();
     const auto field = options.field ? std::optional(snapshot.settings.field) : std::nullopt;
-    if (allStale || m_field != field)
+    if (allStale || m_field != field || m_extent != extentBefore)
         m_fieldScene = field ? fieldScene(*field, m_extent, palette) : Scene();
     m_event = snapshot.event;
     m_palette = &palette;

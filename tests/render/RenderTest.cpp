@@ -153,6 +153,19 @@ private slots:
         QCOMPARE_GT(checked, 30);
     }
 
+    void theFieldGrowsWithTheExtent() {
+        Snapshot snapshot = sample();
+        SceneOptions options;
+        options.field = true;
+        SceneBuilder builder;
+        builder.build(snapshot, options, Palette::dark());
+        auto longer = std::make_shared<Event>(*snapshot.event);
+        longer->hits.front().position.z = 500;
+        snapshot.event = longer;
+        const Scene scene = builder.build(snapshot, options, Palette::dark());
+        QCOMPARE(std::ranges::max(scene.find("field strength")->corners, {}, &Vector3::z).z, 500.F);
+    }
+
     void aStraightTrackIsDrawnStraight() {
         const std::vector<Vector3> path = helixPath({.qOverPt = 1e-6F, .cotTheta = 2}, {}, 0, 10);
         QVERIFY(path == (std::vector<Vector3>{{0, 0, 0}, {10, 0, 20}}));
