@@ -7,6 +7,9 @@
 
 namespace tracklens {
 
+/// The set of views of a collection or a label in these coordinates.
+inline constexpr unsigned beamLineOnly = bit(ViewKind::BeamLine);
+
 /// 0 at 0.2 GeV and 1 at 20 GeV, logarithmic, and kept just inside the picture beyond those.
 double beamLineHeight(double pt);
 

@@ -73,8 +73,7 @@ std::optional<std::array<ScreenPoint, 2>> Viewport::toScreen(const Vector3& from
     if (start.has_value() != end.has_value()) {
         const double depth = dot(m_depth, from);
         const auto t = static_cast<float>((1.01 * nearestDepth - depth) / (dot(m_depth, to) - depth));
-        (start ? end : start) =
-            toScreen({std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t), std::lerp(from.z, to.z, t)});
+        (start ? end : start) = toScreen(pointBetween(from, to, t));
     }
     if (!start || !end)
         return std::nullopt;

@@ -24,15 +24,6 @@ Vector3 inRzPlane(double z, double signedR) {
     return {0, static_cast<float>(signedR), static_cast<float>(z)};
 }
 
-Vector3 middle(const Vector3& a, const Vector3& b) {
-    return {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
-}
-
-void addQuad(Collection& triangles, const std::array<Vector3, 4>& corners, Rgba colour, ObjectRef object = {}) {
-    triangles.add({corners[0], corners[1], corners[2]}, colour, object);
-    triangles.add({corners[0], corners[2], corners[3]}, colour, object);
-}
-
 class DetectorDrawing {
 public:
     DetectorDrawing(const DetectorOptions& options, const Palette& palette)
@@ -55,11 +46,12 @@ public:
                     object);
         }
         if (std::abs(normal.z) < 0.5)
-            m_rPhi.add({middle(corners[0], corners[3]), middle(corners[1], corners[2])}, m_outline, object);
+            m_rPhi.add({midpointOf(corners[0], corners[3]), midpointOf(corners[1], corners[2])}, m_outline, object);
         const auto section = [&](const Vector3& point) {
             return inRzPlane(point.z, std::copysign(std::hypot(point.x, point.y), module.centre.y));
         };
-        m_rz.add({section(middle(corners[0], corners[1])), section(middle(corners[2], corners[3]))}, m_outline, object);
+        m_rz.add({section(midpointOf(corners[0], corners[1])), section(midpointOf(corners[2], corners[3]))}, m_outline,
+                 object);
     }
 
     /// The surface between two circles around the beam: a cylinder or a disk.

@@ -19,10 +19,6 @@ Vector3 flatten(const Projection& projection, const Vector3& point, bool above) 
     return {point.z * stretch(point.z, projection.fisheye, projection.extent.halfLength), (above ? r : -r) * radial, 0};
 }
 
-Vector3 between(const Vector3& from, const Vector3& to, float t) {
-    return {from.x + t * (to.x - from.x), from.y + t * (to.y - from.y), from.z + t * (to.z - from.z)};
-}
-
 void addSegment(Collection& flat, const Projection& projection, const Vector3& from, const Vector3& to, Rgba colour,
                 ObjectRef object) {
     // A segment stays on one side of the beam, so that no line crosses the r–z picture.
@@ -36,7 +32,7 @@ void addSegment(Collection& flat, const Projection& projection, const Vector3& f
     Vector3 start = flatten(projection, from, above);
     for (int piece = 1; piece <= pieces; ++piece) {
         const float t = static_cast<float>(piece) / static_cast<float>(pieces);
-        const Vector3 end = flatten(projection, piece == pieces ? to : between(from, to, t), above);
+        const Vector3 end = flatten(projection, piece == pieces ? to : pointBetween(from, to, t), above);
         flat.add({start, end}, colour, object);
         start = end;
     }

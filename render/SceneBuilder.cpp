@@ -10,7 +10,6 @@
 namespace tracklens {
 namespace {
 
-constexpr unsigned beamLine = bit(ViewKind::BeamLine);
 constexpr std::size_t crowd = 400; // lines
 
 std::vector<char> flagsOf(const std::vector<Index>& indices, std::size_t size) {
@@ -175,11 +174,8 @@ private:
         for (const Index index : chosen) {
             const Cell& inner = m_graph.cells[m_graph.links[index].inner];
             const Vector3& joint = m_snapshot.hitPosition(inner.outer);
-            for (const Index end : {inner.inner, m_graph.cells[m_graph.links[index].outer].outer}) {
-                const Vector3& far = m_snapshot.hitPosition(end);
-                lines.add({joint, {(joint.x + far.x) / 2, (joint.y + far.y) / 2, (joint.z + far.z) / 2}}, colour,
-                          {ObjectKind::Link, index});
-            }
+            for (const Index end : {inner.inner, m_graph.cells[m_graph.links[index].outer].outer})
+                lines.add({joint, midpointOf(joint, m_snapshot.hitPosition(end))}, colour, {ObjectKind::Link, index});
         }
         m_scene.add(std::move(lines));
     }
@@ -244,8 +240,8 @@ private:
         const double opacity = opacityFor(chosen.size(), m_byVertex ? 700 : 900, 0.25);
         Collection lines{"tracks"};
         Collection leading{"tracks of the leading vertex", Shape::Lines, 2.4F};
-        Collection points{"tracks along the beam", Shape::Points, 3, beamLine};
-        Collection bars{"track errors along the beam", Shape::Lines, 1, beamLine};
+        Collection points{"tracks along the beam", Shape::Points, 3, beamLineOnly};
+        Collection bars{"track errors along the beam", Shape::Lines, 1, beamLineOnly};
         for (const Index track : chosen) {
             const bool leads = m_byVertex && m_result.tracks[track].vertex == 0;
             const Rgba colour = m_colouring.colourOf(track);
@@ -265,9 +261,9 @@ private:
     void drawVertices() {
         Collection points{"vertices", Shape::Points, 5};
         Collection leading{"leading vertex", Shape::Points, 10};
-        Collection onBeam{"vertices along the beam", Shape::Points, 7, beamLine};
-        Collection leadingOnBeam{"leading vertex along the beam", Shape::Points, 11, beamLine};
-        Collection bars{"vertex errors along the beam", Shape::Lines, 1, beamLine};
+        Collection onBeam{"vertices along the beam", Shape::Points, 7, beamLineOnly};
+        Collection leadingOnBeam{"leading vertex along the beam", Shape::Points, 11, beamLineOnly};
+        Collection bars{"vertex errors along the beam", Shape::Lines, 1, beamLineOnly};
         for (const Index vertex :
              choose(ObjectKind::Vertex, m_result.vertices.size(), m_options.vertices, [](Index) { return true; })) {
             const float z = m_result.vertices[vertex].z;
@@ -276,7 +272,7 @@ private:
                 .add({m_snapshot.toDetectorFrame({0, 0, z})}, vertex == 0 ? mix(colour, m_palette.text, 0.5) : colour,
                      {ObjectKind::Vertex, vertex});
             addVertexOnBeamLine(vertex == 0 ? leadingOnBeam : onBeam, bars, m_snapshot, vertex, colour);
-            m_scene.labels.push_back({{z, 0, 0}, std::to_string(vertex), colour, beamLine});
+            m_scene.labels.push_back({{z, 0, 0}, std::to_string(vertex), colour, beamLineOnly});
         }
         for (Collection* collection : {&points, &leading, &bars, &onBeam, &leadingOnBeam})
             m_scene.add(std::move(*collection));
@@ -375,8 +371,8 @@ Scene highlightScene(const Snapshot& snapshot, const std::vector<ObjectRef>& obj
     Collection lines{"highlighted lines", Shape::Lines, few ? 2.5F : all.size() <= 100 ? 1.6F : 1};
     Collection hits{"highlighted hits", Shape::Points, few ? 7.F : 3.F};
     Collection vertices{"highlighted vertices", Shape::Points, 11};
-    Collection beamLines{"highlighted errors along the beam", Shape::Lines, few ? 2.F : 1.F, beamLine};
-    Collection beamPoints{"highlighted points along the beam", Shape::Points, few ? 8.F : 5.F, beamLine};
+    Collection beamLines{"highlighted errors along the beam", Shape::Lines, few ? 2.F : 1.F, beamLineOnly};
+    Collection beamPoints{"highlighted points along the beam", Shape::Points, few ? 8.F : 5.F, beamLineOnly};
     for (const ObjectRef& object : all) {
         const bool isTrack = object.kind == ObjectKind::Track;
         const Rgba colour = isTrack && colouring ? colouring->colourOf(object.index).withOpacity(1) : palette.selection;

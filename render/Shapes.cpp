@@ -154,4 +154,9 @@ void addPath(Collection& lines, const std::vector<Vector3>& path, Rgba colour, O
         lines.add({path[end - 1], path[end]}, colour, object);
 }
 
+void addQuad(Collection& triangles, const std::array<Vector3, 4>& corners, Rgba colour, ObjectRef object) {
+    triangles.add({corners[0], corners[1], corners[2]}, colour, object);
+    triangles.add({corners[0], corners[2], corners[3]}, colour, object);
+}
+
 } // namespace tracklens

@@ -5,6 +5,8 @@
 #include "render/Scene.h"
 #include "render/Snapshot.h"
 
+#include <cmath>
+
 namespace tracklens {
 
 /// The radius and half length, in cm, of a cylinder around the origin.
@@ -20,6 +22,15 @@ Extent extentOfLayers(const Detector& detector);
 
 /// Holds the layers, the modules and every hit.
 Extent extentOf(const Event& event);
+
+inline Vector3 midpointOf(const Vector3& a, const Vector3& b) {
+    return {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
+}
+
+/// `from` at t = 0, and `to` at t = 1.
+inline Vector3 pointBetween(const Vector3& from, const Vector3& to, float t) {
+    return {std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t), std::lerp(from.z, to.z, t)};
+}
 
 /// Points along a helix between two transverse arc lengths, at most `maxTurn` rad apart.
 std::vector<Vector3> helixPath(const Helix& helix, const Vector3& beamSpot, double from, double to,
@@ -42,5 +53,8 @@ std::array<Vector3, 4> cornersOf(const Module& module);
 
 /// Adds the segments between consecutive points to a collection of lines.
 void addPath(Collection& lines, const std::vector<Vector3>& path, Rgba colour, ObjectRef object = {});
+
+/// Adds a flat shape of four corners to a collection of triangles.
+void addQuad(Collection& triangles, const std::array<Vector3, 4>& corners, Rgba colour, ObjectRef object = {});
 
 } // namespace tracklens

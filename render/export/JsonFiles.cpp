@@ -79,8 +79,7 @@ Json phoenixTrack(const Snapshot& snapshot, Index index, Rgba colour) {
     std::vector<Vector3> path = trackPath(snapshot, index, 0.02);
     // With fewer than three points Phoenix would extrapolate the track itself, in a field of 2 T.
     if (path.size() == 2)
-        path.insert(path.begin() + 1,
-                    {(path[0].x + path[1].x) / 2, (path[0].y + path[1].y) / 2, (path[0].z + path[1].z) / 2});
+        path.insert(path.begin() + 1, midpointOf(path[0], path[1]));
     Json json{{"color", hexColour("0x", colour)}, {"quality", qualityName(track.quality)}};
     for (const Vector3& point : path)
         json["pos"].push_back(inMillimetres(point));

@@ -70,8 +70,7 @@ void addPlane(Scene& scene, const RiemannPlane& plane, double radius, const Pale
     };
     const std::array corners{corner(-0.06, -1.05), corner(-0.06, 1.05), corner(1.06, 1.05), corner(1.06, -1.05)};
     Collection face{"fitted plane", Shape::Triangles};
-    face.add({corners[0], corners[1], corners[2]}, palette.orange.withOpacity(0.13));
-    face.add({corners[0], corners[2], corners[3]}, palette.orange.withOpacity(0.13));
+    addQuad(face, corners, palette.orange.withOpacity(0.13));
     Collection edge{"edge of the fitted plane", Shape::Lines, 1.3F};
     addPath(edge, {corners[0], corners[1], corners[2], corners[3], corners[0]}, palette.orange.withOpacity(0.8));
     scene.add(std::move(face));

@@ -9,7 +9,6 @@
 namespace tracklens {
 namespace {
 
-constexpr unsigned beamLine = bit(ViewKind::BeamLine);
 constexpr std::size_t mostLines = 20'000; // of one group
 
 /// The first part of a path; `fraction` counts its segments, not its length.
@@ -20,9 +19,7 @@ std::vector<Vector3> startOf(std::vector<Vector3> path, double fraction) {
     const auto whole = static_cast<std::size_t>(reach);
     const auto t = static_cast<float>(reach - static_cast<double>(whole));
     path.resize(whole + 2);
-    const Vector3& from = path[whole];
-    Vector3& to = path.back();
-    to = {std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t), std::lerp(from.z, to.z, t)};
+    path.back() = pointBetween(path[whole], path.back(), t);
     return path;
 }
 
@@ -112,7 +109,7 @@ private:
         const double share = (isContext ? 60.0 : standsBack ? 150.0 : 400.0) / static_cast<double>(count);
         m_opacity = std::clamp(std::pow(share, 0.6), 0.03, isContext ? 0.55 : 1);
         if (group.what >= StepItems::TracksOnBeam) {
-            m_lines.views = m_points.views = m_step.view == StepView::BeamLine ? beamLine : spatialViews;
+            m_lines.views = m_points.views = m_step.view == StepView::BeamLine ? beamLineOnly : spatialViews;
             m_points.size = group.what != StepItems::TracksOnBeam ? 9 : std::max(m_points.size, 4.F);
         } else if (group.what == StepItems::Rays) {
             m_lines.size = count <= 12 ? 2.5F : 1.2F;
@@ -217,7 +214,7 @@ private:
         m_lines.add({{vertex.z, 0, 0}, top}, colour, object);
         // Vertices come last to first, and the first label wins a place.
         const auto label = [&](float y, const std::string& text) {
-            m_scene.labels.insert(m_scene.labels.begin(), {{vertex.z, y, 0}, text, colour, beamLine});
+            m_scene.labels.insert(m_scene.labels.begin(), {{vertex.z, y, 0}, text, colour, beamLineOnly});
         };
         constexpr Index labelledSums = 3;
         if (what == StepItems::VertexRanks)
@@ -256,10 +253,8 @@ private:
         Collection sector{"search window", Shape::Triangles, 1, across};
         Collection sides{"edges of the search window", Shape::Lines, 1.5F, across};
         const auto spokes = windowSector(m_playback, window);
-        for (std::size_t k = 1; k < spokes.size(); ++k) {
-            sector.add({spokes[k - 1][0], spokes[k - 1][1], spokes[k][1]}, fill);
-            sector.add({spokes[k - 1][0], spokes[k][1], spokes[k][0]}, fill);
-        }
+        for (std::size_t k = 1; k < spokes.size(); ++k)
+            addQuad(sector, {spokes[k - 1][0], spokes[k - 1][1], spokes[k][1], spokes[k][0]}, fill);
         for (const auto& spoke : {spokes.front(), spokes.back()})
             sides.add({m_snapshot.toDetectorFrame({0, 0, m_snapshot.fromBeamSpot(spoke[0]).z}), spoke[1]}, edge);
         Collection fan{"search window from the side", Shape::Triangles, 1, bit(ViewKind::RZ)};

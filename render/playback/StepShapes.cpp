@@ -51,8 +51,7 @@ std::vector<std::array<Vector3, 2>> windowFan(const Playback& playback, const Se
         const double toEnd = rise == 0 ? INFINITY : ((rise > 0 ? layer.maxZ : layer.minZ) - z0) / rise;
         const auto t = static_cast<float>(toEnd > 1 ? std::min(layer.maxR / radius, toEnd) : layer.maxR / radius);
         const Vector3 start{beam.x, beam.y, static_cast<float>(z0)};
-        edges.push_back(
-            {start, {std::lerp(start.x, hit.x, t), std::lerp(start.y, hit.y, t), std::lerp(start.z, hit.z, t)}});
+        edges.push_back({start, pointBetween(start, hit, t)});
     }
     return edges;
 }
@@ -102,10 +101,8 @@ Camera stepCamera(const Playback& playback, const PlaybackStep& step, const Proj
 }
 
 Camera cameraBetween(const Camera& from, const Camera& to, double fraction) {
-    const auto t = static_cast<float>(fraction);
     Camera camera = to;
-    camera.target = {std::lerp(from.target.x, to.target.x, t), std::lerp(from.target.y, to.target.y, t),
-                     std::lerp(from.target.z, to.target.z, t)};
+    camera.target = pointBetween(from.target, to.target, static_cast<float>(fraction));
     camera.halfWidth = std::lerp(from.halfWidth, to.halfWidth, fraction);
     camera.halfHeight = std::lerp(from.halfHeight, to.halfHeight, fraction);
     return camera;
