@@ -1,6 +1,5 @@
-// What an object is connected to, and the figures of several together.
+#include "render/Relatives.h"
 
-#include "render/Selection.h"
 #include "render/Shapes.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/ColourModes.h"
+#include "render/Highlight.h"
 #include "render/SceneOptions.h"
 #include "render/Shapes.h"
 
@@ -37,10 +38,5 @@ private:
     Scene m_detectorScene;
     Scene m_fieldScene;
 };
-
-/// Objects drawn boldly, with their hits, and a vertex with its tracks. Tracks and vertices keep their own colour if
-/// `colouring` is given; all else takes the palette's colour of a selection.
-Scene highlightScene(const Snapshot& snapshot, const std::vector<ObjectRef>& objects, const Palette& palette,
-                     const TrackColouring* colouring = nullptr);
 
 } // namespace tracklens

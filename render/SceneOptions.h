@@ -64,7 +64,7 @@ struct SceneOptions {
     Region region;
     std::string colourMode = "vertex";
     double fisheye = 0;      ///< d · ρmax
-    Index maxLines = 60'000; ///< the most cells, links or n-tuplets drawn; of more, an even sample
+    Index maxLines = 60'000; ///< the most cells, links, n-tuplets or tracks drawn; of more, an even sample
 
     bool operator==(const SceneOptions&) const = default;
 };

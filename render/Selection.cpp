@@ -1,5 +1,3 @@
-// Finds a selection again in another result.
-
 #include "render/Selection.h"
 
 #include "engine/model/TracksByHit.h"
