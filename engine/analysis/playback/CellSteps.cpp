@@ -1,6 +1,7 @@
 // The hits, the search window of an inner hit, and the cells.
 
 #include "engine/analysis/playback/Script.h"
+#include "engine/config/ParameterAccess.h"
 #include "engine/reco/hits/HitPoint.h"
 
 #include <numeric>
@@ -95,7 +96,8 @@ public:
     }
 
 private:
-    static const char* purposeOf(std::string_view key) {
+    /// In plainer words than the parameter's help, which serves for any other cut.
+    static std::string_view purposeOf(std::string_view key) {
         if (key == "z0Cut")
             return "Seen from the side a track is nearly straight, and must point back to where the beams cross.";
         if (key.starts_with("ptCut"))
@@ -104,8 +106,11 @@ private:
             return "A cluster's length tells at what angle the sensor was crossed, and must suit the pair.";
         if (key == "minZ" || key == "maxZ")
             return "Only from a part of the inner layer does a track reach the outer one.";
-        return key == "phiCuts" ? "A partner must lie inside the window."
-                                : "A track must step outward between the layers, and not too far.";
+        if (key == "phiCuts")
+            return "A partner must lie inside the window.";
+        if (key == "maxR" || key == "doZ0Cut")
+            return "A track must step outward between the layers, and not too far.";
+        return findParameter(key).help;
     }
 
     /// Towards the next hit of the path that is followed; else the pair of one of its cells; else the first.
