@@ -170,8 +170,8 @@ private:
         for (std::size_t k = 1; k < attempt.path.size(); ++k) {
             const std::span<const Cell> cells = m_explainer.cellsEndingOn(attempt.path[k]);
             const auto cell = std::ranges::find(cells, attempt.path[k - 1], &Cell::inner);
-            // A killed cell that is on a track met the late fishbone, which the track's verdict tells.
-            if (cell == cells.end() || !cell->killed || cell->onTrack)
+            // The late fishbone shows in a track's verdict.
+            if (cell == cells.end() || !wasKilledEarly(*cell))
                 continue;
             const Index twin = m_explainer.closestWinningTwin(*cell);
             if (attempt.failed.empty())

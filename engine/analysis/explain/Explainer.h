@@ -60,6 +60,11 @@ private:
     TracksByHit m_tracksByHit;
 };
 
+/// The late fishbone kills only cells on n-tuplets, and the early one keeps its victims off them.
+inline bool wasKilledEarly(const Cell& cell) {
+    return cell.killed && !cell.onTrack;
+}
+
 /// Such as "BPix1 → BPix2 → BPix3".
 std::string layerNames(const Event& event, std::span<const Index> hits);
 

@@ -110,10 +110,7 @@ void addTwins(Script& script, IndexSpan killed) {
 }
 
 void addFishbone(Script& script, IndexSpan linked) {
-    // The late fishbone kills only cells on n-tuplets, and the early one keeps its victims off them.
-    const auto killedEarly = [&](Index cell) {
-        return script.graph.cells[cell].killed && !script.graph.cells[cell].onTrack;
-    };
+    const auto killedEarly = [&](Index cell) { return wasKilledEarly(script.graph.cells[cell]); };
     const IndexSpan killed = script.keepIf(linked, killedEarly);
     if (!killed.empty())
         addTwins(script, killed);

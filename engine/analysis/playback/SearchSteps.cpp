@@ -42,7 +42,7 @@ public:
         std::size_t depthBefore = 1;
         for (const Move& move : m_moves) {
             const IndexSpan path = m_script.keep(move.path);
-            const bool isKilled = wasKilledEarly(path.back());
+            const bool isKilled = isDeadEnd(path.back());
             std::string sentence = path.size() > depthBefore ? "It steps inward to " : "It backs up, and tries ";
             sentence += "a cell " + m_script.cellName(path.back()) + outcomeOf(move);
             if (!m_isWhole && &move == &m_moves.back())
@@ -72,7 +72,7 @@ private:
     };
 
     const Cell& cellAt(Index cell) const { return m_script.graph.cells[cell]; }
-    bool wasKilledEarly(Index cell) const { return cellAt(cell).killed && !cellAt(cell).onTrack; }
+    bool isDeadEnd(Index cell) const { return wasKilledEarly(cellAt(cell)); }
 
     void descend(std::vector<Index>& path) {
         for (const Link& link : m_script.linksInto(path.back())) {
@@ -82,7 +82,7 @@ private:
             }
             path.push_back(link.inner);
             m_moves.push_back({path, trackOf(path)});
-            if (!wasKilledEarly(link.inner))
+            if (!isDeadEnd(link.inner))
                 descend(path);
             path.pop_back();
         }
@@ -101,7 +101,7 @@ private:
     }
 
     std::string outcomeOf(const Move& move) const {
-        if (wasKilledEarly(move.path.back()))
+        if (isDeadEnd(move.path.back()))
             return ", but the fishbone has killed that one.";
         const std::string length = ". The path has " + counted(move.path.size() + 1, "layer");
         if (move.track != noIndex) {
