@@ -9,6 +9,9 @@
 
 namespace tracklens {
 
+// The back end has an Extent too, and the linker must not take one for the other.
+inline namespace of_render {
+
 /// The radius and half length, in cm, of a cylinder around the origin.
 struct Extent {
     float radius = 1;
@@ -16,6 +19,8 @@ struct Extent {
 
     bool operator==(const Extent&) const = default;
 };
+
+} // namespace of_render
 
 /// Holds the layers that are reconstructed.
 Extent extentOfLayers(const Detector& detector);

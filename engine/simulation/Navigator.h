@@ -9,11 +9,16 @@
 
 namespace tracklens {
 
+// The readers have a Crossing too, and the linker must not take one for the other.
+inline namespace of_simulation {
+
 /// Where a particle meets material.
 struct Crossing {
     Index module = noIndex;      ///< noIndex for the beam pipe
     double radiationLengths = 0; ///< along its path
 };
+
+} // namespace of_simulation
 
 /// Carries particles along helices from one module, or the beam pipe, to the next.
 class Navigator {
