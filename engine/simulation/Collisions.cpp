@@ -23,9 +23,9 @@ double softPt(double mean, Random& random) {
     return 2 * mean * numerator / random.gamma(5);
 }
 
-class Collision {
+class CollisionBuilder {
 public:
-    Collision(const GeneratorSettings& settings, const Point& beamSpot, Random random)
+    CollisionBuilder(const GeneratorSettings& settings, const Point& beamSpot, Random random)
         : m_settings(settings), m_random(random) {
         const std::array shift{m_random.normal(), m_random.normal(), m_random.normal()};
         m_vertex = beamSpot + Point(settings.beamSigmaXy * shift[0], settings.beamSigmaXy * shift[1],
@@ -151,7 +151,7 @@ std::vector<Flight> hardCollision(const GeneratorSettings& settings, const Point
         return {};
     if (settings.process == HardProcess::Gun)
         return shootGun(settings, beamSpot, random);
-    Collision collision(settings, beamSpot, random);
+    CollisionBuilder collision(settings, beamSpot, random);
     if (settings.process == HardProcess::Jets)
         collision.addJets();
     else
@@ -161,7 +161,7 @@ std::vector<Flight> hardCollision(const GeneratorSettings& settings, const Point
 }
 
 std::vector<Flight> softCollision(const GeneratorSettings& settings, const Point& beamSpot, Random random) {
-    Collision collision(settings, beamSpot, random);
+    CollisionBuilder collision(settings, beamSpot, random);
     collision.addSoftParticles(1, 2);
     return collision.take();
 }

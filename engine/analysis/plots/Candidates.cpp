@@ -25,9 +25,9 @@ struct FailureCount {
     }
 };
 
-class Scan {
+class CandidateScan {
 public:
-    Scan(const InspectedRun& run, CandidateSink& sink, std::stop_token stop)
+    CandidateScan(const InspectedRun& run, CandidateSink& sink, std::stop_token stop)
         : m_run(run), m_event(*run.event), m_result(*run.result), m_parameters(run.settings.parameters),
           m_explainer(run.event, run.settings, run.result), m_tables(resolveCuts(*m_event.detector, run.settings)),
           m_sink(sink), m_stop(std::move(stop)) {
@@ -257,7 +257,7 @@ private:
 } // namespace
 
 void scanCandidates(const InspectedRun& run, Stage group, CandidateSink& sink, const std::stop_token& stop) {
-    Scan scan(run, sink, stop);
+    CandidateScan scan(run, sink, stop);
     switch (group) {
     case Stage::Cells:
         return scan.cells();
