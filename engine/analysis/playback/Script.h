@@ -56,6 +56,8 @@ public:
                       const std::function<void(const std::string&, IndexSpan, IndexSpan)>& each);
 
     bool hasSubject() const { return !m_scope.subject.empty(); }
+    /// With its hits that are masked or not reconstructed, which `hits` lacks.
+    IndexSpan subject() const { return m_scope.subject; }
     bool isOwn(Index hit) const { return hasSubject() && m_inScope[hit]; }
     const std::string& layerName(Index hit) const;
     std::string cellName(Index cell) const;

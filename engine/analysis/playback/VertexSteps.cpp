@@ -142,7 +142,7 @@ void addResult(Script& script, IndexSpan left) {
                                              [&](Index vertex) { return isWholeEvent || reached.contains(vertex); });
     script.add(Chapter::Result, "The result",
                script.hasSubject()
-                   ? script.explainer.explain(script.hits).reason
+                   ? script.explainer.explain(script.subject()).reason
                    : "From " + counted(script.hits.size(), "hit") + script.where() + ", by way of " +
                          counted(script.cells.size(), "cell") + " and " + counted(script.ntuplets.size(), "n-tuplet") +
                          ", to " + counted(left.size(), "high-purity track") + " and " +

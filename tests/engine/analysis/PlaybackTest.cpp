@@ -3,6 +3,7 @@
 #include "engine/analysis/fits/FitAnatomy.h"
 #include "engine/io/EventReader.h"
 #include "engine/io/PresetFile.h"
+#include "engine/model/Mask.h"
 #include "engine/reco/Inspection.h"
 #include "tests/support/EngineFixture.h"
 
@@ -214,6 +215,15 @@ private slots:
                                 std::ranges::count_if(result->hitsOf(track), isOwn) >= 2;
                      }));
         }
+    }
+
+    void theLastStepNamesMaskedHits() {
+        ToyEvent toy;
+        toy.addTrack(makeHelix(1, 1, 0.2F));
+        const auto masked = withMasks(toy.event(), {parseMask("layer:BPix3"), parseMask("layer:BPix4")});
+        const auto playback = play(masked, cmsSettings(), {.subject = {0, 1, 2, 3}});
+        QCOMPARE(firstFlaw(*playback), "");
+        QVERIFY(playback->steps.back().sentence.find(" are masked.") != std::string::npos);
     }
 
     void aRegionEndsWithItsOwnTracks() {
