@@ -2,43 +2,29 @@
 #include "engine/io/EventReader.h"
 #include "engine/io/PresetFile.h"
 #include "tests/support/EngineFixture.h"
+#include "tests/support/RunProgram.h"
+#include "tests/support/ScratchFolder.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-#include <QProcess>
-#include <QTemporaryDir>
 
 using namespace tracklens;
 using namespace tracklens::test;
 
 namespace {
 
-struct Output {
-    int status = 0;
-    QByteArray out;
-    QByteArray errors;
-
-    QJsonDocument json() const { return QJsonDocument::fromJson(out); }
-};
-
-Output runProgram(const QString& program, const QStringList& arguments) {
-    QProcess process;
-    process.start(program, arguments);
-    const bool finished = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-    return {finished ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
+QJsonDocument jsonOf(const Outcome& outcome) {
+    return QJsonDocument::fromJson(QByteArray::fromStdString(outcome.out));
 }
 
-Output cli(const QStringList& arguments) {
-    return runProgram(QCoreApplication::applicationDirPath() + "/../bin/tracklens-cli", arguments);
+Arguments followedBy(Arguments first, const Arguments& more) {
+    first.insert(first.end(), more.begin(), more.end());
+    return first;
 }
 
-QString shared(const QString& relative) {
-    return QString::fromStdString(sharedPath(relative.toStdString()));
-}
-
-QString sample() {
-    return QString::fromStdString(sourcePath("resources/samples/event000000301-hits.csv.gz"));
+std::string sample() {
+    return sourcePath("resources/samples/event000000301-hits.csv.gz");
 }
 
 bool isFoundWith(const QJsonObject& particle, const PreparedTruth& truth, Settings settings, Trials& trials) {
@@ -58,33 +44,33 @@ class TruthCommandsTest : public QObject {
 private slots:
     void validateEqualsTheIndependentScorer_data() {
         QTest::addColumn<QString>("folder");
-        QTest::addColumn<QStringList>("forUs");
-        QTest::addColumn<QStringList>("forScorer");
-        const QStringList none;
+        QTest::addColumn<Arguments>("forUs");
+        QTest::addColumn<Arguments>("forScorer");
+        const Arguments none;
         QTest::newRow("pu0") << "cms-phase1/ttbar-pu0" << none << none;
         QTest::newRow("pu50") << "cms-phase1/ttbar-pu50" << none << none;
         QTest::newRow("pu200") << "cms-phase1/ttbar-pu200" << none << none;
         QTest::newRow("plain") << "plain" << none << none;
         QTest::newRow("trackml") << "trackml/event21000" << none << none;
-        QTest::newRow("trackml with strips") << "trackml/thinned" << none << QStringList{"--volumes", "7,8,9"};
-        QTest::newRow("counting strips") << "trackml/thinned" << QStringList{"--all-layers"} << none;
-        const QStringList selection{"--min-pt", "0.5", "--min-layers", "4"};
+        QTest::newRow("trackml with strips") << "trackml/thinned" << none << Arguments{"--volumes", "7,8,9"};
+        QTest::newRow("counting strips") << "trackml/thinned" << Arguments{"--all-layers"} << none;
+        const Arguments selection{"--min-pt", "0.5", "--min-layers", "4"};
         QTest::newRow("selection") << "plain" << selection << selection;
     }
 
     void validateEqualsTheIndependentScorer() {
         REQUIRE_SHARED_DATA();
         QFETCH(QString, folder);
-        QFETCH(QStringList, forUs);
-        QFETCH(QStringList, forScorer);
-        const QTemporaryDir results;
-        const QString events = shared("data/" + folder);
-        QCOMPARE(cli({"reconstruct", events, "--out", results.path()}).status, 0);
-        const Output theirs =
-            runProgram("python3", QStringList{shared("tools/score.py"), events, results.path(), "--json"} + forScorer);
-        QVERIFY2(theirs.status == 0, theirs.errors);
-        const QJsonObject expected = theirs.json().object();
-        const QJsonObject ours = cli(QStringList{"validate", events, "--json"} + forUs).json().object();
+        QFETCH(Arguments, forUs);
+        QFETCH(Arguments, forScorer);
+        const ScratchFolder results;
+        const std::string events = sharedPath("data/" + folder.toStdString());
+        QCOMPARE(runCli({"reconstruct", events, "--out", results.path()}).status, 0);
+        const Outcome theirs = runProgram(
+            "python3", followedBy({sharedPath("tools/score.py"), events, results.path(), "--json"}, forScorer));
+        QVERIFY2(theirs.status == 0, theirs.errors.c_str());
+        const QJsonObject expected = jsonOf(theirs).object();
+        const QJsonObject ours = jsonOf(runCli(followedBy({"validate", events, "--json"}, forUs))).object();
         QCOMPARE(expected.size(), 15);
         QCOMPARE(ours.keys(), expected.keys());
         for (const QString& key : expected.keys())
@@ -105,13 +91,13 @@ private slots:
         const QStringList others{"too few layers", "no layer pair", "no starting pair", "wrong hit", "fit", "cleaning"};
         const EventReader reader;
         Trials trials({.threads = 1});
-        const QString folder = shared("data/cms-phase1/ttbar-pu50");
-        const QJsonArray all = cli({"explain", folder, "--preset", preset, "--json"}).json().array();
+        const std::string folder = sharedPath("data/cms-phase1/ttbar-pu50");
+        const QJsonArray all = jsonOf(runCli({"explain", folder, "--preset", preset.toStdString(), "--json"})).array();
         qsizetype next = 0;
         int lost = 0;
         int offered = 0;
         int recovered = 0;
-        for (const EventSource& source : findEvents({folder.toStdString()})) {
+        for (const EventSource& source : findEvents({folder})) {
             const PreparedTruth truth(reader.read(source), {});
             Settings settings = cmsSettings();
             settings.parameters = loadPreset(preset.toStdString(), *truth.event()->detector);
@@ -146,17 +132,17 @@ private slots:
     }
 
     void explainsOneParticle() {
-        const QJsonArray all = cli({"explain", sample(), "--json"}).json().array();
+        const QJsonArray all = jsonOf(runCli({"explain", sample(), "--json"})).array();
         QVERIFY(all.size() > 1);
-        const QString id = all.last()["particle_id"].toString();
-        QCOMPARE(cli({"explain", sample(), "--particle", id, "--json"}).json().array(), QJsonArray{all.last()});
-        QVERIFY(cli({"explain", sample(), "--particle", id}).out.contains("Particle " + id.toUtf8()));
+        const std::string id = all.last()["particle_id"].toString().toStdString();
+        QCOMPARE(jsonOf(runCli({"explain", sample(), "--particle", id, "--json"})).array(), QJsonArray{all.last()});
+        VERIFY_CONTAINS(runCli({"explain", sample(), "--particle", id}).out, "Particle " + id);
     }
 
     void badRequestsNameTheirCause_data() {
-        QTest::addColumn<QStringList>("arguments");
+        QTest::addColumn<Arguments>("arguments");
         QTest::addColumn<QByteArray>("cause");
-        const auto row = [](const QStringList& arguments, const QByteArray& cause) {
+        const auto row = [](const Arguments& arguments, const QByteArray& cause) {
             QTest::newRow(cause) << arguments << cause;
         };
         row({"explain", sample(), "--particle", "7"}, "no particle has the id 7");
@@ -167,20 +153,20 @@ private slots:
     }
 
     void badRequestsNameTheirCause() {
-        QFETCH(QStringList, arguments);
+        QFETCH(Arguments, arguments);
         QFETCH(QByteArray, cause);
-        const Output output = cli(arguments);
+        const Outcome output = runCli(arguments);
         QCOMPARE(output.status, 1);
-        QVERIFY2(output.errors.contains(cause), output.errors);
+        VERIFY_CONTAINS(output.errors, cause.toStdString());
     }
 
     void anEventWithoutTruthIsRefused() {
-        const QTemporaryDir folder;
-        QVERIFY(QFile::copy(sample(), folder.filePath("alone-hits.csv.gz")));
+        const ScratchFolder folder;
+        std::filesystem::copy_file(sample(), folder.path("alone-hits.csv.gz"));
         for (const char* command : {"validate", "explain"}) {
-            const Output output = cli({command, folder.path()});
+            const Outcome output = runCli({command, folder.path()});
             QCOMPARE(output.status, 1);
-            QVERIFY2(output.errors.contains("has no truth"), output.errors);
+            VERIFY_CONTAINS(output.errors, "has no truth");
         }
     }
 };
