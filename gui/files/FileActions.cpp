@@ -1,5 +1,6 @@
 #include "gui/files/FileActions.h"
 
+#include "engine/io/DetectorFile.h"
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/files/Dialogs.h"
@@ -273,6 +274,14 @@ bool FileActions::mayDiscardCuts() {
     question.button(QMessageBox::Discard)->setText("Discard");
     const int answer = question.exec();
     return answer == QMessageBox::Save ? savePresetAs() : answer == QMessageBox::Discard;
+}
+
+void chooseDetectorFile(MainWindow& window) {
+    const std::shared_ptr<const Detector> detector = window.state().currentEvent()->detector;
+    FileActions& files = window.files();
+    const QString file = files.askForNewFile("Save the detector", toQString(detector->name) + ".toml", "Detectors");
+    if (!file.isEmpty() && files.attempt([&] { saveDetector(toPath(file), *detector); }))
+        window.announce("Saved " + file + "; edit it and pass it with --detector");
 }
 
 } // namespace tracklens

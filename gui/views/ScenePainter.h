@@ -5,9 +5,15 @@
 #include "gui/views/FrameRenderer.h"
 #include "render/Palette.h"
 
+#include <QPointF>
+
 class QPainter;
 
 namespace tracklens {
+
+inline QPointF toQPoint(ScreenPoint point) {
+    return {point.x, point.y};
+}
 
 /// Draws every collection of a projected scene.
 void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess = 1);
