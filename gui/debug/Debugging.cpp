@@ -175,8 +175,9 @@ void Debugging::chooseReproducer() {
     ReproducerRequest request{
         state.snapshot(), state.selection().objects, state.cuts(), m_window.analysis().state().selection().match, {}};
     request.session.scene = m_window.scene().options();
-    request.session.shownViews = m_window.views().shownViews();
-    request.session.cameras = m_window.views().cameras();
+    const ViewArea::Framing framing = m_window.views().ownFraming();
+    request.session.shownViews = framing.views;
+    request.session.cameras = framing.cameras;
 
     QFileDialog dialog(&m_window, "Name a new folder for the small event");
     dialog.setAcceptMode(QFileDialog::AcceptSave);

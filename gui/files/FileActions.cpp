@@ -129,9 +129,8 @@ OpenRequest FileActions::requestFor(const Session& session, const std::filesyste
     };
     const auto restore = [this, session] {
         m_window.scene().setOptions(session.scene);
-        m_window.views().setShownViews(session.shownViews);
+        m_window.views().setOwnFraming({session.shownViews, session.cameras});
         m_window.restoreLayout(session.layout);
-        m_window.views().setCameras(session.cameras);
         m_window.state().selectAnchors(session.selection);
     };
     return {session.inputs, session.eventName, session.reading, cuts, restore};
@@ -193,13 +192,14 @@ QString FileActions::askForNewFile(const QString& title, const QString& suggesti
 
 Session FileActions::currentSession() const {
     AppState& state = m_window.state();
+    const ViewArea::Framing framing = m_window.views().ownFraming();
     Session session{state.inputs(),
                     state.sources()[state.eventIndex()].name,
                     state.options().reading,
                     storeCuts(state.cuts()),
                     m_window.scene().options(),
-                    m_window.views().cameras(),
-                    m_window.views().shownViews(),
+                    framing.cameras,
+                    framing.views,
                     state.snapshot().event == state.currentEvent() ? state.anchors() : std::vector<Anchor>(),
                     m_window.saveLayout()};
     if (state.isEventTemporary() || state.isWorkAside())

@@ -45,12 +45,6 @@ double Player::secondsFor(const PlaybackStep& step) {
     return 1.5 + static_cast<double>(step.sentence.size()) / lettersPerSecond;
 }
 
-Player::Cameras Player::cameras() const {
-    Cameras cameras;
-    std::ranges::transform(allViews, cameras.begin(), [this](ViewKind kind) { return m_views.view(kind).camera(); });
-    return cameras;
-}
-
 void Player::open() {
     if (isOpen())
         return;
@@ -68,9 +62,6 @@ void Player::open() {
             refresh();
     });
     m_event = m_state.snapshot().event;
-    m_detectorBefore = m_event ? m_event->detector : nullptr;
-    m_viewsBefore = m_views.shownViews();
-    m_camerasBefore = cameras();
     m_directedViews = 0;
     m_anchors = m_state.anchors();
     m_chapter = Chapter::Hits;
@@ -98,14 +89,7 @@ void Player::close() {
     m_event.reset();
     m_subject.clear();
     m_scene.setSubstitute({});
-    if (m_directedViews != 0) {
-        m_views.setShownViews(m_viewsBefore);
-        for (const ViewKind kind : allViews)
-            m_views.view(kind).setCamera(m_camerasBefore[static_cast<std::size_t>(kind)]);
-        if (m_state.snapshot().event->detector != m_detectorBefore)
-            m_views.resetCameras();
-    }
-    m_detectorBefore.reset();
+    m_views.takeBack();
     emit changed();
 }
 
@@ -267,6 +251,7 @@ void Player::direct(bool withMotion) {
     const auto interrupted = std::exchange(m_movingFrom, {});
     if (!m_directs || !m_playback)
         return;
+    m_views.lend();
     const unsigned shown = m_views.shownViews();
     for (const ViewKind kind : allViews) {
         const auto slot = static_cast<std::size_t>(kind);

@@ -65,8 +65,6 @@ signals:
     void changed();
 
 private:
-    using Cameras = std::array<Camera, allViews.size()>;
-
     void refresh();
     void followSnapshot();
     void followSelection();
@@ -76,7 +74,6 @@ private:
     void direct(bool withMotion);
     void move(double progress);
     void advance();
-    Cameras cameras() const;
 
     SceneState& m_scene;
     AppState& m_state;
@@ -101,11 +98,8 @@ private:
     double m_speed = 1;
     bool m_directs = true;
 
-    unsigned m_viewsBefore = 0;
-    Cameras m_camerasBefore;
-    std::shared_ptr<const Detector> m_detectorBefore;
     unsigned m_directedViews = 0;
-    Cameras m_directed;
+    std::array<Camera, allViews.size()> m_directed;
     std::array<std::optional<Camera>, allViews.size()> m_movingFrom;
 
     QVariantAnimation m_motion;

@@ -36,6 +36,8 @@ ViewArea::ViewArea(SceneState& scene) : m_scene(scene) {
         if (!event || std::exchange(m_detector, event->detector) == event->detector)
             return;
         resetCameras();
+        if (m_beforeLending)
+            m_beforeLending->cameras = cameras();
     });
     for (const ViewKind kind : allViews) {
         auto* added = m_views[static_cast<std::size_t>(kind)] = new EventView(kind, scene, m_renderer);
@@ -90,6 +92,18 @@ ViewArea::Cameras ViewArea::cameras() const {
 void ViewArea::setCameras(const Cameras& cameras) {
     for (std::size_t slot = 0; slot < cameras.size(); ++slot)
         m_views[slot]->setCamera(cameras[slot]);
+}
+
+void ViewArea::setOwnFraming(const Framing& framing) {
+    if (m_beforeLending)
+        m_beforeLending = framing;
+    setShownViews(framing.views);
+    setCameras(framing.cameras);
+}
+
+void ViewArea::takeBack() {
+    if (const std::optional<Framing> own = std::exchange(m_beforeLending, std::nullopt))
+        setOwnFraming(*own);
 }
 
 void ViewArea::resetCameras() {

@@ -27,6 +27,17 @@ public:
     Cameras cameras() const;
     void setCameras(const Cameras& cameras);
 
+    struct Framing {
+        unsigned views;
+        Cameras cameras;
+    };
+    /// The user's own views and cameras: those shown, or while they are lent those that will come back.
+    Framing ownFraming() const { return m_beforeLending.value_or(Framing{m_shown, cameras()}); }
+    void setOwnFraming(const Framing& framing);
+    /// What changes from the first lend() on is undone by takeBack().
+    void lend() { m_beforeLending = ownFraming(); }
+    void takeBack();
+
     void resetLayout();
     void resetCameras();
     void setCameraPreset(CameraPreset preset);
@@ -43,6 +54,7 @@ private:
     QSplitter* m_all;
     unsigned m_shown = 0;
     unsigned m_shownBefore = spatialViews; ///< what a second double click brings back
+    std::optional<Framing> m_beforeLending;
     std::shared_ptr<const Detector> m_detector;
     FrameRenderer m_renderer;
 };

@@ -120,6 +120,33 @@ private slots:
         QVERIFY(!player.playback());
     }
 
+    void aSessionKeepsTheOwnViewsAndCameras() {
+        TestWindow window;
+        ViewArea& views = window.views();
+        Player& player = playerOf(window);
+        Camera zoomed = window.view(ViewKind::RPhi).camera();
+        zoomed.halfWidth *= 0.75F;
+        window.view(ViewKind::RPhi).setCamera(zoomed);
+        const ViewArea::Cameras own = views.cameras();
+        player.open();
+        player.goTo(Chapter::Window);
+        player.goTo(Chapter::Vertices);
+        QVERIFY(views.cameras() != own && views.shownViews() != spatialViews);
+        Session session = window.files().currentSession();
+        QVERIFY(session.cameras == own);
+        QCOMPARE(session.shownViews, spatialViews);
+
+        // Those of a session that is opened meanwhile become the user's own.
+        session.shownViews = bit(ViewKind::RZ);
+        saveSession(toPath(window.path("a.tracklens")), session);
+        window.files().open({toPath(window.path("a.tracklens"))});
+        window.settle();
+        player.close();
+        QCOMPARE(views.shownViews(), bit(ViewKind::RZ));
+        views.setShownViews(bit(ViewKind::RPhi));
+        QCOMPARE(window.files().currentSession().shownViews, bit(ViewKind::RPhi));
+    }
+
     void playsToTheEndAndPauses() {
         TestWindow window;
         Player& player = playerOf(window);
