@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <set>
 
 namespace tracklens {
 namespace {
@@ -85,12 +86,22 @@ std::shared_ptr<const Event> withMasks(const std::shared_ptr<const Event>& event
     validate(masks, *event->detector);
     const std::shared_ptr<const Event>& asRead = event->unmasked ? event->unmasked : event;
     std::shared_ptr<Event> masked;
+    const auto cover = [&](Index hit) {
+        if (!masked)
+            masked = std::make_shared<Event>(*asRead);
+        masked->hits[hit].layer = noLayer;
+    };
+    // There may be thousands of modules' masks, so they share one pass over the hits.
+    std::set<std::pair<std::size_t, std::int64_t>> modules;
     for (const Mask& mask : masks) {
-        for (const Index hit : hitsUnder(mask, *asRead)) {
-            if (!masked)
-                masked = std::make_shared<Event>(*asRead);
-            masked->hits[hit].layer = noLayer;
-        }
+        if (mask.kind == MaskKind::Module)
+            modules.emplace(layerNamed(mask.owner, *asRead->detector), mask.id);
+        else
+            std::ranges::for_each(hitsUnder(mask, *asRead), cover);
+    }
+    for (Index index = 0; !modules.empty() && index < asRead->hits.size(); ++index) {
+        if (const Hit& hit = asRead->hits[index]; hit.module != noIndex && modules.contains({hit.layer, hit.module}))
+            cover(index);
     }
     if (!masked)
         return asRead;

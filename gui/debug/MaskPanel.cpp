@@ -9,6 +9,9 @@
 #include <QToolButton>
 #include <QUrl>
 
+#include <map>
+#include <set>
+
 namespace tracklens {
 namespace {
 
@@ -27,9 +30,34 @@ QString hitsText(std::size_t count) {
     return countText(count) + (count == 1 ? " hit" : " hits");
 }
 
-/// The mask that covers a hit as `mask` does: the command line's may name no event.
-bool isSame(const Mask& known, const Mask& mask) {
-    return known == mask || (known.kind == MaskKind::Hit && known == Mask{mask.kind, {}, mask.id});
+struct MaskOrder {
+    bool operator()(const Mask& a, const Mask& b) const {
+        return std::tie(a.kind, a.id, a.owner) < std::tie(b.kind, b.id, b.owner);
+    }
+};
+using MaskSet = std::set<Mask, MaskOrder>;
+
+/// A hit's mask as the command line may give it, naming no event. Any other stays as it is.
+Mask forEveryEvent(const Mask& mask) {
+    return mask.kind == MaskKind::Hit ? Mask{mask.kind, {}, mask.id} : mask;
+}
+
+bool covers(const MaskSet& known, const Mask& mask) {
+    return known.contains(mask) || known.contains(forEveryEvent(mask));
+}
+
+/// For the mask of each module and layer that has hits.
+std::map<Mask, std::size_t, MaskOrder> hitCountsOf(const Event& event) {
+    std::map<Mask, std::size_t, MaskOrder> counts;
+    const auto& hits = withoutMasks(event).hits;
+    for (Index hit = 0; hit < hits.size(); ++hit) {
+        if (hits[hit].layer == noLayer)
+            continue;
+        ++counts[maskAround(event, hit, MaskKind::Layer)];
+        if (hits[hit].module != noIndex)
+            ++counts[maskAround(event, hit, MaskKind::Module)];
+    }
+    return counts;
 }
 
 } // namespace
@@ -38,6 +66,7 @@ MaskPanel::MaskPanel(AppState& state) : m_state(state), m_title(makeLabel({}, "c
     setObjectName("masks");
     m_list->setObjectName("mask list");
     m_list->setAccessibleName("Masks");
+    m_list->setUniformItemSizes(true);
     m_list->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -70,11 +99,12 @@ void MaskPanel::refresh() {
     if (m_state.masks().empty())
         return;
     const Event& event = *m_state.currentEvent();
+    auto hitCounts = hitCountsOf(event);
     for (const Mask& mask : m_state.masks()) {
         QString text = titleOf(mask, event);
         text[0] = text[0].toUpper();
-        auto* item = new QListWidgetItem(
-            mask.kind == MaskKind::Hit ? text : text + ": " + hitsText(hitsUnder(mask, event).size()), m_list);
+        auto* item =
+            new QListWidgetItem(mask.kind == MaskKind::Hit ? text : text + ": " + hitsText(hitCounts[mask]), m_list);
         item->setToolTip(plainToolTip("--mask " + toQString(maskText(mask))));
     }
     std::size_t masked = 0;
@@ -89,8 +119,9 @@ void MaskPanel::refresh() {
 std::vector<Mask> MaskPanel::masksAroundSelection(MaskKind kind) const {
     const Snapshot& snapshot = m_state.snapshot();
     std::vector<Mask> masks;
+    MaskSet seen;
     const auto add = [&](const Mask& mask) {
-        if (std::ranges::count(masks, mask) == 0)
+        if (seen.insert(mask).second)
             masks.push_back(mask);
     };
     for (const ObjectRef& object : m_state.selection().objects) {
@@ -109,9 +140,8 @@ std::vector<Mask> MaskPanel::masksAroundSelection(MaskKind kind) const {
 }
 
 bool MaskPanel::hasAll(const std::vector<Mask>& masks) const {
-    return std::ranges::all_of(masks, [&](const Mask& mask) {
-        return std::ranges::any_of(m_state.masks(), [&](const Mask& known) { return isSame(known, mask); });
-    });
+    const MaskSet known(m_state.masks().begin(), m_state.masks().end());
+    return std::ranges::all_of(masks, [&](const Mask& mask) { return covers(known, mask); });
 }
 
 void MaskPanel::toggle(const std::vector<Mask>& masks) {
@@ -120,11 +150,13 @@ void MaskPanel::toggle(const std::vector<Mask>& masks) {
         return;
     const bool unmasks = hasAll(masks);
     std::vector<Mask> after = m_state.masks();
-    for (const Mask& mask : masks) {
-        if (unmasks)
-            std::erase_if(after, [&](const Mask& known) { return isSame(known, mask); });
-        else if (!hasAll({mask}))
-            after.push_back(mask);
+    if (unmasks) {
+        MaskSet lifted(masks.begin(), masks.end());
+        std::ranges::transform(masks, std::inserter(lifted, lifted.end()), forEveryEvent);
+        std::erase_if(after, [&](const Mask& mask) { return lifted.contains(mask); });
+    } else {
+        const MaskSet known(after.begin(), after.end());
+        std::ranges::copy_if(masks, std::back_inserter(after), [&](const Mask& mask) { return !covers(known, mask); });
     }
     m_state.changeMasks(after, unmasks ? "unmasking" : "masking");
 }

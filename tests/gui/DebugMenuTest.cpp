@@ -83,6 +83,27 @@ private slots:
         QVERIFY(!window.find("masks").isVisible() && !window.scene().scene().find("masked hits"));
     }
 
+    void masksOfASelectionAreNeverDoubled() {
+        TestWindow window;
+        AppState& state = window.state();
+        const std::shared_ptr<const Event> event = state.currentEvent();
+        const std::vector<Index> hits = hitsOf(state.snapshot(), quadruplet(window));
+        state.changeMasks({{MaskKind::Hit, {}, event->hitIds[hits[0]]}}, "masking");
+        window.settle();
+        state.select({{ObjectKind::Hit, hits[0]}, {ObjectKind::Hit, hits[1]}});
+        window.press({"M"});
+        QCOMPARE(state.masks().size(), 2U);
+        window.press({"M"});
+        QVERIFY(state.masks().empty());
+
+        for (const MaskKind kind : {MaskKind::Module, MaskKind::Layer}) {
+            const Mask mask = maskAround(*event, hits[0], kind);
+            state.changeMasks({mask}, "masking");
+            VERIFY_CONTAINS(window.find<QListWidget>("mask list").item(0)->text().toStdString(),
+                            ": " + groupedDigits(hitsUnder(mask, *event).size()) + " hit");
+        }
+    }
+
     void masksHoldForEveryEventAndAreSaved() {
         CommonOptions options;
         options.reading.masks = {parseMask("layer:BPix4")};
