@@ -263,6 +263,12 @@ QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& ke
     return action;
 }
 
+QAction* addNamedSwitch(QMenu& menu, const QString& text, const QKeySequence& keys) {
+    QAction* action = addNamedAction(menu, text, keys, menu, [] {});
+    action->setCheckable(true);
+    return action;
+}
+
 Menus addMenus(MainWindow& window) {
     return MenuBuilder(window).build();
 }

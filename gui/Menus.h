@@ -24,6 +24,9 @@ struct Menus {
 QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& keys, const QObject& context,
                         const std::function<void()>& act);
 
+/// A checkable action, named likewise, for the caller to connect.
+QAction* addNamedSwitch(QMenu& menu, const QString& text, const QKeySequence& keys);
+
 /// Fills the menu bar and the toolbar with named actions.
 Menus addMenus(MainWindow& window);
 

@@ -2,6 +2,7 @@
 
 #include "engine/io/PresetFile.h"
 #include "gui/MainWindow.h"
+#include "gui/Menus.h"
 #include "gui/Text.h"
 #include "gui/analysis/ComparePanel.h"
 #include "gui/analysis/CutFlowPanel.h"
@@ -39,9 +40,8 @@ void Analysis::addActions() {
     auto* menu = new QMenu("&Analysis", &m_window);
     m_window.menuBar()->insertMenu(m_window.menuBar()->actions().back(), menu);
     const auto addSwitch = [&](const QString& text, const QString& icon, const QKeySequence& keys) {
-        QAction* action = menu->addAction(themedIcon(icon), text, keys);
-        action->setObjectName(QString(text).remove(u'&'));
-        action->setCheckable(true);
+        QAction* action = addNamedSwitch(*menu, text, keys);
+        action->setIcon(themedIcon(icon));
         return action;
     };
     m_showLost = addSwitch("&Lost particles", "lost", {"Ctrl+L"});

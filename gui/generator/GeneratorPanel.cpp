@@ -118,8 +118,7 @@ void GeneratorPanel::reveal(std::string_view key) {
         if (row->setting().key != key)
             continue;
         section->header()->setChecked(true);
-        for (int level = 0; level < 4; ++level) // the layouts run one level of nesting at a time
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        finishLayouts();
         m_scroll->ensureWidgetVisible(row, 0, 80);
         row->setFocus();
     }

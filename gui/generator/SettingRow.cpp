@@ -86,7 +86,7 @@ QWidget* SettingRow::makeEditor() {
         if (!m_field->isModified())
             return;
         m_field->setModified(false);
-        const std::string text = m_field->text().replace(u'−', u'-').replace(u',', u'.').remove(u' ').toStdString();
+        const std::string text = parsableNumber(m_field->text()).remove(u' ').toStdString();
         if (const std::optional<SettingValue> value = parseSetting(m_setting, text))
             take(*value);
         else

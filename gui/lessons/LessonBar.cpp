@@ -1,5 +1,6 @@
 #include "gui/lessons/LessonBar.h"
 
+#include "gui/Text.h"
 #include "gui/lessons/LessonRunner.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
@@ -75,10 +76,9 @@ LessonBar::LessonBar(LessonRunner& runner)
     connect(m_back, &QPushButton::clicked, this, [this] { m_runner.goTo(m_runner.position() - 1); });
     connect(m_next, &QPushButton::clicked, this, &LessonBar::goOn);
     connect(leave, &QToolButton::clicked, &runner, &LessonRunner::leave);
-    connect(m_answer, &QLineEdit::textEdited, this, [this](QString text) {
+    connect(m_answer, &QLineEdit::textEdited, this, [this](const QString& text) {
         bool isNumber = false;
-        const double answer =
-            text.replace(u',', u'.').replace(u'−', u'-').simplified().section(u' ', 0, 0).toDouble(&isNumber);
+        const double answer = parsableNumber(text).simplified().section(u' ', 0, 0).toDouble(&isNumber);
         m_runner.setAnswer(isNumber ? answer : NAN);
     });
     connect(m_answer, &QLineEdit::returnPressed, this,

@@ -57,8 +57,7 @@ void LessonRunner::start(Lesson lesson) {
         Session& picture = m_before.picture;
         picture.scene = m_window.scene().options();
         picture.shownViews = m_window.views().shownViews();
-        for (const ViewKind view : allViews)
-            picture.cameras[static_cast<std::size_t>(view)] = m_window.views().view(view).camera();
+        picture.cameras = m_window.views().cameras();
         if (m_state.snapshot().event == m_state.currentEvent())
             picture.selection = m_state.anchors();
         picture.layout = m_window.saveLayout();
@@ -202,8 +201,7 @@ void LessonRunner::finish() {
             return;
         if (m_before.event.lock() != m_state.wholeEvent())
             return m_window.views().resetCameras();
-        for (const ViewKind view : allViews)
-            m_window.views().view(view).setCamera(m_before.picture.cameras[static_cast<std::size_t>(view)]);
+        m_window.views().setCameras(m_before.picture.cameras);
         m_state.selectAnchors(m_before.picture.selection);
     };
     connect(&m_state, &AppState::snapshotChanged, this, restore, Qt::SingleShotConnection);

@@ -1,5 +1,6 @@
 #include "gui/lessons/Teaching.h"
 
+#include "gui/Menus.h"
 #include "gui/Text.h"
 #include "gui/generator/GeneratorPanel.h"
 #include "gui/lessons/LessonBar.h"
@@ -19,12 +20,6 @@ namespace {
 
 void addAboveViews(MainWindow& window, QWidget* widget) {
     static_cast<QBoxLayout*>(window.centralWidget()->layout())->insertWidget(0, widget);
-}
-
-QAction* addNamed(QMenu& menu, const QString& text, const QKeySequence& keys = {}) {
-    QAction* action = menu.addAction(text, keys);
-    action->setObjectName(QString(text).remove(u'&').remove(u'…'));
-    return action;
 }
 
 } // namespace
@@ -58,36 +53,32 @@ void Teaching::addLessonActions(QMenu& menu) {
     } catch (const std::exception&) {
         menu.addAction("The bundled lessons are missing")->setEnabled(false);
     }
-    connect(addNamed(menu, "&Open a lesson…"), &QAction::triggered, this, [this] {
+    addNamedAction(menu, "&Open a lesson…", {}, *this, [this] {
         const QString file =
             QFileDialog::getOpenFileName(&m_window, "Open a lesson", {}, "Lessons (*.toml);;All files (*)");
         if (!file.isEmpty())
             tryLesson(file);
     });
-    QAction* leave = addNamed(menu, "&Leave the lesson");
+    QAction* leave = addNamedAction(menu, "&Leave the lesson", {}, *this, [this] { m_runner->leave(); });
     leave->setEnabled(false);
-    connect(leave, &QAction::triggered, m_runner, &LessonRunner::leave);
     connect(m_runner, &LessonRunner::stepChanged, leave, [this, leave] { leave->setEnabled(m_runner->lesson()); });
 }
 
 void Teaching::addSwitches(QMenu& menu) {
-    QAction* generate = addNamed(menu, "&Generate an event", {"Ctrl+G"});
-    generate->setIcon(themedIcon("generate"));
-    generate->setToolTip("Generate an event (Ctrl+G)");
-    m_window.toolBar().insertAction(m_window.toolBar().actions().value(1), generate);
-    connect(generate, &QAction::triggered, this, [this] {
+    QAction* generate = addNamedAction(menu, "&Generate an event", {"Ctrl+G"}, *this, [this] {
         m_dock.show();
         m_dock.raise();
         m_window.fitDocks();
         m_generator.generator().change(m_generator.generator().settings());
     });
+    generate->setIcon(themedIcon("generate"));
+    generate->setToolTip("Generate an event (Ctrl+G)");
+    m_window.toolBar().insertAction(m_window.toolBar().actions().value(1), generate);
 
-    m_presenting = addNamed(menu, "&Presentation mode", {"F11"});
-    m_presenting->setCheckable(true);
+    m_presenting = addNamedSwitch(menu, "&Presentation mode", {"F11"});
     connect(m_presenting, &QAction::toggled, m_presentation, &Presentation::setOn);
 
-    QAction* hide = addNamed(menu, "&Hide the truth", {"Ctrl+Shift+T"});
-    hide->setCheckable(true);
+    QAction* hide = addNamedSwitch(menu, "&Hide the truth", {"Ctrl+Shift+T"});
     AppState& state = m_window.state();
     connect(hide, &QAction::triggered, &state, &AppState::setTruthHidden);
     connect(&state, &AppState::eventChanged, hide, [hide, &state] { hide->setChecked(state.isTruthHidden()); });
