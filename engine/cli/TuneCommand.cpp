@@ -25,6 +25,7 @@ struct Arguments : TuningArguments {
     bool overwrite = false;
 
     fs::path stateFile() const { return fs::path(out) / "search.toml"; }
+    fs::path frontFile() const { return fs::path(out) / "front.csv"; }
     fs::path presetFolder() const { return fs::path(out) / "presets"; }
 };
 
@@ -55,9 +56,10 @@ Search searchOf(const Arguments& arguments, const Testbed& testbed) {
     return search;
 }
 
-void removeOldPresets(const fs::path& folder) {
+void removeOldFront(const Arguments& arguments) {
+    fs::remove(arguments.frontFile());
     std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(arguments.presetFolder(), absent)) {
         if (entry.path().filename().string().starts_with("trial-") && entry.path().extension() == ".toml")
             fs::remove(entry.path());
     }
@@ -93,9 +95,7 @@ void printFront(const Search& search) {
 }
 
 void writeFront(const Arguments& arguments, const Search& search, const Detector& detector) {
-    writeFileAtomically(fs::path(arguments.out) / "front.csv", formatFrontCsv(search));
-    if (arguments.overwrite)
-        removeOldPresets(arguments.presetFolder());
+    writeFileAtomically(arguments.frontFile(), formatFrontCsv(search));
     for (const Trial& trial : search.front)
         savePreset(arguments.presetFolder() / concat("trial-", trial.number, ".toml"), search.parametersOf(trial),
                    detector);
@@ -113,6 +113,9 @@ int tune(const Arguments& arguments) {
     Tuner tuner(testbed, searchOf(arguments, testbed));
     const Search& search = tuner.search();
     const Interruption interruption;
+    // Now, since the run that writes the new front may be a resumed one.
+    if (std::error_code ignored; arguments.overwrite && fs::is_directory(arguments.out, ignored))
+        removeOldFront(arguments);
     saveSearch(arguments.stateFile(), search, detector);
 
     const std::uint64_t trialsBefore = search.trialCount();

@@ -68,13 +68,17 @@ private slots:
 
     void anInterruptedSearchIsSaved() {
         const ScratchFolder folder;
+        folder.write("front.csv", "of an older search");
+        folder.write("presets/trial-999999999.toml", "of an older search");
         QProcess process;
         process.start(QString::fromStdString(cliPath()),
                       {"tune", sampleFolder().c_str(), "--vary", "quality", "--population", "4", "--generations",
-                       "1000000", "--out", folder.path().c_str()});
+                       "1000000", "--overwrite", "--out", folder.path().c_str()});
         QTRY_VERIFY_WITH_TIMEOUT(!folder.read("search.toml").empty(), 120'000);
+        const std::string stale = folder.read("front.csv") + folder.read("presets/trial-999999999.toml");
         process.terminate();
         QVERIFY(process.waitForFinished(-1));
+        QCOMPARE(stale, "");
         QCOMPARE(process.exitCode(), 130);
         VERIFY_CONTAINS(process.readAllStandardError().toStdString(), "--resume");
         QCOMPARE(tune(folder, {"--resume", "--generations", "1"}).status, 0);
