@@ -183,7 +183,7 @@ private:
             return nullptr;
         try {
             auto modules = m_modules.get(file, detector, [&] { return readModules(file, *detector); });
-            if (attachFrames(hits, *modules))
+            if (attachFrames(hits, *modules, detector.get()))
                 return modules;
             notes.push_back(file.displayName() + " is not used: the hits do not lie on its modules");
         } catch (const Error& error) {
@@ -196,7 +196,7 @@ private:
     }
 
     std::vector<Module> readModules(const InputFile& file, const Detector& detector) const {
-        std::vector<Module> modules = parseModules(readText(file), file.displayName(), m_cmPerUnit);
+        std::vector<Module> modules = parseModules(readText(file), file.displayName(), m_cmPerUnit, &detector);
         std::vector<LayerId> ids;
         std::optional<LayerLookup> lookup;
         for (Module& module : modules) {

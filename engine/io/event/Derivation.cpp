@@ -82,16 +82,19 @@ std::vector<Layer> findLayers(const HitTable& hits) {
     std::vector<Layer> layers;
     for (std::size_t i = 0; i < pointsOfId.size(); ++i) {
         const std::vector<Vector3>& points = pointsOfId[i];
-        const LayerKind kind = kindOf(points, hits.layerIds[i], hits.origin);
+        LayerId id = hits.layerIds[i];
+        if (!id.label.empty()) // names are numbered in their order, since modules and written events go by numbers
+            id.layer = std::ranges::count_if(hits.layerIds, [&](const LayerId& other) { return other < id; });
+        const LayerKind kind = kindOf(points, id, hits.origin);
         std::vector<Vector3> ahead;
         std::vector<Vector3> behind;
         for (const Vector3& point : points)
             (point.z >= 0 ? ahead : behind).push_back(point);
         if (kind == LayerKind::Barrel || ahead.empty() || behind.empty()) {
-            layers.push_back(layerAround(points, hits.layerIds[i], kind, ""));
+            layers.push_back(layerAround(points, id, kind, ""));
         } else {
-            layers.push_back(layerAround(ahead, hits.layerIds[i], kind, "+"));
-            layers.push_back(layerAround(behind, hits.layerIds[i], kind, "-"));
+            layers.push_back(layerAround(ahead, id, kind, "+"));
+            layers.push_back(layerAround(behind, id, kind, "-"));
         }
     }
     if (layers.size() > maxLayers)

@@ -2,7 +2,9 @@
 
 #include "engine/io/Limits.h"
 #include "engine/io/event/Geometry.h"
+#include "engine/io/event/Recognition.h"
 
+#include <map>
 #include <tuple>
 
 namespace tracklens {
@@ -10,6 +12,45 @@ namespace {
 
 auto idsOf(const Module& module) {
     return std::tuple(module.volumeId, module.layerId, module.moduleId);
+}
+
+/// Modules go by numbers, so a layer's name stands for the numbers that the detector gives it.
+class LayerNumbers {
+public:
+    explicit LayerNumbers(const Detector* detector) : m_detector(detector) {}
+
+    /// Volume and layer; nothing for a name that the detector lacks.
+    std::optional<std::pair<Index, Index>> of(const LayerId& id, const Vector3& position) {
+        if (id.label.empty() || !m_detector)
+            return std::pair(id.volume, id.layer);
+        auto known = m_lookups.find(id);
+        if (known == m_lookups.end())
+            known = m_lookups.try_emplace(id, *m_detector, std::vector{id}).first;
+        const std::uint16_t layer = known->second.layerAt(0, radiusOf(position), position.z);
+        if (layer == noLayer)
+            return std::nullopt;
+        return std::pair(m_detector->layers[layer].volumeId, m_detector->layers[layer].layerId);
+    }
+
+private:
+    const Detector* m_detector;
+    std::map<LayerId, LayerLookup> m_lookups;
+};
+
+struct ModuleRow {
+    Module module;
+    LayerId layer; ///< as the file gives it
+    std::size_t line = 0;
+};
+
+void checkDistinct(const ModuleRow& first, const ModuleRow& second, const std::string& origin) {
+    if (idsOf(first.module) != idsOf(second.module))
+        return;
+    if (first.layer == second.layer)
+        failAt(origin, second.line, "duplicate module: line ", first.line, " has the same ids");
+    failAt(origin, second.line, "module ", second.module.moduleId, " of ", second.layer.description(),
+           " cannot be told from that of ", first.layer.description(), " on line ", first.line,
+           ": the detector gives both layers the same volume and layer number");
 }
 
 VectorColumns axisColumns(const Table& table, char axis) {
@@ -36,7 +77,8 @@ bool liesOn(const Hit& hit, const Module& module) {
 
 } // namespace
 
-std::vector<Module> parseModules(std::string_view text, const std::string& origin, double cmPerUnit) {
+std::vector<Module> parseModules(std::string_view text, const std::string& origin, double cmPerUnit,
+                                 const Detector* detector) {
     Table table(text, origin, {PlaceColumns::layerNames, {"module_id"}, {"cx"}, {"cy"}, {"cz"}});
     const auto lengthColumn = [&](std::string_view name) {
         return table.require({name}, Dimension::Length, cmPerUnit);
@@ -50,11 +92,16 @@ std::vector<Module> parseModules(std::string_view text, const std::string& origi
     const Column halfV = lengthColumn("module_hv");
     const auto pitchU = table.find({"pitch_u"}, Dimension::Length, cmPerUnit);
     const auto pitchV = table.find({"pitch_v"}, Dimension::Length, cmPerUnit);
-    std::vector<std::pair<Module, std::size_t>> rows;
+    LayerNumbers numbers(detector);
+    std::vector<ModuleRow> rows;
     rows.reserve(table.rowsAtMost(limits::hits, "modules"));
     while (table.next()) {
         const LayerId layer = place.layer(table);
-        const Module module{table.position(centre),
+        const Vector3 position = table.position(centre);
+        const auto ids = numbers.of(layer, position);
+        if (!ids)
+            continue;
+        const Module module{position,
                             table.vector(axisU),
                             table.vector(axisV),
                             table.length(minHalfU),
@@ -62,30 +109,33 @@ std::vector<Module> parseModules(std::string_view text, const std::string& origi
                             table.length(halfV),
                             table.filled(pitchU) ? table.length(*pitchU) : 0,
                             table.filled(pitchV) ? table.length(*pitchV) : 0,
-                            layer.volume,
-                            layer.layer,
+                            ids->first,
+                            ids->second,
                             place.module(table)};
         checkAxes(module, table);
-        rows.emplace_back(module, table.line());
+        rows.push_back({module, layer, table.line()});
     }
-    std::ranges::sort(rows, {}, [](const auto& row) { return std::pair(idsOf(row.first), row.second); });
+    std::ranges::sort(rows, {}, [](const auto& row) { return std::pair(idsOf(row.module), row.line); });
     std::vector<Module> modules;
     modules.reserve(rows.size());
-    for (const auto& [module, line] : rows) {
-        if (!modules.empty() && idsOf(modules.back()) == idsOf(module))
-            failAt(origin, line, "duplicate module: line ", rows[modules.size() - 1].second, " has the same ids");
-        modules.push_back(module);
+    for (const ModuleRow& row : rows) {
+        if (!modules.empty())
+            checkDistinct(rows[modules.size() - 1], row, origin);
+        modules.push_back(row.module);
     }
     return modules;
 }
 
-bool attachFrames(HitTable& hits, const std::vector<Module>& modules) {
+bool attachFrames(HitTable& hits, const std::vector<Module>& modules, const Detector* detector) {
+    LayerNumbers numbers(detector);
     std::size_t named = 0;
     std::size_t placed = 0;
     auto module = modules.end();
     for (Hit& hit : hits.hits) {
-        const LayerId& layer = hits.layerIds[hit.layer];
-        const std::tuple ids(layer.volume, layer.layer, hit.module);
+        const auto layer = numbers.of(hits.layerIds[hit.layer], hit.position);
+        if (!layer)
+            continue;
+        const std::tuple ids(layer->first, layer->second, hit.module);
         if (module == modules.end() || idsOf(*module) != ids)
             module = std::ranges::lower_bound(modules, ids, {}, idsOf);
         if (module == modules.end() || idsOf(*module) != ids)

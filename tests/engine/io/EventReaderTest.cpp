@@ -95,6 +95,31 @@ private slots:
         VERIFY_CONTAINS(elsewhere->notes.at(0), "the hits do not lie on its modules");
     }
 
+    void modulesOfNamedLayers() {
+        const ScratchFolder folder;
+        const auto row = [](const char* layer, int radius) {
+            return concat(layer, ",4,", radius, ",0,0,0,0,1,0,0,-1,8,8,300\n");
+        };
+        const std::string modules = "layer,module_id,cx,cy,cz,rot_xu,rot_xv,rot_yu,rot_yv,rot_zu,rot_zv,"
+                                    "module_minhu,module_maxhu,module_hv\n" +
+                                    row("BPix2", 68) + row("BPix1", 30) + row("BPix3", 109) + row("Strips", 500);
+        std::string rows = "x,y,z,layer,module_id\n";
+        for (int z = -200; z <= 200; z += 10)
+            rows += concat("30,0,", z, ",BPix1,4\n68,0,", z, ",BPix2,4\n109,0,", z, ",BPix3,4\n");
+        const fs::path hits = folder.write("a-hits.csv", rows);
+        folder.write("detectors.csv", modules);
+        for (const char* detector : {"cms-phase1", "derive"}) {
+            const auto event = readEvent(hits, {.detector = detector});
+            QVERIFY(event->modules && event->modules->size() == 3);
+            for (const Hit& hit : event->hits) {
+                QCOMPARE(event->modules->at(hit.frame).centre.x, hit.position.x);
+                QCOMPARE(event->modules->at(hit.frame).layer, hit.layer);
+            }
+        }
+        folder.write("detectors.csv", modules + row("BPix1", 30));
+        VERIFY_CONTAINS(errorOf([&] { readEvent(hits); }), "line 6: duplicate module: line 3");
+    }
+
     void filesOfAnotherEventAreRefused() {
         const ScratchFolder folder;
         const auto problem = [&](const std::string& truth, const std::string& particles) {
