@@ -295,6 +295,8 @@ void declareVertices(Declarations& d) {
              "The peak search adds a vertex only if that lowers the cluster's χ² by this much.");
     d.number("vertex.peakTransferChi2", AT(vertex.peakTransferChi2), 0.7, "", {0, 10},
              "And by this much more for each track that the new vertex takes from another.");
+    d.number("vertex.peakMinDistance", AT(vertex.peakMinDistance), 0, "cm", {0, 0.2},
+             "A peak that lies closer than this to a stronger vertex gives its tracks to that vertex.");
 }
 
 } // namespace

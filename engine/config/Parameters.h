@@ -110,6 +110,7 @@ struct VertexParameters {
     double peakTrackChi2{};
     double peakMinGain{};
     double peakTransferChi2{};
+    double peakMinDistance{};
 
     bool operator==(const VertexParameters&) const = default;
 };

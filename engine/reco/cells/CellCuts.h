@@ -4,7 +4,7 @@
 
 namespace tracklens {
 
-// The inner hit may be a SIMD vector of hits; see Lanes.h.
+// The inner hit may be a SIMD vector of hits (see Lanes.h), of which the CPU gives only z, r, phi and sizeY.
 
 /// In units of π/32768.
 template <class Real>
@@ -63,7 +63,7 @@ TL_HOST_DEVICE void visitSizeMismatchCut(const PointOf<Real>& inner, const HitPo
                  inner.sizeY > 0);
 }
 
-/// The cuts of every cell.
+/// The cuts of every cell. SweepCells visits the parts of this and of the next one apart, so a new cut goes in a part.
 template <class Real, class Visitor>
 TL_HOST_DEVICE void visitCellWindow(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
                                     Visitor& visit) {

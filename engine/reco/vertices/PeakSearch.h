@@ -30,12 +30,12 @@ public:
                 break;
             peaks = more;
         }
+        const std::uint32_t vertices = joinClosePeaks(peaks);
         m_cluster.sum<0>([&](Index track, auto&) {
             const Index peak = nearest(peaks, track).peak;
             m_tracks.label[track] = peak == noIndex ? noIndex : peaks.label[peak];
         });
-        for (Index peak = 0; peak < peaks.count; ++peak)
-            found(peaks.label[peak]);
+        forEachBit(vertices, 0, [&](Index peak) { found(peaks.label[peak]); });
     }
 
 private:
@@ -123,6 +123,24 @@ private:
             const bool taken = choice.peak == peaks.count - 1 && m_tracks.cost[track] < m_tracks.worth[track];
             sums[0] += m_tracks.cost[track] - choice.cost - (taken ? m_cuts.peakTransferChi2 : 0);
         })[0];
+    }
+
+    /// The tracks of one busy collision can make two peaks. So a peak takes the label of the nearest earlier vertex
+    /// within peakMinDistance. Returns a bit for each peak that keeps its own.
+    TL_HOST_DEVICE std::uint32_t joinClosePeaks(Peaks& peaks) const {
+        std::uint32_t vertices = 0;
+        for (Index peak = 0; peak < peaks.count; ++peak) {
+            Index owner = peak;
+            auto least = static_cast<float>(m_cuts.peakMinDistance);
+            forEachBit(vertices, 0, [&](Index vertex) {
+                const float distance = std::fabs(peaks.z[peak] - peaks.z[vertex]);
+                owner = distance < least ? vertex : owner;
+                least = lesser(least, distance);
+            });
+            peaks.label[peak] = peaks.label[owner];
+            vertices |= owner == peak ? 1U << peak : 0;
+        }
+        return vertices;
     }
 
     const TrackArrays& m_tracks;

@@ -309,6 +309,7 @@ private slots:
             {"vertex.doSplitting", {"vertex.maxChi2ForSplit=1"}},
             {"tripletMaxVertexDistance", {"tripletsNeedVertex=true"}},
             {"vertex.peakTrackChi2", {"vertex.usePeakSearch=true"}},
+            {"vertex.peakMinDistance", {"vertex.usePeakSearch=true"}},
             {"vertex.peakMinGain", {"vertex.usePeakSearch=true"}},
             {"vertex.peakTransferChi2", {"vertex.usePeakSearch=true"}}};
         pipeline.emplace(EngineOptions{.backend = backend, .memoryBudget = std::size_t{256} << 20});

@@ -115,6 +115,21 @@ private slots:
         }
     }
 
+    void closePeaksMakeOneVertexWithAllTheirTracks() {
+        Collisions collisions;
+        collisions.add(0, 10, 6);
+        collisions.add(0.015F, 10, 3);
+        collisions.add(0.05F, 10, 4);
+        Settings settings = cmsSettings({"vertex.useDBSCAN=true", "vertex.usePeakSearch=true"});
+        QCOMPARE(run(collisions.event(), settings).vertices.size(), 3U);
+        settings.parameters.vertex.peakMinDistance = 0.02;
+        const std::vector<Vertex> vertices = run(collisions.event(), settings).vertices;
+        QCOMPARE(vertices.size(), 2U);
+        QCOMPARE(vertices[0].ndof, 8U);
+        QCOMPARE_LT(std::abs(vertices[0].z - 0.005), 1e-4);
+        QCOMPARE(vertices[1].ndof, 3U);
+    }
+
     void tripletMustPointAtAVertex() {
         ToyEvent toy;
         for (const float phi : {0.0F, 1.0F, 2.0F})
