@@ -5,6 +5,7 @@
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/files/CrashRecovery.h"
+#include "gui/style/Theme.h"
 #include "gui/views/ViewArea.h"
 #include "tests/soak/RandomUser.h"
 #include "tests/soak/Watchdog.h"
@@ -200,6 +201,8 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     std::setlocale(LC_NUMERIC, "C");
     QApplication::setQuitOnLastWindowClosed(false);
+    // As the program does. A window that is older than the style keeps every dock separator that Qt makes for it.
+    Theme::dark().apply();
     QCommandLineParser parser;
     parser.addHelpOption();
     parser.addOptions({{"seconds", "For how long to begin new rounds", "N", "600"},
