@@ -18,6 +18,9 @@ struct ListedLoss {
     std::string reason;
 };
 
+// The back end has a Tally too, and the linker must not take one for the other.
+inline namespace of_gui {
+
 /// What some events give under the current cuts and under the baseline.
 struct Tally {
     Validation current;
@@ -32,6 +35,8 @@ struct Tally {
     static Tally of(int event, const Assessment& current, const Assessment* baseline);
     Tally& operator+=(const Tally& other);
 };
+
+} // namespace of_gui
 
 /// Keeps a tally of all the loaded events up to date, in the background.
 class SampleState : public QObject {

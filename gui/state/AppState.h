@@ -10,6 +10,9 @@
 
 namespace tracklens {
 
+// The reconstruction has Cuts too, and the linker must not take one for the other.
+inline namespace of_gui {
+
 /// What one step of undo restores.
 struct Cuts {
     Settings settings;
@@ -19,6 +22,8 @@ struct Cuts {
 
     bool operator==(const Cuts&) const = default;
 };
+
+} // namespace of_gui
 
 struct OpenRequest {
     std::vector<std::filesystem::path> inputs;
