@@ -1,5 +1,6 @@
 #include "engine/reco/Cuts.h"
 
+#include "engine/config/PairsInUse.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/model/Error.h"
 #include "engine/reco/fit/FitHits.h"
@@ -20,12 +21,6 @@ Limit limit(const char* key, double value, bool applies = true, Index element = 
 /// The list's entry if it is set, else the general limit.
 Limit overridden(const Limit& general, const char* listKey, const std::vector<double>& list, Index element) {
     return list[element] > 0 ? limit(listKey, list[element], !general.waived, element) : general;
-}
-
-bool inUse(PairUse use, const Parameters& parameters) {
-    const bool tripletMode = parameters.ntuplets.minHits <= 3;
-    return use == PairUse::Always || (use == PairUse::TripletMode && tripletMode) ||
-           (use == PairUse::JumpingForward && tripletMode && parameters.cells.includeJumpingForwardDoublets);
 }
 
 PairCuts pairCuts(const Detector& detector, Index id, const Parameters& parameters, float field) {

@@ -183,11 +183,6 @@ bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const De
     return std::ranges::find(implied, spec.key) != implied.end();
 }
 
-bool inUse(PairUse use, const Parameters& parameters) {
-    return use == PairUse::Always || (use != PairUse::Never && parameters.ntuplets.minHits <= 3 &&
-                                      (use == PairUse::TripletMode || parameters.cells.includeJumpingForwardDoublets));
-}
-
 bool startsOnDisk(const Detector& detector, Index pair) {
     return detector.layers[detector.pairs[pair].inner].kind == LayerKind::Disk;
 }

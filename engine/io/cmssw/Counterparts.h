@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/config/PairsInUse.h"
 #include "engine/config/ParameterTable.h"
 #include "engine/io/cmssw/CmsswFile.h"
 
@@ -33,7 +34,7 @@ std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detec
 /// Whether the entries make CMSSW obey this parameter, though none is the same as it.
 bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const Detector& detector, CmsswStyle style);
 
-bool inUse(PairUse use, const Parameters& parameters);
+using tracklens::inUse;
 
 /// There CMSSW's minInner and maxInner are in r, and our windows are in z.
 bool startsOnDisk(const Detector& detector, Index pair);
