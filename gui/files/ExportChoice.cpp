@@ -31,7 +31,6 @@ QSpinBox* addSide(QFormLayout* form, const QString& label, int pixels) {
     side->setRange(smallestExportSide, largestExportSide);
     side->setValue(pixels);
     side->setSuffix(" pixels");
-    side->setButtonSymbols(QAbstractSpinBox::NoButtons);
     return side;
 }
 

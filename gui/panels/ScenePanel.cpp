@@ -32,7 +32,6 @@ QDoubleSpinBox* makeSpinBox(const QString& name, double least, double most, int 
     box->setDecimals(decimals);
     box->setRange(least, most);
     box->setSingleStep(decimals > 0 ? 0.1 : 10'000);
-    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setAlignment(Qt::AlignRight);
     box->setKeyboardTracking(false);
     ignoreWheel(box);

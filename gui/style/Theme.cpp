@@ -36,6 +36,10 @@ QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus { border-color: @accent
 QLineEdit[tone="bad"] { border-color: @bad; }
 QComboBox::drop-down { border: none; width: 18px; }
 QComboBox::down-arrow { image: url(:/icons/combo-arrow.svg); width: 12px; height: 12px; }
+/* Keep the buttons: without them, a styled spin box leaves its text one pixel. */
+QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 16px; }
+QAbstractSpinBox::up-arrow { image: url(:/icons/spin-up.svg); width: 10px; height: 10px; }
+QAbstractSpinBox::down-arrow { image: url(:/icons/combo-arrow.svg); width: 10px; height: 10px; }
 QCheckBox::indicator, QAbstractItemView::indicator { width: 12px; height: 12px; border: 1px solid @muted;
                                                      border-radius: 3px; background: @base; }
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked { background: @accent; border-color: @accent;

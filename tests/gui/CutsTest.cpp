@@ -5,6 +5,7 @@
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
+#include <QAbstractSpinBox>
 #include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
@@ -95,6 +96,18 @@ private slots:
         window.find("z0Cut value").setFocus();
         window.press(QKeySequence::Undo);
         QCOMPARE(window.parameter("z0Cut"), 7.5);
+    }
+
+    void everySpinBoxHasRoomForItsNumber() {
+        const TestWindow window(quietEvent());
+        const QList<QAbstractSpinBox*> boxes = window.findChildren<QAbstractSpinBox*>();
+        QVERIFY(!boxes.empty());
+        for (QAbstractSpinBox* box : boxes) {
+            box->adjustSize();
+            box->grab(); // lays out one that is hidden
+            QVERIFY2(box->findChild<QLineEdit*>()->width() > box->fontMetrics().horizontalAdvance(box->text()),
+                     qPrintable(box->objectName()));
+        }
     }
 
     void searchFindsKeysAliasesAndHelp() {
