@@ -65,6 +65,14 @@ std::string savedAgain(const QString& name) {
 
 /// The place of the first value in `old` that `now` lacks or has changed; empty if there is none.
 QString firstLoss(const QJsonValue& old, const QJsonValue& now, const QString& place) {
+    if (place.endsWith("/baseline")) { // the text of a preset, which lists the later parameters too
+        const QStringList kept = statementsOf(now.toString());
+        for (const QString& statement : statementsOf(old.toString())) {
+            if (!kept.contains(statement))
+                return place + ": " + statement;
+        }
+        return {};
+    }
     if (!old.isObject())
         return old == now ? QString() : place;
     for (const QString& key : old.toObject().keys()) {

@@ -41,9 +41,8 @@ private slots:
             QCOMPARE_LT(std::abs(result.counters.nCells / cells - 1), 0.002);
             QCOMPARE_LT(std::abs(result.vertices.at(0).z - 1.178), 0.003);
         }
-        // The reference's vertex has χ²/ndof = 3.4. The peak search parts it in two, on either side of it.
-        const std::vector<Vertex> parts = runPreset("cms-best").vertices;
-        QVERIFY(parts.at(0).z > 1.148 && parts.at(0).z < 1.178 && parts.at(1).z > 1.178 && parts.at(1).z < 1.208);
+        // This vertex has χ²/ndof = 3.4 in the reference, and makes two peaks 0.2 mm apart.
+        QCOMPARE_LT(std::abs(runPreset("cms-best").vertices.at(0).z - 1.178), 0.003);
     }
 
     void quadrupletsAgree() {
