@@ -16,10 +16,18 @@ std::vector<char> flagsOf(const std::vector<Index>& indices, std::size_t size) {
 
 } // namespace
 
+bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& region) {
+    if (!region.enabled)
+        return true;
+    return track.fit.valid()
+               ? region.contains(track.fit.helix.eta(), track.fit.helix.phi)
+               : region.contains(snapshot.fromBeamSpot(snapshot.hitPosition(snapshot.result->hitsOf(track).back())));
+}
+
 DisplayFilter::DisplayFilter(const Snapshot& snapshot, const SceneOptions& options,
                              const std::vector<ObjectRef>& selection)
-    : m_event(*snapshot.event), m_result(*snapshot.result), m_graph(snapshot.graph()), m_options(options),
-      m_hiddenLayers(flagsOf(options.hiddenLayers, m_event.detector->layers.size())),
+    : m_snapshot(snapshot), m_event(*snapshot.event), m_result(*snapshot.result), m_graph(snapshot.graph()),
+      m_options(options), m_hiddenLayers(flagsOf(options.hiddenLayers, m_event.detector->layers.size())),
       m_hiddenPairs(flagsOf(options.hiddenPairs, m_event.detector->pairs.size())) {
     if (options.isolate)
         m_isolated = withRelatives(snapshot, selection);
@@ -85,12 +93,7 @@ std::vector<Index> DisplayFilter::links() const {
 std::vector<Index> DisplayFilter::chooseTracks(bool shown) const {
     return choose(ObjectKind::Track, m_result.tracks.size(), shown, [&](Index index) {
         const Track& track = m_result.tracks[index];
-        if (!(m_options.qualities & bit(track.quality)))
-            return false;
-        if (!m_options.region.enabled)
-            return true;
-        return track.fit.valid() ? m_options.region.contains(track.fit.helix.eta(), track.fit.helix.phi)
-                                 : m_inRegion[m_result.hitsOf(track).back()] != 0;
+        return (m_options.qualities & bit(track.quality)) && isInRegion(m_snapshot, track, m_options.region);
     });
 }
 

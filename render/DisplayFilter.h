@@ -5,6 +5,9 @@
 
 namespace tracklens {
 
+/// By its direction at the beam, or by its last hit if it has no fit.
+bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& region);
+
 /// Which of a snapshot's objects the options let through, as ascending indices. Snapshot and options must outlive it.
 class DisplayFilter {
 public:
@@ -29,6 +32,7 @@ private:
     std::vector<Index> chooseTracks(bool shown) const;
     bool passesPairAndRegion(const Cell& cell) const { return !m_hiddenPairs[cell.pair] && m_inRegion[cell.outer]; }
 
+    const Snapshot& m_snapshot;
     const Event& m_event;
     const Result& m_result;
     const CellGraph& m_graph;

@@ -108,14 +108,14 @@ void Analysis::addPanels() {
 
 void Analysis::addOverlays() {
     SceneState& scene = m_window.scene();
-    const auto differences = [this](Scene& to, const Snapshot& snapshot, const Palette& palette) {
+    const auto differences = [this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
         if (const Assessment* baseline = m_state.baseline(); baseline && snapshot.result->graph)
-            addDifferences(to, baseline->snapshot(), snapshot, m_state.selection(), palette);
+            addDifferences(to, baseline->snapshot(), snapshot, m_state.selection(), palette, scene.options().region);
     };
     scene.addColourMode(truthColourMode(m_state));
-    scene.addOverlay([this](Scene& to, const Snapshot& snapshot, const Palette& palette) {
+    scene.addOverlay([this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
         if (m_showLost->isChecked())
-            addLostParticles(to, m_state.of(snapshot), palette);
+            addLostParticles(to, m_state.of(snapshot), palette, scene.options().region);
     });
     scene.addOverlay(differences);
     scene.addHighlight([this, differences](Scene& to, const Snapshot& snapshot, const Palette& palette) {

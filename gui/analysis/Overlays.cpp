@@ -2,6 +2,7 @@
 
 #include "engine/analysis/Comparison.h"
 #include "gui/Text.h"
+#include "render/DisplayFilter.h"
 #include "render/Shapes.h"
 
 namespace tracklens {
@@ -21,7 +22,7 @@ ColourMode truthColourMode(AnalysisState& analysis) {
     return {"truth", "Truth", make, true};
 }
 
-void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette) {
+void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette, const Region& region) {
     if (!current.isScored())
         return;
     const Snapshot& snapshot = current.snapshot();
@@ -32,6 +33,8 @@ void addLostParticles(Scene& scene, const Assessment& current, const Palette& pa
         if (current.matching().trackOfParticle[particle] != noIndex)
             continue;
         ++count;
+        if (!region.contains(snapshot.event->truth.particles[particle].momentum))
+            continue;
         const ObjectRef object{ObjectKind::Particle, particle};
         addPath(paths, particlePath(snapshot, particle), palette.vermilion, object);
         for (const Index hit : current.truth()->hitsOf(particle))
@@ -43,16 +46,20 @@ void addLostParticles(Scene& scene, const Assessment& current, const Palette& pa
 }
 
 void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& current, const TruthSelection& selection,
-                    const Palette& palette) {
+                    const Palette& palette, const Region& region) {
     const TrackDifference tracks = compareTracks(*baseline.result, *current.result, selection.match.minQuality);
     const Rgba lostColour = palette.vermilion;
     const float width = tracks.gained.size() + tracks.lost.size() <= 100 ? 2.2F : 1.2F;
     Collection lost{"tracks lost", Shape::Lines, width};
     Collection gained{"tracks gained", Shape::Lines, width};
-    for (const Index track : tracks.lost)
-        addPath(lost, trackPath(baseline, track), lostColour);
-    for (const Index track : tracks.gained)
-        addPath(gained, trackPath(current, track), palette.green, {ObjectKind::Track, track});
+    for (const Index track : tracks.lost) {
+        if (isInRegion(baseline, baseline.result->tracks[track], region))
+            addPath(lost, trackPath(baseline, track), lostColour);
+    }
+    for (const Index track : tracks.gained) {
+        if (isInRegion(current, current.result->tracks[track], region))
+            addPath(gained, trackPath(current, track), palette.green, {ObjectKind::Track, track});
+    }
     scene.add(std::move(lost));
     scene.add(std::move(gained));
 

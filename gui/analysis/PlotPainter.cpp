@@ -191,10 +191,16 @@ private:
             right -= 18 + m_line;
         }
         m_painter.setPen(m_theme.text);
-        m_painter.drawText(top, Qt::AlignVCenter,
-                           m_metrics.elidedText(toQString(m_plot.title), Qt::ElideRight, right - top.left()));
-        m_painter.drawText(QRectF(m_area.left(), m_area.bottom() + m_line, m_area.width(), 1.5 * m_line),
-                           Qt::AlignCenter, toQString(m_plot.xLabel));
+        // In a narrow plot, these two use the margins too.
+        const QString title = toQString(m_plot.title);
+        const double left =
+            std::max(m_bounds.left() + 2, std::min(top.left(), right - m_metrics.horizontalAdvance(title) - 1));
+        m_painter.drawText(QRectF(left, top.top(), m_bounds.width(), top.height()), Qt::AlignVCenter,
+                           m_metrics.elidedText(title, Qt::ElideRight, right - left));
+        const QString label = toQString(m_plot.xLabel);
+        const QRectF& span = m_metrics.horizontalAdvance(label) < m_area.width() ? m_area : m_bounds;
+        m_painter.drawText(QRectF(span.left(), m_area.bottom() + m_line, span.width(), 1.5 * m_line), Qt::AlignCenter,
+                           m_metrics.elidedText(label, Qt::ElideMiddle, m_bounds.width()));
         m_painter.save();
         m_painter.translate(m_bounds.left() + 2, m_area.center().y());
         m_painter.rotate(-90);
@@ -233,7 +239,9 @@ std::vector<double> PlotAxis::ticks(double spacing) const {
     std::vector<double> values;
     if (const double decades = logarithmic ? std::log10(high / low) : 0; decades > 1) {
         const int stride = static_cast<int>(std::ceil(decades / most));
-        for (int power = static_cast<int>(std::floor(std::log10(low))); std::pow(10, power) <= high; power += stride) {
+        // A stride from below the axis could step over its only power of ten.
+        const double first = stride > 1 ? std::ceil(std::log10(low)) : std::floor(std::log10(low));
+        for (int power = static_cast<int>(first); std::pow(10, power) <= high; power += stride) {
             for (const double digit : {1, 2, 3, 5}) {
                 const double value = digit * std::pow(10, power);
                 const bool fits =

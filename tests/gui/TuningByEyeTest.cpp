@@ -125,6 +125,27 @@ private slots:
         QVERIFY(!window.view().frame().scene.find("tracks gained"));
     }
 
+    void theRegionNarrowsWhatWasLost() {
+        TruthWindow window(quietEvent(), withCuts({}));
+        window.trigger("Pin baseline");
+        window.trigger("Lost particles");
+        window.type("z0Cut value", "0");
+        const auto lines = [&](const char* name) {
+            window.rest();
+            return window.view().frame().scene.find(name)->count();
+        };
+        const std::array all{lines("tracks lost"), lines("lost particles")};
+        SceneOptions options = window.scene().options();
+        options.region = {true, -5, 5, 0, 3.2};
+        window.scene().setOptions(options);
+        QCOMPARE_LT(lines("tracks lost"), all[0]);
+        QCOMPARE_LT(lines("lost particles"), all[1]);
+    }
+
+    void aNarrowLogarithmicAxisHasATick() {
+        QCOMPARE((PlotAxis{0.0275, 0.6, true, 0, 75}.ticks(60)), std::vector{0.1});
+    }
+
     void aLostParticleCanBeClickedInAView() {
         TruthWindow window(quietEvent(), withCuts({"z0Cut=0"}));
         window.trigger("Lost particles");
