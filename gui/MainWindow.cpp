@@ -90,6 +90,12 @@ MainWindow::MainWindow(const CommonOptions& options)
     addPlayback(*this);
     m_tabs->addTab(new ScanPanel(*this), "Scan");
     m_tabs->addTab(new TunerPanel(*this), "Tuner");
+    // These need more height than a table.
+    connect(m_tabs, &QTabWidget::tabBarClicked, this, [this, splitter](int tab) {
+        if (QStringList{"Fits", "Scan", "Tuner"}.contains(m_tabs->tabText(tab)) &&
+            3 * m_tabs->height() < 2 * m_views->height())
+            splitter->setSizes({5500, 4500});
+    });
     auto* generator = new GeneratorPanel(m_state, m_files);
     QDockWidget* generatorDock = addDock("Generator", "makes the event", generator, Qt::LeftDockWidgetArea);
     menus.panels->addAction(generatorDock->toggleViewAction());
@@ -111,7 +117,10 @@ MainWindow::MainWindow(const CommonOptions& options)
     statusBar()->addPermanentWidget(m_announcement, 1);
     statusBar()->addPermanentWidget(new EngineStatus(m_state));
     m_announcementTimer.setSingleShot(true);
-    connect(&m_announcementTimer, &QTimer::timeout, m_announcement, &QLabel::clear);
+    connect(&m_announcementTimer, &QTimer::timeout, this, [this] {
+        m_announcement->clear();
+        m_announcement->setMinimumWidth(0);
+    });
 
     connect(&m_state, &AppState::eventChanged, this, &MainWindow::showTitle);
     connect(&m_state, &AppState::settingsChanged, this, &MainWindow::showTitle);
@@ -162,7 +171,10 @@ void MainWindow::addStatusWidget(QWidget* widget) {
 }
 
 void MainWindow::announce(const QString& text) {
-    m_announcement->setText(text + "    ");
+    // It takes its room from the figures, and at most half the bar.
+    const QString shown = fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2);
+    m_announcement->setText("    " + shown + "    ");
+    m_announcement->setMinimumWidth(m_announcement->sizeHint().width());
     m_announcementTimer.start(6000);
 }
 
@@ -208,7 +220,7 @@ QJsonObject MainWindow::saveLayout() const {
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
     QJsonObject layout{{"docks", text(saveState(layoutVersion))},
                        {"tab", m_tabs->currentWidget()->objectName()},
-                       {"tabsShown", !m_tabs->isHidden()},
+                       {"tabsShown", !m_tabs->isHidden() || m_tabs->property("isAside").toBool()},
                        {"analysis", m_analysis->save()}};
     for (const QSplitter* splitter : findChildren<QSplitter*>()) {
         if (!splitter->objectName().isEmpty())

@@ -68,7 +68,7 @@ const Palette& Palette::light() {
         .usedHit = Rgba::fromHex(0x27303d),
         .unusedHit = Rgba::fromHex(0xa3adbb),
         .otherHit = Rgba::fromHex(0xcdb9a0),
-        .leading = Rgba::fromHex(0xd55e00),
+        .leading = Rgba::fromHex(0xe09500),
         .selection = Rgba::fromHex(0x000000),
         .skyBlue = Rgba::fromHex(0x3a9fd9),
         .green = Rgba::fromHex(0x009e73),

@@ -75,8 +75,8 @@ void ComparePanel::refresh() {
                         "the plots show both, and the views show the tracks that are gained and lost."));
         return;
     }
-    m_text->setHtml("<table width='100%' cellspacing='0' cellpadding='4'><tr><td width='26%'>" + cutsHtml() +
-                    "</td><td width='41%'>" + figuresHtml() + "</td><td width='33%' style='padding-left:20px'>" +
+    m_text->setHtml("<table width='100%' cellspacing='0' cellpadding='4'><tr><td width='22%'>" + cutsHtml() +
+                    "</td><td width='48%'>" + figuresHtml() + "</td><td width='30%' style='padding-left:20px'>" +
                     objectsHtml() + "</td></tr></table>");
     m_text->verticalScrollBar()->setValue(scrolled);
 }
@@ -105,7 +105,8 @@ QString ComparePanel::figuresHtml() const {
     const std::vector<Figure> before = figuresOf(*now->baseline);
     const std::vector<Figure> after = figuresOf(now->current);
     const auto row = [](const QString& name, const QStringList& cells) {
-        return "<tr><td>" + name + "</td><td align='right'>" + cells.join("</td><td align='right'>") + "</td></tr>";
+        const QString nextCell = "</td><td align='right' style='padding-left:8px'>";
+        return "<tr><td>" + name + nextCell + cells.join(nextCell) + "</td></tr>";
     };
     QString html =
         "<table width='100%' cellspacing='0'>" +

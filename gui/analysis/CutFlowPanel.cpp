@@ -38,7 +38,9 @@ CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
       m_causes(makeList("cut flow causes", {"Stage and cause", "Lost", "Of all", "Change"}, {27, 7, 8, 7})),
       m_particles(makeList("cut flow particles", {"Event", "pT", "η", "Why"}, {6, 7, 7})) {
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_causes->setFixedWidth(53 * fontMetrics().horizontalAdvance(u'0'));
+    m_summary->setWordWrap(true);
+    m_causes->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    m_causes->setMaximumWidth(53 * fontMetrics().horizontalAdvance(u'0'));
     for (const int column : {Lost, OfAll, SinceBaseline})
         m_causes->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     auto* line = new QHBoxLayout;
@@ -48,8 +50,8 @@ CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
     line->addWidget(m_summary, 1);
     auto* lists = new QHBoxLayout;
     lists->setSpacing(4);
-    lists->addWidget(m_causes);
-    lists->addWidget(m_particles, 1);
+    lists->addWidget(m_causes, 3);
+    lists->addWidget(m_particles, 2);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);

@@ -6,7 +6,7 @@
 namespace tracklens {
 namespace {
 
-QString figures(const Score& score, const Score* baseline) {
+QString figures(const Score& score, const Score* baseline, bool withDuplicates = true) {
     const auto figure = [&](const char* name, Share (Score::*of)() const, int better) {
         QString html = rich::muted(name) + " " + rich::percent((score.*of)());
         if (baseline)
@@ -14,7 +14,7 @@ QString figures(const Score& score, const Score* baseline) {
         return html;
     };
     return figure("efficiency", &Score::efficiency, 1) + " &nbsp; " + figure("fakes", &Score::fakeRate, -1) +
-           " &nbsp; " + figure("duplicates", &Score::duplicateRate, -1);
+           (withDuplicates ? " &nbsp; " + figure("duplicates", &Score::duplicateRate, -1) : "");
 }
 
 QString counts(const Score& score, const TruthSelection& selection) {
@@ -87,7 +87,9 @@ void FiguresBar::showSample() {
     const Score& score = tally->current.score;
     const bool coversAll = score.events == m_analysis.state().sources().size();
     const QString scope = (coversAll ? "All " : countText(score.events) + " of ") + total + " events";
-    const QString html = figures(score, tally->baseline && m_sample.isCurrent() ? &tally->baseline->score : nullptr);
+    // With the changes too, a laptop's status bar has no room for the duplicates.
+    const QString html =
+        figures(score, tally->baseline && m_sample.isCurrent() ? &tally->baseline->score : nullptr, !tally->baseline);
     m_all->setText(gap + (m_sample.isCurrent() ? scope + ": " + html : rich::muted("Updating all events… " + html)));
     const QString skipped =
         QString("\n%1 events are left out, the first because %2").arg(tally->skipped).arg(tally->firstProblem);

@@ -19,7 +19,8 @@ PlotsPanel::PlotsPanel(AnalysisState& analysis, SampleState& sample, HistogramSt
       m_logX(new QCheckBox("log x")), m_logY(new QCheckBox("log y")), m_export(new QPushButton("Export…")) {
     m_list->setObjectName("plot list");
     m_list->setFrameShape(QFrame::NoFrame);
-    m_list->setFixedWidth(30 * fontMetrics().horizontalAdvance(u'0'));
+    m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+    m_list->setMaximumWidth(30 * fontMetrics().horizontalAdvance(u'0'));
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     for (const std::string& title : validationPlotTitles())
         m_list->addItem(toQString(title));
@@ -49,8 +50,8 @@ PlotsPanel::PlotsPanel(AnalysisState& analysis, SampleState& sample, HistogramSt
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    layout->addWidget(m_list);
-    layout->addWidget(m_plot, 1);
+    layout->addWidget(m_list, 2);
+    layout->addWidget(m_plot, 3);
     layout->addLayout(options);
 
     histograms.attach(*m_plot, [this] { return chosenCut(); });

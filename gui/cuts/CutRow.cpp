@@ -72,6 +72,7 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
         line->addWidget(m_checkBox, 1);
     } else {
         line->addWidget(m_name = makeLabel(key), 1);
+        m_name->setMinimumWidth(1); // a long key must not widen the whole list
         addField();
         if (spec.shape == ParameterShape::Scalar) {
             line->addWidget(m_field);

@@ -39,7 +39,10 @@ void showHelpSheet(MainWindow& window) {
     columns[1] = helpHeading("In the views") + helpRow("Select; add to the selection", "Click; Ctrl+click") +
                  helpRow("Turn (3D) or move", "Drag, arrow keys") + helpRow("Move in 3D", "Right drag, Shift+drag") +
                  helpRow("Zoom", "Wheel, + and −") + helpRow("This view alone, and back", "Double click") +
-                 helpHeading("In the tables") + helpRow("Copy the selected rows", "Ctrl+C");
+                 helpHeading("In the tables") + helpRow("Copy the selected rows", "Ctrl+C") +
+                 helpHeading("In playback and lessons") + helpRow("Play or pause", "Space") +
+                 helpRow("Step of the playback", "PgUp, PgDown; , and .") +
+                 helpRow("Step of the lesson", "Ctrl+PgUp, Ctrl+PgDown");
     for (const QAction* menu : window.menuBar()->actions()) {
         if (const QString rows = shortcutRows(*menu->menu()); !rows.isEmpty())
             columns[menu->iconText() == "View" ? 1 : 0] += helpHeading(menu->iconText()) + rows;

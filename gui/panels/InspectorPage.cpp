@@ -71,9 +71,9 @@ void InspectorPage::checks(const std::vector<CutCheck>& all) {
     std::vector<QStringList> rows;
     for (const CutCheck& check : all) {
         const QString relation = check.isUpperLimit ? (check.passed ? "≤" : "&gt;") : (check.passed ? "≥" : "&lt;");
-        const QString comparison =
-            QString("%1&nbsp;%2&nbsp;%3")
-                .arg(QString::number(check.value, 'g', 3), relation, QString::number(check.limit, 'g', 3));
+        const QString comparison = QString("%1&nbsp;%2&nbsp;%3")
+                                       .arg(QString::number(check.value, 'g', std::abs(check.value) < 999 ? 3 : 6),
+                                            relation, QString::number(check.limit, 'g', 6));
         rows.push_back({QString("<a href='cut:%1' title='%2'>%1</a>")
                             .arg(toQString(check.key), toQString(check.what).toHtmlEscaped().replace("'", "&#39;")),
                         check.passed ? comparison + rich::tinted("&nbsp;✓", Theme::current().good)

@@ -195,18 +195,19 @@ void addPlayback(MainWindow& window) {
     playback->setCheckable(true);
     window.toolBar().addAction(playback);
     // The tables make room for the bar, and come back with the event.
-    auto hidTables = std::make_shared<bool>(false);
-    QObject::connect(playback, &QAction::triggered, &player, [&window, &player, hidTables](bool wanted) {
+    QObject::connect(playback, &QAction::triggered, &player, [&window, &player](bool wanted) {
         if (!wanted)
             return player.close();
-        *hidTables = !window.tabs().isHidden();
+        window.tabs().setProperty("isAside", !window.tabs().isHidden());
         window.tabs().hide();
         player.open();
     });
-    QObject::connect(&player, &Player::changed, playback, [&window, &player, playback, hidTables] {
+    QObject::connect(&player, &Player::changed, playback, [&window, &player, playback] {
         playback->setChecked(player.isOpen());
-        if (!player.isOpen() && std::exchange(*hidTables, false))
+        if (!player.isOpen() && window.tabs().property("isAside").toBool()) {
+            window.tabs().setProperty("isAside", false);
             window.tabs().show();
+        }
     });
 
     QAction* inside = menu->addAction("Inside the &fits", QKeySequence("F7"), fits, [&window, fits] {

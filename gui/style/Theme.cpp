@@ -22,6 +22,7 @@ QStatusBar { border-top: 1px solid @border; }
 QStatusBar::item { border: none; }
 QMainWindow::separator, QSplitter::handle { background: @border; width: 1px; height: 1px; }
 QToolButton { border: 1px solid transparent; border-radius: 4px; padding: 3px; background: transparent; }
+QToolButton#qt_toolbar_ext_button { padding: 0; background: @selected; }
 QToolButton:hover { background: @raised; }
 QToolButton:focus { border-color: @accent; }
 QToolButton:checked { background: @selected; }

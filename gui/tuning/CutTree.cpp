@@ -60,9 +60,9 @@ CutTree::CutTree() {
     setUniformRowHeights(true);
     setIndentation(12);
     setEditTriggers(NoEditTriggers);
-    header()->setStretchLastSection(false);
-    header()->setSectionResizeMode(Name, QHeaderView::Stretch);
+    setHorizontalScrollMode(ScrollPerPixel);
     const int digit = fontMetrics().horizontalAdvance(u'0');
+    setColumnWidth(Name, 31 * digit);
     setColumnWidth(From, 8 * digit);
     setColumnWidth(To, 8 * digit);
     setColumnWidth(Log, 5 * digit);

@@ -24,6 +24,7 @@ TrialPanel::TrialPanel(const QString& name, MainWindow& window)
     m_progress->setTextVisible(false);
     m_progress->setFixedHeight(5);
     m_status->setObjectName(name + " status");
+    m_status->setWordWrap(true);
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(&state(), &AppState::eventChanged, this, &TrialPanel::follow);
     connect(&state(), &AppState::settingsChanged, this, &TrialPanel::follow);

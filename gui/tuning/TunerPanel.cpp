@@ -59,6 +59,7 @@ TunerPanel::TunerPanel(MainWindow& window)
         return trialText(trialAt(index)) + valuesText(m_search->plan.cuts, trialAt(index).values);
     };
     m_figures->setObjectName("tuner figures");
+    m_figures->setWordWrap(true);
     m_figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* chosen = new QHBoxLayout;
     chosen->addWidget(m_figures, 1);
@@ -82,9 +83,11 @@ TunerPanel::TunerPanel(MainWindow& window)
     splitter->setChildrenCollapsible(false);
     splitter->setHandleWidth(1);
     splitter->addWidget(choices);
-    splitter->addWidget(makeScrollArea(makeForm()));
+    QScrollArea* form = makeScrollArea(makeForm());
+    form->setFixedWidth(23 * fontMetrics().horizontalAdvance(u'0'));
+    splitter->addWidget(form);
     splitter->addWidget(results);
-    splitter->setSizes({3600, 1900, 4500});
+    splitter->setSizes({4500, 1, 5500});
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(splitter);

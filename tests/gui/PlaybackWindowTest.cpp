@@ -147,6 +147,13 @@ private slots:
         QCOMPARE(window.files().currentSession().shownViews, bit(ViewKind::RPhi));
     }
 
+    void aSessionKeepsTheTablesThatPlaybackHides() {
+        TestWindow window;
+        window.trigger("Playback");
+        QVERIFY(window.tabs().isHidden());
+        QVERIFY(window.files().currentSession().layout["tabsShown"].toBool());
+    }
+
     void playsToTheEndAndPauses() {
         TestWindow window;
         Player& player = playerOf(window);
