@@ -50,6 +50,8 @@ requirements:
     - libzip
   run:
     - vtk 9.7.*
+    - libglx
+    - libopengl
   ignore_run_exports:
     by_name: # the CUDA runtime is linked in, and the GPU is optional
       - cuda-version
