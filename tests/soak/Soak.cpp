@@ -33,6 +33,7 @@ constexpr int leastRounds = 8; // so that each of the two least values in growth
 constexpr double allowedMiB = 32;
 constexpr double allowedObjects = 200;
 constexpr std::chrono::seconds patience(180);
+constexpr QRect laptop(0, 0, 1366, 768);
 
 struct Plan {
     int seconds = 0;
@@ -82,9 +83,8 @@ public:
         start(window);
         // Each view makes its OpenGL context when it is first shown, which must not count as growth.
         window.views().setShownViews((1U << allViews.size()) - 1);
-        const fs::path home = m_folder / "home.tracklens";
         waitFor("the first picture", [&] { return window.isSettled(); });
-        saveSession(home, window.files().currentSession());
+        const Session home = window.files().currentSession();
 
         for (QAction* action : window.findChildren<QAction*>()) {
             if (action->isCheckable() && !action->isChecked())
@@ -108,7 +108,7 @@ public:
 
 private:
     static void start(MainWindow& window) {
-        window.setGeometry(0, 0, 1366, 768);
+        window.setGeometry(laptop);
         window.resetLayout();
         window.show();
         window.state().open({{sampleFolder()}});
@@ -153,7 +153,7 @@ private:
     }
 
     /// The same session each time, so that the rounds' memory can be compared.
-    void comeToRest(MainWindow& window, const fs::path& home) {
+    void comeToRest(MainWindow& window, const Session& home) {
         AppState& state = window.state();
         window.show();
         window.files().setInteractive(false);
@@ -161,14 +161,20 @@ private:
             if (mode && mode->isChecked())
                 mode->trigger();
         }
+        window.setGeometry(laptop);
         const auto before = state.reader();
-        window.files().open({home});
+        const fs::path file = m_folder / "home.tracklens";
+        saveSession(file, home); // anew, since the user may have saved over it
+        window.files().open({file});
         waitFor("the session", [&] { return state.reader() != before && !state.isBusy(); });
         m_user.stopEverything(window);
         // Another back end gets a new pipeline: the old one holds on to the arrays of its largest run.
         state.setBackend(state.options().engine.backend == BackendChoice::Cpu ? BackendChoice::Auto
                                                                               : BackendChoice::Cpu);
         waitFor("rest", [&] { return window.isSettled() && window.analysis().isSettled(); });
+        // A smooth picture has several times the buffers of a rough one, and would otherwise come or not by chance.
+        for (const ViewKind view : allViews)
+            window.views().view(view).finishNow();
         window.files().setInteractive(true);
     }
 
