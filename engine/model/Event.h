@@ -3,6 +3,7 @@
 #include "engine/model/Detector.h"
 #include "engine/model/Hit.h"
 #include "engine/model/Module.h"
+#include "engine/model/Provenance.h"
 #include "engine/model/Truth.h"
 
 #include <memory>
@@ -23,6 +24,7 @@ struct Event {
     std::vector<std::string> notes; ///< what the reader assumed, for the user
     /// The event as it was read, if some of this one's hits are masked; see Mask.h.
     std::shared_ptr<const Event> unmasked = {};
+    Provenance provenance = {};
 
     bool hasTruth() const { return !truth.particleOfHit.empty(); }
 };

@@ -15,9 +15,10 @@ struct Particle {
     int pdgCode = 0; ///< 0 if unknown
     /// False for a particle that only the hits' truth names, so that nothing but its id is known.
     bool hasKinematics = true;
+    Index collisionNumber = noIndex; ///< noIndex if the top 12 bits of the id hold it
 
-    /// The collision that made it; 1 is the hard one.
-    Index collision() const { return static_cast<Index>(id >> 52); }
+    /// The collision that made it; 1 is the hard one, and 0 says that it is not known.
+    Index collision() const { return collisionNumber == noIndex ? static_cast<Index>(id >> 52) : collisionNumber; }
 };
 
 struct Truth {

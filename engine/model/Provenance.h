@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/model/Field.h"
+
+#include <optional>
+#include <string_view>
+
+namespace tracklens {
+
+/// Where the value of a condition comes from. An earlier one wins over a later.
+enum class Source : std::uint8_t { Given, File, Measured, Assumed };
+
+constexpr std::string_view sourceName(Source source) {
+    constexpr std::string_view names[] = {"given", "file", "measured", "assumed"};
+    return names[static_cast<std::size_t>(source)];
+}
+
+/// What a conditions.toml says.
+struct StatedConditions {
+    std::optional<Field> field = {};
+    std::optional<Vector3> beamSpot = {}; ///< cm
+    std::optional<double> cmPerUnit = {};
+
+    bool operator==(const StatedConditions&) const = default;
+};
+
+/// What an event's files say about it, and how they were read.
+struct Provenance {
+    StatedConditions stated = {};
+    bool detectorIsDerived = false;
+    Source unitSource = Source::Assumed; ///< of the hits' positions
+    double cmPerUnit = 0.1;
+    double cmPerErrorUnit = 0; ///< 0 if the hits file has no errors
+    double cmPerVertexUnit = 0.1;
+    double gevPerUnit = 1;
+};
+
+} // namespace tracklens
