@@ -149,6 +149,14 @@ struct alignas(16) HitEntry {
     float cotTheta;
 };
 
+/// A candidate for a vertex, in the peak search.
+struct alignas(16) VertexPeak {
+    float z;
+    float keptZ;  ///< before the peak that is on trial was added
+    Index seed;   ///< the position of the track that it started from
+    Index vertex; ///< the peak of its cluster that it has joined, or itself
+};
+
 struct TrackArrays : ArrayGroup {
     Index stride = 0; ///< the most hits that a track of this detector can have
     TrackState* state;
@@ -172,6 +180,7 @@ struct TrackArrays : ArrayGroup {
     float* worth;
     float* cost;
     Index* peak;
+    VertexPeak* peaks; ///< each cluster takes a run of them
     float* density;
     Index* parent;
     Index* root;
@@ -191,7 +200,7 @@ struct TrackArrays : ArrayGroup {
     template <class Visit>
     void forEachArray(const Visit& visit) {
         visit(1, state, fit, longerTrack, rival, rank, challenger, missesVertices, output, outputSeeds);
-        visit(1, z, variance, weight, pt2, worth, cost, peak);
+        visit(1, z, variance, weight, pt2, worth, cost, peak, peaks);
         visit(1, density, parent, root, reachBelow, reachAbove, label, positionOf, vertices);
         visit(2, labelled, rankOfLabel);
         visit(stride, hits, cells, entrySlots, unsorted, entries, outputHits, outputCells);
@@ -225,7 +234,8 @@ struct Summary {
     struct {
         Tally tracks;
         Tally found;
-        Counts missed; ///< highPurity triplets that point at no vertex
+        Index peakSlots; ///< of TrackArrays::peaks that clusters have taken
+        Counts missed;   ///< highPurity triplets that point at no vertex
     } vertices;
     Tally output;
 };
