@@ -118,15 +118,24 @@ __global__ void __launch_bounds__(blockSize)
     }
 }
 
-/// Words of zeroed scratch that an expansion with this many blocks needs.
+/// Words of zeroed scratch that an expansion with this many blocks needs: the next ticket, the counts, the totals.
 inline Index expansionScratch(Index blocks) {
-    return 2 * blocks;
+    return 1 + 2 * blocks;
+}
+
+/// Numbers the blocks in the order in which they start, which need not be that of blockIdx.
+__device__ inline Index takeTicket(std::uint64_t& next) {
+    __shared__ Index ticket;
+    if (threadIdx.x == 0)
+        ticket = static_cast<Index>(fetchAdd(next, 1));
+    __syncthreads();
+    return ticket;
 }
 
 /// The sum of the counts of all earlier blocks, valid in thread 0, without a second kernel. Each block posts its
 /// count, and the last of each run of blocks posts the total so far; a block adds the latest such total to the
-/// counts posted since. Blocks start in order, so those that it waits for are already running.
-__device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile std::uint64_t* scratch) {
+/// counts posted since. `block` is a ticket, so those that it waits for are already running.
+__device__ inline std::uint64_t sumOfEarlierBlocks(Index block, std::uint64_t count, volatile std::uint64_t* scratch) {
     constexpr std::uint64_t posted = std::uint64_t{1} << 63;
     constexpr Index run = 4 * blockSize;
     volatile std::uint64_t* counts = scratch;
@@ -138,17 +147,17 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(std::uint64_t count, volatile
         return value - posted;
     };
     if (threadIdx.x == 0)
-        counts[blockIdx.x] = count | posted;
-    const Index runStart = blockIdx.x / run * run;
+        counts[block] = count | posted;
+    const Index runStart = block / run * run;
     std::uint64_t sum = threadIdx.x == blockSize - 1 && runStart > 0 ? await(totals[runStart - 1]) : 0;
-    for (Index block = runStart + threadIdx.x; block < blockIdx.x; block += blockSize)
-        sum += await(counts[block]);
+    for (Index earlier = runStart + threadIdx.x; earlier < block; earlier += blockSize)
+        sum += await(counts[earlier]);
 
     using Reduce = cub::BlockReduce<std::uint64_t, blockSize>;
     __shared__ Reduce::TempStorage storage;
     sum = Reduce(storage).Sum(sum);
-    if (threadIdx.x == 0 && blockIdx.x == runStart + run - 1)
-        totals[blockIdx.x] = (sum + count) | posted;
+    if (threadIdx.x == 0 && block == runStart + run - 1)
+        totals[block] = (sum + count) | posted;
     return sum;
 }
 
@@ -164,7 +173,8 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
     const Index lastBlock = itemCount > 0 ? (itemCount - 1) / itemsPerBlock : 0;
     if (blockIdx.x > lastBlock)
         return;
-    const Index item = blockIdx.x * itemsPerBlock + threadIdx.x / width;
+    const Index block = takeTicket(scratch[0]);
+    const Index item = block * itemsPerBlock + threadIdx.x / width;
     const bool active = item < itemCount && !gaveUp;
     decltype(step.count(item, meter)) state;
     state.count = 0;
@@ -178,7 +188,7 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
     std::uint64_t blockCount = 0;
     // Only the last member of a team gives its count, so that all get the same offset.
     Scan(storage).ExclusiveSum(threadIdx.x % width == width - 1 ? state.count : 0, offset, blockCount);
-    const std::uint64_t earlier = sumOfEarlierBlocks(blockCount, scratch);
+    const std::uint64_t earlier = sumOfEarlierBlocks(block, blockCount, scratch + 1);
     if (threadIdx.x == 0) {
         blockOffset = earlier;
         if (earlier + blockCount > output.limit)
@@ -192,7 +202,7 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
             output.offsets[item] = static_cast<Index>(offset);
         step.fill(item, state, static_cast<Index>(offset));
     }
-    if (threadIdx.x == 0 && blockIdx.x == lastBlock)
+    if (threadIdx.x == 0 && block == lastBlock)
         output.finish(itemCount, blockOffset + blockCount);
 }
 
