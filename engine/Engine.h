@@ -3,6 +3,8 @@
 // The engine's documented interface, for other programs: see docs/engine-api.md.
 
 #include "engine/analysis/PreparedTruth.h"
+#include "engine/backend/MemoryBudget.h"
+#include "engine/backend/Process.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventReader.h"

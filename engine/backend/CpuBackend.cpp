@@ -1,31 +1,17 @@
 #include "engine/backend/CpuBackend.h"
 
+#include "engine/backend/FreeMemory.h"
 #include "engine/model/Error.h"
 
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <cstring>
-#include <fstream>
-#include <limits>
 #include <memory>
 #include <thread>
 
-#include <unistd.h>
-
 namespace tracklens {
 
-struct CpuBackend::Arena : tbb::task_arena {
-    using task_arena::task_arena;
-};
-
-CpuBackend::CpuBackend(int threads) : m_threads(tbb::info::default_concurrency()) {
-    if (threads > 0)
-        m_threads = std::min(threads, m_threads);
-    m_shares = std::vector<Share>(m_threads);
-    if (m_threads > 1)
-        m_arena = std::make_unique<Arena>(m_threads);
+CpuBackend::CpuBackend(int threads, std::pmr::memory_resource* scratch)
+    : m_threads(ThreadPool::usableThreads(threads)), m_shares(m_threads), m_spaces(m_threads, ScratchSpace(scratch)),
+      m_states(scratch) {
 #ifdef __x86_64__
     m_hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #endif
@@ -48,26 +34,16 @@ void CpuBackend::write(void* target, const void* host, std::size_t bytes) {
 }
 
 std::size_t CpuBackend::freeBytes() const {
-    std::size_t bytes = sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    // MemAvailable also counts the file cache that the kernel would give up.
-    std::ifstream table("/proc/meminfo");
-    std::string name;
-    for (std::size_t kilobytes = 0; table >> name >> kilobytes;) {
-        if (name == "MemAvailable:")
-            bytes = kilobytes * 1024;
-        table.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    }
-    std::size_t containerLimit = 0;
-    if (std::ifstream("/sys/fs/cgroup/memory.max") >> containerLimit)
-        bytes = std::min(bytes, containerLimit);
-    return bytes;
+    return freeHostMemory().bytes;
 }
 
 std::vector<double> CpuBackend::run(const std::stop_token& stop, const std::function<void()>& steps) {
     m_stop = stop;
     m_marks.clear();
-    if (m_arena)
-        m_arena->execute(steps);
+    if (m_threads > 1 && !m_pool)
+        m_pool.emplace(m_threads);
+    if (m_pool)
+        m_pool->execute(steps);
     else
         steps();
     std::vector<double> times;
@@ -88,17 +64,16 @@ Index CpuBackend::chunkSizeFor(Index itemCount, Index maxSize) const {
 void CpuBackend::runChunks(Index itemCount, Chunking chunking, const Chunk& chunk) {
     const Index size = chunkSizeFor(itemCount, chunking.maxSize);
     const std::uint64_t chunkCount = (std::uint64_t{itemCount} + size - 1) / size;
-    const bool parallel = m_arena && chunkCount > 4;
+    const bool parallel = m_pool && chunkCount > 4;
     const std::size_t shareCount = parallel && !chunking.inOrder ? m_threads : 1;
     for (std::size_t k = 0; k < shareCount; ++k) {
         m_shares[k].next.store(chunkCount * k / shareCount, std::memory_order_relaxed);
         m_shares[k].end = chunkCount * (k + 1) / shareCount;
     }
-    const auto work = [&](int thread) {
-        worksAlone = !parallel;
+    const auto takeChunks = [&](int thread) {
         for (std::size_t k = 0; k < shareCount; ++k) {
             Share& share = m_shares[(thread + k) % shareCount];
-            while (!m_stop.stop_requested()) {
+            while (!m_stop.stop_requested() && !m_failed.load(std::memory_order_relaxed)) {
                 const std::uint64_t number = share.next.fetch_add(1, std::memory_order_relaxed);
                 if (number >= share.end)
                     break;
@@ -106,18 +81,37 @@ void CpuBackend::runChunks(Index itemCount, Chunking chunking, const Chunk& chun
             }
         }
     };
+    std::exception_ptr failure;
+    m_failed.store(false, std::memory_order_relaxed);
+    const auto work = [&](int thread) {
+        worksAlone = !parallel;
+        ScratchSpace::current = &m_spaces[thread];
+        try {
+            takeChunks(thread);
+        } catch (...) {
+            if (!m_failed.exchange(true))
+                failure = std::current_exception();
+        }
+        ScratchSpace::current = nullptr;
+    };
     if (parallel)
-        tbb::parallel_for(0, m_threads, work, tbb::static_partitioner());
+        ThreadPool::forEach(m_threads, std::cref(work));
     else
         work(0);
+    if (failure)
+        std::rethrow_exception(failure);
     if (m_stop.stop_requested())
         throw Cancelled();
 }
 
-std::uint64_t CpuBackend::Relay::pass(Index first, Index end, std::uint64_t count) {
-    for (int tries = 0; reached.load(std::memory_order_acquire) != first; ++tries) {
-        if (tries > 20000)
-            std::this_thread::yield();
+std::uint64_t CpuBackend::ChainedScan::pass(Index first, Index end, std::uint64_t count,
+                                            const std::atomic<bool>& failed) {
+    for (std::uint64_t tries = 0; reached.load(std::memory_order_acquire) != first; ++tries) {
+        if (tries < 20000)
+            continue;
+        if (failed)
+            throw Cancelled();
+        std::this_thread::yield();
     }
     const std::uint64_t before = total;
     total += count;

@@ -3,6 +3,7 @@
 #include "engine/backend/Memory.h"
 #include "engine/backend/Scratch.h"
 #include "engine/backend/Steps.h"
+#include "engine/backend/ThreadPool.h"
 
 #include <algorithm>
 #include <array>
@@ -10,6 +11,7 @@
 #include <chrono>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -26,8 +28,8 @@ concept ChunkStep = requires { Step::chunkSize; };
 /// Runs steps (see Steps.h) in chunks of items, on oneTBB's threads, with AVX2 where the processor has it.
 class CpuBackend : public Memory {
 public:
-    /// 0 threads means all.
-    explicit CpuBackend(int threads);
+    /// 0 threads means all. The working arrays of the back end and of its steps come from `scratch`.
+    explicit CpuBackend(int threads, std::pmr::memory_resource* scratch = std::pmr::get_default_resource());
     ~CpuBackend() override;
 
     Block allocate(std::size_t bytes) override;
@@ -70,7 +72,8 @@ public:
         static_assert(alignof(State) <= alignof(std::max_align_t));
         const Index itemCount = extent.size();
         const Index size = chunkSizeFor(itemCount, largestChunk);
-        auto* const states = reinterpret_cast<State*>(m_states.withRoomFor(itemCount * sizeof(State)));
+        auto* const states =
+            reinterpret_cast<State*>(m_states.withRoomFor(itemCount * sizeof(State) / sizeof(std::max_align_t) + 1));
         std::vector<std::uint64_t> offsets(itemCount / size + 1);
         std::atomic<std::uint64_t> total = 0;
         inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
@@ -110,14 +113,14 @@ public:
     template <ChunkStep Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
         const Meter meter{output.tally, output.limit};
-        Relay relay;
+        ChainedScan scan;
         inChunks(extent.size(), {Step::chunkSize, true}, [&](Index first, Index end) {
             const std::uint64_t count = meter.exceeded() ? 0 : step.count(first, end, meter);
-            const std::uint64_t offset = relay.pass(first, end, count);
+            const std::uint64_t offset = scan.pass(first, end, count, m_failed);
             if (fits(output, offset + count))
                 step.fill(first, end, static_cast<Index>(offset));
         });
-        output.finish(extent.size(), relay.total);
+        output.finish(extent.size(), scan.total);
     }
 
     template <class Step>
@@ -139,12 +142,13 @@ private:
     static constexpr Index largestChunk = 2048;
 
     /// Hands the running total from each chunk to the next.
-    struct Relay {
+    struct ChainedScan {
         std::atomic<Index> reached = 0;
         std::uint64_t total = 0;
 
-        /// Waits for the items before `first`, and returns their total.
-        std::uint64_t pass(Index first, Index end, std::uint64_t count);
+        /// Waits for the items before `first`, and returns their total. Once a chunk has `failed`, they may never
+        /// come, and it throws Cancelled.
+        std::uint64_t pass(Index first, Index end, std::uint64_t count, const std::atomic<bool>& failed);
     };
 
     template <class Work>
@@ -198,8 +202,8 @@ private:
 
     Index chunkSizeFor(Index itemCount, Index maxSize) const;
 
-    /// A chunk that was started is finished. Unless they must be in order, each thread begins with a share of its own,
-    /// so that from step to step it finds its items in its cache.
+    /// The first exception of a chunk stops the others, and is thrown here. Unless they must be in order, each thread
+    /// begins with a share of its own, so that from step to step it finds its items in its cache.
     void runChunks(Index itemCount, Chunking chunking, const Chunk& chunk);
 
     static Index rankOf(const SortItem& item, const SortItem* items, Index first, Index end) {
@@ -214,11 +218,12 @@ private:
 
     static void sortItems(SortItem* first, SortItem* end);
 
-    struct Arena;
-    std::unique_ptr<Arena> m_arena;
     int m_threads;
+    std::optional<ThreadPool> m_pool; ///< from the first run on, with more than one thread
     std::vector<Share> m_shares;
-    Scratch<std::byte> m_states; ///< of an expansion, from count() to fill()
+    std::vector<ScratchSpace> m_spaces;
+    std::atomic<bool> m_failed = false;
+    Scratch<std::max_align_t> m_states; ///< of an expansion, from count() to fill()
     bool m_hasAvx2 = false;
     std::stop_token m_stop;
     std::vector<std::chrono::steady_clock::time_point> m_marks;

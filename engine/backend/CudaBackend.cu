@@ -1,7 +1,9 @@
 #include "engine/backend/CudaBackend.cuh"
 
+#include "engine/backend/DriverNote.h"
+
 #include <atomic>
-#include <cstdlib>
+#include <fstream>
 
 namespace tracklens {
 namespace {
@@ -12,13 +14,23 @@ constexpr Index largestDownload = 2 << 20;
 
 std::atomic<int> liveBackends = 0;
 
+[[noreturn]] void refuseDriver(int needed) {
+    int found = 0;
+    cudaDriverGetVersion(&found);
+    std::string release;
+    std::ifstream("/sys/module/nvidia/version") >> release;
+    throw DeviceFailure(driverNote(found, release, needed));
+}
+
 void check(cudaError_t status) {
     if (status == cudaSuccess)
         return;
     cudaGetLastError();
+    // Any driver of the runtime's major version runs machine code. PTX needs one as new as the compiler.
     if (status == cudaErrorInsufficientDriver)
-        throw DeviceFailure("there is no NVIDIA driver, or it is too old for CUDA " +
-                            std::to_string(CUDART_VERSION / 1000));
+        refuseDriver(CUDART_VERSION / 1000 * 1000);
+    if (status == cudaErrorUnsupportedPtxVersion || status == cudaErrorCallRequiresNewerDriver)
+        refuseDriver(CUDART_VERSION);
     throw DeviceFailure(std::string("CUDA: ") + cudaGetErrorString(status));
 }
 
@@ -29,8 +41,6 @@ std::size_t wholeWords(std::size_t bytes) {
 } // namespace
 
 CudaBackend::CudaBackend() {
-    // By default the streams of all pipelines would share eight hardware queues.
-    [[maybe_unused]] static const int queuesSet = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, 0));
     m_deviceName = properties.name;

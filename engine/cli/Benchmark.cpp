@@ -1,5 +1,7 @@
 #include "engine/cli/Benchmark.h"
 
+#include "engine/backend/MemoryBudget.h"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -90,6 +92,7 @@ double measureThroughput(const std::vector<BenchmarkCase>& cases, BenchmarkOptio
 } // namespace
 
 BenchmarkReport runBenchmark(const std::vector<BenchmarkCase>& cases, const BenchmarkOptions& options) {
+    setProcessMemoryBudget(options.engine.memoryBudget);
     BenchmarkReport report;
     {
         Pipeline pipeline(options.engine);

@@ -1,10 +1,11 @@
 #include "engine/cli/EventLoop.h"
 
+#include "engine/backend/MemoryBudget.h"
+#include "engine/backend/ThreadPool.h"
 #include "engine/cli/Progress.h"
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <thread>
 
 namespace tracklens {
@@ -19,29 +20,17 @@ class EventLoop {
 public:
     EventLoop(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
               const std::function<void(const ProcessedEvent&)>& consume)
-        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_alone{Pipeline(options.engine)},
-          m_reader(readingFor(options.reading, m_alone.pipeline)), m_progress(sources.size(), "events") {}
+        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_probe(options.engine),
+          m_reader(readingFor(options.reading, m_probe)), m_progress(sources.size(), "events") {}
 
     LoopReport run() {
         const std::size_t threads =
             m_options.engine.threads > 0 ? m_options.engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
         const std::size_t workers = std::clamp<std::size_t>(m_sources.size(), 1, threads);
         EngineOptions share = m_options.engine;
-        if (workers > 1) {
+        if (workers > 1)
             share.threads = static_cast<int>(threads / workers);
-            share.memoryBudget = m_alone.pipeline.memoryBudget() / workers;
-        }
-        std::vector<std::future<void>> running;
-        running.reserve(workers);
-        for (std::size_t i = 0; i < workers; ++i)
-            running.push_back(std::async(std::launch::async, [&] { work(share, workers > 1); }));
-        for (std::future<void>& worker : running)
-            worker.wait();
-        for (std::future<void>& worker : running)
-            worker.get();
-        // With the whole budget, so that the number of workers does not decide which events can be done.
-        for (const std::size_t index : m_postponed)
-            process(index, m_alone, false);
+        runOnThreads(workers, [&] { work(share); });
         m_report.seconds = m_progress.seconds();
         return m_report;
     }
@@ -53,18 +42,18 @@ private:
         Settings settings = {};
     };
 
-    void work(const EngineOptions& engine, bool mayPostpone) {
+    void work(const EngineOptions& engine) {
         try {
             Worker worker{Pipeline(engine)};
             for (std::size_t index = m_next++; index < m_sources.size(); index = m_next++)
-                process(index, worker, mayPostpone);
+                process(index, worker);
         } catch (...) {
             m_next = m_sources.size();
             throw;
         }
     }
 
-    void process(std::size_t index, Worker& worker, bool mayPostpone) {
+    void process(std::size_t index, Worker& worker) {
         std::string context; // of an error that names no file
         bool optionsAtFault = false;
         try {
@@ -90,10 +79,6 @@ private:
             if (optionsAtFault && index == 0) // a mistyped option fails every event
                 m_next = m_sources.size();
             const std::lock_guard lock(m_mutex);
-            if (mayPostpone && dynamic_cast<const BudgetExceeded*>(&error)) {
-                m_postponed.insert(index);
-                return;
-            }
             ++m_report.failed;
             m_progress.error(context + error.what());
         }
@@ -104,13 +89,12 @@ private:
     const CommonOptions& m_options;
     const RunOptions& m_run;
     const std::function<void(const ProcessedEvent&)>& m_consume;
-    Worker m_alone; ///< with the whole budget and all threads
+    const Pipeline m_probe; ///< tells where the back end wants its hits
     const EventReader m_reader;
     Progress m_progress;
     const std::function<void(const std::string&)> m_note = [this](const std::string& text) { m_progress.note(text); };
     std::atomic<std::size_t> m_next = 0;
-    std::mutex m_mutex; ///< guards the members below
-    std::set<std::size_t> m_postponed;
+    std::mutex m_mutex; ///< guards the report
     LoopReport m_report;
 };
 
@@ -118,6 +102,7 @@ private:
 
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
                          const std::function<void(const ProcessedEvent&)>& consume) {
+    setProcessMemoryBudget(options.engine.memoryBudget);
     return EventLoop(sources, options, run, consume).run();
 }
 

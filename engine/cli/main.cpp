@@ -1,9 +1,12 @@
+#include "engine/backend/FreeMemory.h"
+#include "engine/backend/Process.h"
 #include "engine/cli/Command.h"
 
 #include <CLI/CLI.hpp>
 
 int main(int argc, char** argv) {
     using namespace tracklens;
+    prepareProcess();
     constexpr int usageStatus = 2;
     CLI::App app("Reconstructs tracks and vertices from the hits of a pixel detector, on the GPU or the CPU.",
                  "tracklens-cli");
@@ -33,7 +36,11 @@ int main(int argc, char** argv) {
         printError(std::string(error.what()) + " (see --help)");
         return usageStatus;
     } catch (const std::bad_alloc&) {
-        printError("there is not enough memory");
+        printError("there is not enough memory " + std::string(freeHostMemory().place));
+    } catch (const std::system_error& error) {
+        const bool noThread = error.code() == std::errc::resource_unavailable_try_again;
+        printError(noThread ? "cannot start a thread; use fewer --threads, or raise ulimit -v, -d or -u"
+                            : error.what());
     } catch (const std::exception& error) {
         printError(error.what());
     }

@@ -7,7 +7,7 @@ namespace {
 
 class CpuExecutor : public Executor {
 public:
-    explicit CpuExecutor(int threads) : m_backend(threads) {}
+    CpuExecutor(int threads, std::pmr::memory_resource* scratch) : m_backend(threads, scratch) {}
 
     Memory& memory() override { return m_backend; }
 
@@ -32,8 +32,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Executor> makeCpuExecutor(int threads) {
-    return std::make_unique<CpuExecutor>(threads);
+std::unique_ptr<Executor> makeCpuExecutor(int threads, std::pmr::memory_resource* scratch) {
+    return std::make_unique<CpuExecutor>(threads, scratch);
 }
 
 #ifndef TRACKLENS_HAS_CUDA

@@ -4,6 +4,7 @@
 #include "engine/reco/Plan.h"
 #include "engine/reco/Workspace.h"
 
+#include <memory_resource>
 #include <span>
 #include <stop_token>
 #include <string>
@@ -25,7 +26,9 @@ public:
     virtual std::vector<double> run(const Workspace& workspace, const Plan& plan, const std::stop_token& stop) = 0;
 };
 
-std::unique_ptr<Executor> makeCpuExecutor(int threads);
+/// The steps' working arrays come from `scratch`.
+std::unique_ptr<Executor> makeCpuExecutor(int threads,
+                                          std::pmr::memory_resource* scratch = std::pmr::get_default_resource());
 
 /// Throws DeviceFailure with the reason if there is no usable GPU.
 std::unique_ptr<Executor> makeCudaExecutor();

@@ -3,6 +3,7 @@
 #include "engine/backend/PinnedMemory.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/reco/Executor.h"
+#include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Readout.h"
 #include "engine/reco/Storage.h"
 
@@ -15,12 +16,8 @@ namespace {
 /// One back end with its memory, and what it remembers of the last run.
 class CachedRunner {
 public:
-    CachedRunner(std::unique_ptr<Executor> executor, std::size_t budget)
-        : m_executor(std::move(executor)), m_storage(m_executor->memory(), budget) {}
-
-    std::string device() const { return m_executor->device(); }
-    std::size_t budget() const { return m_storage.budget(); }
-    std::size_t peakBytes() const { return m_storage.peakBytes(); }
+    CachedRunner(std::unique_ptr<Executor> executor, MemoryAccount& account)
+        : m_executor(std::move(executor)), m_storage(m_executor->memory(), account) {}
 
     Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options) {
         adopt(event, settings, options);
@@ -33,9 +30,11 @@ public:
         }
         Result result;
         Memory& memory = m_executor->memory();
-        readTracksAndVertices(memory, m_storage.workspace(), m_summary, options, result);
+        const Workspace& workspace = m_storage.workspace();
+        allocatingFor(Stage::Ntuplets, [&] { readTracksAndVertices(memory, workspace, m_summary, options, result); });
         if (options.withGraph && !m_graph)
-            m_graph = std::make_shared<CellGraph>(readGraph(memory, m_storage.workspace(), m_summary));
+            allocatingFor(Stage::Cells,
+                          [&] { m_graph = std::make_shared<CellGraph>(readGraph(memory, workspace, m_summary)); });
         if (options.withGraph)
             result.graph = m_graph;
         if (settings.parameters.quality.doStats)
@@ -111,48 +110,95 @@ class Pipeline::Implementation {
 public:
     explicit Implementation(const EngineOptions& options)
         : m_options(options), m_triesCuda(options.backend != BackendChoice::Cpu) {
-        withRunner([](CachedRunner&) {});
-    }
-
-    /// A runner whose memory or device failed is replaced; under Auto a GPU is replaced by the CPU at once.
-    template <class Work>
-    void withRunner(const Work& work) {
         try {
-            if (!m_runner)
-                start();
-            work(*m_runner);
-            m_peakBytes = std::max(m_peakBytes, m_runner->peakBytes());
+            start();
         } catch (const DeviceFailure& failure) {
-            m_runner.reset();
-            if (m_options.backend == BackendChoice::Cuda)
-                throw DeviceFailure(std::format("cannot use the CUDA back end: {}", failure.what()));
-            m_triesCuda = false;
-            m_info.note = failure.what();
-            withRunner(work);
-        } catch (const std::bad_alloc&) {
-            m_runner.reset();
-            throw Error("out of memory; set a smaller memory budget to learn which stage needs it");
+            fallBack(failure);
         }
     }
 
+    Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options) {
+        try {
+            return runWithinBudget(event, settings, options);
+        } catch (const DeviceFailure& failure) {
+            fallBack(failure);
+        }
+        return runWithinBudget(event, settings, options);
+    }
+
     const BackendInfo& info() const { return m_info; }
-    std::size_t budget() const { return m_budget; }
-    std::size_t peakBytes() const { return m_peakBytes; }
+    std::size_t budget() const { return m_account->limit(); }
+    std::size_t peakBytes() const { return std::max(m_peakOnGpu, m_account->peak()); }
 
 private:
+    std::unique_ptr<Executor> makeExecutor() {
+        return m_triesCuda ? makeCudaExecutor() : makeCpuExecutor(m_options.threads, &*m_account);
+    }
+
     void start() {
-        m_runner.emplace(m_triesCuda ? makeCudaExecutor() : makeCpuExecutor(m_options.threads), m_options.memoryBudget);
+        const auto release = [this] { m_runner.reset(); };
+        if (m_triesCuda) {
+            m_firstExecutor = makeExecutor();
+            const auto measure = [&] { return FreeMemory{m_firstExecutor->memory().freeBytes(), "on the GPU"}; };
+            m_account.emplace(MemoryAccount::Place::Device, measure, m_options.memoryBudget, release);
+        } else {
+            m_account.emplace(
+                MemoryAccount::Place::Host, [] { return freeHostMemory(); }, m_options.memoryBudget, release);
+            m_firstExecutor = makeExecutor();
+        }
         m_info.name = m_triesCuda ? "cuda" : "cpu";
-        m_info.device = m_runner->device();
-        m_budget = m_runner->budget();
+        m_info.device = m_firstExecutor->device();
+    }
+
+    /// Under Auto, a GPU that fails is replaced by the CPU.
+    void fallBack(const DeviceFailure& failure) {
+        if (m_options.backend == BackendChoice::Cuda)
+            throw DeviceFailure(std::format("cannot use the CUDA back end: {}", failure.what()));
+        m_triesCuda = false;
+        m_info.note = failure.what();
+        m_peakOnGpu = m_account ? m_account->peak() : 0;
+        start();
+    }
+
+    /// If memory runs out, the event runs again alone, with nothing kept from earlier runs of any pipeline. So whether
+    /// it fits does not depend on what else the process does.
+    Result runWithinBudget(const std::shared_ptr<const Event>& event, const Settings& settings,
+                           const RunOptions& options) {
+        for (bool alone = false;; alone = true) {
+            const MemoryAccount::Turn turn(*m_account, alone, options.stop);
+            try {
+                if (!m_runner)
+                    m_runner.emplace(m_firstExecutor ? std::move(m_firstExecutor) : makeExecutor(), *m_account);
+                return m_runner->run(event, settings, options);
+            } catch (const DeviceFailure&) {
+                m_runner.reset();
+                throw;
+            } catch (const std::bad_alloc& failure) {
+                m_runner.reset();
+                if (alone)
+                    refuse(failure);
+            }
+        }
+    }
+
+    [[noreturn]] void refuse(const std::bad_alloc& failure) const {
+        // Before the first stage, the tables of the detector and the field are set up.
+        const auto* known = dynamic_cast<const OutOfMemory*>(&failure);
+        const Stage stage = known ? known->stage : Stage::Hits;
+        const std::string cause = dynamic_cast<const OverBudget*>(&failure) || (known && known->overBudget)
+                                      ? m_account->describeLimit() + " is used up"
+                                      : std::format("there is no more memory {}", freeHostMemory().place);
+        throw BudgetExceeded(
+            stage, std::format("{}: {}. {}, or raise that limit.", stageName(stage), cause, adviceFor(stage)));
     }
 
     EngineOptions m_options;
     bool m_triesCuda;
-    std::optional<CachedRunner> m_runner;
     BackendInfo m_info;
-    std::size_t m_budget = 0;
-    std::size_t m_peakBytes = 0;
+    std::size_t m_peakOnGpu = 0;               ///< before it failed
+    std::unique_ptr<Executor> m_firstExecutor; ///< until the first run
+    std::optional<CachedRunner> m_runner;      ///< between turns, another pipeline may release it
+    std::optional<MemoryAccount> m_account;    ///< the last member, since its destructor releases the runner
 };
 
 Pipeline::Pipeline(const EngineOptions& options) : m_implementation(std::make_unique<Implementation>(options)) {}
@@ -164,8 +210,7 @@ Result Pipeline::run(const std::shared_ptr<const Event>& event, const Settings& 
     if (!event || !event->detector)
         throw Error("there is no event with a detector to reconstruct");
     const auto start = std::chrono::steady_clock::now();
-    Result result;
-    m_implementation->withRunner([&](CachedRunner& runner) { result = runner.run(event, settings, options); });
+    Result result = m_implementation->run(event, settings, options);
     result.milliseconds = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     return result;
 }

@@ -14,7 +14,7 @@ enum class BackendChoice : std::uint8_t { Auto, Cpu, Cuda };
 struct EngineOptions {
     BackendChoice backend = BackendChoice::Auto;
     int threads = 0;              ///< CPU threads for one event; 0 for all
-    std::size_t memoryBudget = 0; ///< bytes; 0 for half of what is free
+    std::size_t memoryBudget = 0; ///< the most bytes for this pipeline; 0 for the process's whole budget
 };
 
 struct RunOptions {
@@ -42,7 +42,7 @@ private:
 };
 
 /// Turns hits into tracks and vertices. It keeps every stage's output, and runs again from the first stage that a
-/// change affects. One thread uses a pipeline at a time; several pipelines run side by side.
+/// change affects. One thread uses a pipeline at a time; several run side by side, on one memory budget.
 class Pipeline {
 public:
     /// Throws Error if CUDA was demanded and cannot be used.
@@ -61,7 +61,7 @@ public:
     /// Where an event's hits should lie to reach the back end soonest. It outlives the pipeline.
     std::pmr::memory_resource* hitMemory() const;
 
-    /// In bytes: EngineOptions::memoryBudget, or half of what the back end had free at the start.
+    /// In bytes: EngineOptions::memoryBudget as far as that is free, or the process's budget: half of what is free.
     std::size_t memoryBudget() const;
 
     /// The most working memory held so far, in bytes, on the back end's side.

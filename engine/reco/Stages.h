@@ -3,6 +3,7 @@
 // The order of all steps, for either back end.
 
 #include "engine/reco/Drivers.h"
+#include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Output.h"
 #include "engine/reco/Plan.h"
 #include "engine/reco/ntuplets/CountUse.h"
@@ -55,7 +56,7 @@ void runStages(Backend& backend, const Workspace& w, const Plan& plan) {
     backend.begin(clear.extent(), drivers::Clear{clear});
     for (const Stage stage : allStages) {
         if (stage >= plan.first) {
-            runStage(backend, w, plan, stage);
+            allocatingFor(stage, [&] { runStage(backend, w, plan, stage); });
             backend.mark();
         }
     }

@@ -1,6 +1,7 @@
 #include "engine/reco/Storage.h"
 
 #include "engine/backend/Team.h"
+#include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Pipeline.h"
 #include "engine/reco/ntuplets/FindNtuplets.h"
 
@@ -11,12 +12,19 @@ namespace {
 
 /// Indices are 32 bits wide; this leaves room for a few elements for each item.
 constexpr std::size_t maxElements = std::size_t{1} << trackBits;
+constexpr std::string_view widestIndex = "an index of 32 bits";
 
 template <class Group>
 std::size_t bytesPerItem(Group& group) {
     std::size_t bytes = 0;
     group.forEachArray([&](std::size_t count, auto*&... arrays) { bytes += count * (sizeof(*arrays) + ...); });
     return bytes;
+}
+
+/// Each stage has a fixed share of the budget, so whether an event fits does not depend on those before it.
+std::size_t shareOf(Stage stage, std::size_t budget) {
+    constexpr std::array<std::size_t, 4> sixteenths{3, 4, 1, 8};
+    return budget / 16 * sixteenths[static_cast<std::size_t>(stage)];
 }
 
 std::size_t withSlack(std::size_t count) {
@@ -31,32 +39,36 @@ std::size_t nextCapacity(std::size_t capacity, std::size_t needed, std::size_t i
 
 [[noreturn]] void refuse(Stage stage, std::uint64_t count, Index limit, std::string_view limitName) {
     constexpr std::array<std::string_view, 4> items{"hits", "cells", "links", "n-tuplets"};
-    constexpr std::array<std::string_view, 4> advice{
-        "Use a smaller event", "Tighten phiCuts, z0Cut or ptCut",
-        "Tighten CAThetaCutBarrel, CAThetaCutForward, hardCurvCut, dcaCutInnerTriplet or dcaCutOuterTriplet",
-        "Tighten CAThetaCutBarrel, CAThetaCutForward or the dca cuts, raise minHitsPerNtuplet, turn earlyFishbone on"};
-    const auto index = static_cast<std::size_t>(stage);
-    throw BudgetExceeded(stage, std::format("{}: at least {} {}, but {} allows {}. {}, or raise that limit.",
-                                            stageName(stage), count, items[index], limitName, limit, advice[index]));
+    throw BudgetExceeded(stage, std::format("{}: at least {} {}, but {} allows {}. {}{}.", stageName(stage), count,
+                                            items[static_cast<std::size_t>(stage)], limitName, limit, adviceFor(stage),
+                                            limitName == widestIndex ? "" : ", or raise that limit"));
 }
 
 } // namespace
 
-Storage::Storage(Memory& memory, std::size_t budget)
-    : m_memory(memory), m_budget(budget > 0 ? budget : memory.freeBytes() / 2) {
+std::string_view adviceFor(Stage stage) {
+    constexpr std::array<std::string_view, 4> advice{
+        "Use a smaller event", "Tighten phiCuts, z0Cut or ptCut",
+        "Tighten CAThetaCutBarrel, CAThetaCutForward, hardCurvCut, dcaCutInnerTriplet or dcaCutOuterTriplet",
+        "Tighten CAThetaCutBarrel, CAThetaCutForward or the dca cuts, raise minHitsPerNtuplet, turn earlyFishbone on"};
+    return advice[static_cast<std::size_t>(std::min(stage, Stage::Ntuplets))];
+}
+
+Storage::Storage(Memory& memory, MemoryAccount& account) : m_memory(memory), m_account(account) {
     reallocate(m_workspace.summary, 1);
 }
 
 template <class T>
 void Storage::reallocate(T*& array, std::size_t count) {
     Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
-    m_bytes -= allocation.bytes;
     allocation = {};
     // Arrays that start at the same place in a page would compete for the same lines of the CPU's cache.
     const std::size_t stagger = m_allocationCount++ % 21 * 192;
-    allocation = {m_memory.allocate(stagger + count * sizeof(T)), count * sizeof(T)};
-    m_bytes += allocation.bytes;
-    m_peakBytes = std::max(m_peakBytes, m_bytes);
+    const std::size_t bytes = count * sizeof(T);
+    Memory::Block charge(nullptr, [bytes](void* account) { static_cast<MemoryAccount*>(account)->giveBack(bytes); });
+    m_account.take(bytes);
+    charge.reset(&m_account);
+    allocation = {std::move(charge), m_memory.allocate(stagger + bytes), bytes};
     array = reinterpret_cast<T*>(static_cast<std::byte*>(allocation.block.get()) + stagger);
 }
 
@@ -79,19 +91,22 @@ void Storage::resize(Group& group, std::size_t capacity) {
 }
 
 template <class Group>
-void Storage::allot(Group& group, std::size_t bytes, std::size_t maxItems, std::size_t expected) {
-    group.limit = std::min(bytes / bytesPerItem(group), maxItems);
+void Storage::allot(Group& group, Stage stage, std::size_t maxItems, std::size_t expected) {
+    group.limit = std::min(shareOf(stage, m_account.limit()) / bytesPerItem(group), maxItems);
     if (group.capacity == 0 || group.capacity > group.limit)
-        resize(group, std::min<std::size_t>(withSlack(expected), group.limit));
+        allocatingFor(stage, [&] { resize(group, std::min<std::size_t>(withSlack(expected), group.limit)); });
 }
 
 template <class Group>
 bool Storage::grow(Group& group, const Tally& tally, Stage stage) {
     if (tally.needed <= group.capacity)
         return false;
-    if (tally.needed > group.limit)
-        refuse(stage, tally.needed, group.limit, std::format("the memory budget of {} MB", m_budget >> 20));
-    resize(group, std::min<std::size_t>(nextCapacity(group.capacity, tally.needed, bytesPerItem(group)), group.limit));
+    if (tally.needed > group.limit) {
+        const bool isBudget = group.limit == shareOf(stage, m_account.limit()) / bytesPerItem(group);
+        refuse(stage, tally.needed, group.limit, isBudget ? m_account.describeLimit() : widestIndex);
+    }
+    const std::size_t capacity = nextCapacity(group.capacity, tally.needed, bytesPerItem(group));
+    allocatingFor(stage, [&] { resize(group, std::min<std::size_t>(capacity, group.limit)); });
     return true;
 }
 
@@ -127,14 +142,12 @@ void Storage::prepare(const Event& event) {
         m_modules = event.modules;
     }
 
-    // Each stage has a fixed share of the budget, so whether an event fits does not depend on those before it.
     const std::size_t hitCount = event.hits.size();
-    const std::size_t share = m_budget / 16;
-    allot(w.hits, 3 * share, maxElements / sizeof(Hit), hitCount);
+    allot(w.hits, Stage::Hits, maxElements / sizeof(Hit), hitCount);
     grow(w.hits, {.needed = hitCount}, Stage::Hits);
-    allot(w.cells, 4 * share, maxElements, 0);
-    allot(w.links, share, maxElements, 0);
-    allot(w.tracks, 8 * share, maxElements / w.tracks.stride, 0);
+    allot(w.cells, Stage::Cells, maxElements, 0);
+    allot(w.links, Stage::Links, maxElements, 0);
+    allot(w.tracks, Stage::Ntuplets, maxElements / w.tracks.stride, 0);
 }
 
 std::optional<Stage> Storage::growAfter(const Summary& summary) {

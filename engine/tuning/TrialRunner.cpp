@@ -1,5 +1,6 @@
 #include "engine/tuning/TrialRunner.h"
 
+#include "engine/backend/ThreadPool.h"
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
@@ -142,12 +143,7 @@ std::vector<Measurement> TrialRunner::measure(std::span<const CutValues> trials,
             batch.error = std::current_exception();
         }
     };
-    {
-        std::vector<std::jthread> workers;
-        for (std::size_t thread = 1; thread < std::min(m_threads, m_lanes.size()); ++thread)
-            workers.emplace_back(work);
-        work();
-    }
+    runOnThreads(std::min(m_threads, m_lanes.size()), work);
     if (batch.error)
         std::rethrow_exception(batch.error);
     for (Measurement& sum : batch.sums) {

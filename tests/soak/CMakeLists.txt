@@ -21,7 +21,7 @@ foreach(layer io analysis tuning render gui)
 endforeach()
 
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
-    foreach(header info parallel_for task_arena)
+    foreach(header info parallel_for task_arena task_group)
         file(CONFIGURE OUTPUT oneapi/tbb/${header}.h CONTENT "#include \"tests/soak/PlainThreads.h\"\n")
     endforeach()
     target_include_directories(tracklens_backend BEFORE PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -18,8 +18,15 @@ inline int default_concurrency() {
 struct static_partitioner {};
 
 struct task_arena {
-    explicit task_arena(int) {}
+    task_arena(int, int) {}
     void execute(const auto& work) { work(); }
+};
+
+struct task_handle {};
+
+struct task_group {
+    task_handle defer(const auto&) { return {}; }
+    void wait() {}
 };
 
 void parallel_for(int first, int end, const auto& work, static_partitioner) {

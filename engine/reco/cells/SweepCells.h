@@ -76,10 +76,7 @@ private:
         std::array<Index, chunkSize> cellsThrough;
     };
 
-    static Lists& listsOfThread() {
-        thread_local Lists lists;
-        return lists;
-    }
+    static Lists& listsOfThread() { return ScratchSpace::current->get<Lists>(); }
 
     Index firstHitOn(Index layer) const { return m_w.bins.offsets[layer * binsPerLayer]; }
 

@@ -26,6 +26,11 @@ public:
     }
 
 private:
+    struct Lists {
+        std::array<Scratch<Index>, 2> indices;
+        std::array<Scratch<float>, 3> directions;
+    };
+
     struct Listed {
         Index count;
         Index* cells;
@@ -54,8 +59,7 @@ private:
     }
 
     Listed listLinkedCells(Index firstCell, Index endCell) const {
-        thread_local std::array<Scratch<Index>, 2> indices;
-        thread_local std::array<Scratch<float>, 3> directions;
+        auto& [indices, directions] = ScratchSpace::current->get<Lists>();
         const Workspace& w = m_single.w;
         Index* const cells = indices[0].withRoomFor(endCell - firstCell + floatLanes);
         Index* next = cells;
