@@ -20,10 +20,12 @@ using Links = TestLinks;
 using LinkStore = StoreLinks;
 using Fishbone = EarlyFishbone;
 using BrokenLineFits = FitTracks<FitMethod::BrokenLine>;
+inline void forecastLinks(const auto&, const Workspace&) {} // the GPU's whole search is quick
 } // namespace tracklens::drivers
 
 #else
 
+#include "engine/reco/cells/LinkForecast.h"
 #include "engine/reco/cells/SweepCells.h"
 #include "engine/reco/cells/SweepLinks.h"
 #include "engine/reco/cells/SweepTwins.h"
@@ -38,6 +40,7 @@ using Links = SweepLinks;
 using LinkStore = StoreLinksOf<4>;
 using Fishbone = SweepTwins;
 using BrokenLineFits = FitInFours;
+using tracklens::forecastLinks;
 } // namespace tracklens::drivers
 
 #endif

@@ -23,6 +23,7 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
                                w.hits.cellOffsets},
                               drivers::Cells{w});
     case Stage::Links:
+        drivers::forecastLinks(backend, w);
         findLinks<drivers::Links, drivers::LinkStore>(backend, w);
         return backend.sum(w.allHits(), &summary->links.cells, drivers::Fishbone{w});
     case Stage::Ntuplets:

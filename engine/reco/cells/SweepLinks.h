@@ -41,7 +41,14 @@ struct SweepLinks {
         std::for_each(aligned.data(), endOfAligned,
                       [&](Aligned cell) { __builtin_prefetch(w.cells.record + cell.cell, 1); });
         std::for_each(aligned.data(), endOfAligned, [&](Aligned cell) { noteLinks(cell); });
-        std::for_each(cells.data(), endOfCrowded, [&](Index cell) { test(cell); });
+        std::uint64_t unreported = 0;
+        std::for_each(cells.data(), endOfCrowded, [&](Index cell) {
+            test(cell);
+            const Index links = w.cells.linkedInward[cell] ? w.cells.record[cell].links.count : 0;
+            unreported += links <= TestLinks::many ? links : 0;
+        });
+        if (unreported > TestLinks::many)
+            test.meter.admits(unreported);
     }
 
 private:
