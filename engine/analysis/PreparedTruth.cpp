@@ -114,9 +114,9 @@ void PreparedTruth::findCollisions() {
     std::map<Index, Members> byNumber;
     for (Index index = 0; index < m_facts.size(); ++index) {
         const ParticleFacts& facts = m_facts[index];
-        if (!facts.prompt)
-            continue;
         const Particle& particle = m_event->truth.particles[index];
+        if (!facts.prompt || particle.collisionNumber == 0)
+            continue;
         Members& members = byNumber[particle.collision()];
         members.z.push_back(double{particle.origin.z} - m_beamSpot.z);
         members.visible += facts.pt > visiblePt && facts.layerCount >= visibleLayers;

@@ -57,6 +57,7 @@ Validation& Validation::operator+=(const Validation& other) {
     append(tracks, other.tracks);
     append(fits, other.fits);
     append(collisions, other.collisions);
+    eventsWithoutHardCollision += other.eventsWithoutHardCollision;
     return *this;
 }
 
@@ -65,6 +66,7 @@ Validation validationOf(const PreparedTruth& truth, const Result& result) {
     const std::vector<Particle>& particles = truth.event()->truth.particles;
     Validation validation;
     validation.score = matching.score;
+    validation.eventsWithoutHardCollision = std::ranges::count(truth.collisions(), 1, &Collision::number) == 0 ? 1 : 0;
     for (Index particle = 0; particle < particles.size(); ++particle) {
         const ParticleFacts& facts = truth.facts(particle);
         if (!facts.prompt || facts.layerCount < truth.selection().minLayers)
@@ -111,7 +113,10 @@ double widthError(double width, std::size_t count) {
 }
 
 std::vector<Figure> figuresOf(const Validation& validation) {
-    const auto share = [](std::string_view key, const Share& of) { return Figure{key, of.value(), of.error()}; };
+    const auto share = [](std::string_view key, const Share& of) {
+        constexpr double none = std::numeric_limits<double>::quiet_NaN();
+        return of.whole == 0 ? Figure{key, none, none} : Figure{key, of.value(), of.error()};
+    };
     const auto width = [&](std::string_view key, auto member, HelixParameter parameter, double scale = 1) {
         std::vector<double> values;
         values.reserve(validation.fits.size());
@@ -141,7 +146,8 @@ std::vector<Figure> figuresOf(const Validation& validation) {
             width("pull_zip", pulls, Zip),
             share("vertex_efficiency", score.vertexEfficiency()),
             share("vertex_fake_rate", score.vertexFakeRate()),
-            share("leading_vertex_right", score.leadingVertexRight())};
+            share("leading_vertex_right",
+                  validation.eventsWithoutHardCollision == score.events ? Share() : score.leadingVertexRight())};
 }
 
 } // namespace tracklens

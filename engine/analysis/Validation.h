@@ -42,6 +42,7 @@ struct Validation {
     std::vector<TrackSample> tracks;
     std::vector<FitSample> fits;
     std::vector<CollisionSample> collisions;
+    std::uint64_t eventsWithoutHardCollision = 0;
 
     Validation& operator+=(const Validation& other);
 };

@@ -265,7 +265,8 @@ void declareQuality(Declarations& d) {
 void declareVertices(Declarations& d) {
     d.stage = Stage::Vertices;
     d.number("vertex.minLayers", AT(vertex.minLayers), 4, "", {3, 8},
-             "Fewest layers of a track that is used for vertices.");
+             "Fewest layers of a track that is used for vertices; by default 3 in a detector that has no more.")
+        .defaultValue = [](const Detector& detector) { return ParameterValue{longestPath(detector) == 3 ? 3. : 4.}; };
     d.number("vertex.PtMin", AT(vertex.ptMin), 0.5, "GeV", {0, 10}, "Least pT of a track that is used for vertices.");
     d.number("vertex.PtMax", AT(vertex.ptMax), 75, "GeV", {1, 1e4, logarithmic},
              "A track adds at most this pT to its vertex's Σ pT².");

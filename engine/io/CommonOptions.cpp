@@ -3,6 +3,7 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/event/ColumnNames.h"
 #include "engine/io/text/Numbers.h"
 #include "engine/io/text/Strings.h"
 #include "engine/io/text/Units.h"
@@ -64,7 +65,8 @@ void addEngineOptions(CLI::App& app, EngineOptions& engine) {
 void addFieldOptions(CLI::App& app, CommonOptions& options) {
     const CLI::Option* units = addOption(app, "--field-units", "um|mm|cm|m",
                                          "The unit of length of a field map that states none", [](const auto&) {});
-    addOption(app, "--field", "T|BX,BY,BZ|FILE", "The magnetic field in tesla, or a map; by default the detector's",
+    addOption(app, "--field", "T|BX,BY,BZ|FILE",
+              "The magnetic field in tesla, or a map; by default that of conditions.toml, or the detector's",
               [&options, units](const std::string& text) {
                   std::optional<double> cmPerUnit;
                   if (!units->empty())
@@ -101,6 +103,20 @@ void addCommonOptions(CLI::App& app, CommonOptions& options) {
               [&options](const std::string& text) { options.reading.detector = text; });
     addOption(app, "--units", "um|mm|cm|m", "The unit of length of event files whose columns state none; by default mm",
               [&options](const std::string& text) { options.reading.cmPerUnit = lengthUnit("--units", text); });
+    app.add_option(
+           "--column", options.reading.columns,
+           "Read the column TITLE as NAME, such as layer=plane or px_MeV=px,py_MeV=py,pz_MeV=pz; may be repeated")
+        ->check([](const std::string& text) -> std::string {
+            try {
+                const ColumnNames parsed({text});
+                return "";
+            } catch (const Error& error) {
+                return error.what();
+            }
+        })
+        ->type_name("NAME=TITLE")
+        ->allow_extra_args(false)
+        ->group("Common options");
     addFieldAndBeamOptions(app, options);
 }
 
@@ -113,8 +129,9 @@ void addFieldAndBeamOptions(CLI::App& app, CommonOptions& options) {
                    return static_cast<float>(numberWithin("--beam-spot", texts[axis], -1000, 1000));
                };
                options.beamSpot = {cm(0), cm(1), cm(2)};
+               options.beamSpotGiven = true;
            },
-           "The centre of the collisions, in cm; by default the origin")
+           "The centre of the collisions, in cm; by default that of conditions.toml, or else it is measured")
         ->type_size(3)
         ->expected(1)
         ->allow_extra_args(false)

@@ -18,14 +18,21 @@ struct CommonOptions {
     EngineOptions engine;                 ///< for Pipeline
     ReadOptions reading;                  ///< for EventReader
     std::vector<std::string> notes;       ///< what was assumed in reading the field map, for the user
+    bool beamSpotGiven = false;           ///< tells a given origin from none
+
+    std::optional<Vector3> givenBeamSpot() const {
+        return beamSpotGiven || beamSpot != Vector3{} ? std::optional(beamSpot) : std::nullopt;
+    }
 };
 
-/// Adds --preset, --set, --mask, --backend, --threads, --memory, --detector, --units, --field, --field-units and
-/// --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw Error.
+/// Adds --preset, --set, --mask, --backend, --threads, --memory, --detector, --units, --column, --field,
+/// --field-units and --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw
+/// Error.
 void addCommonOptions(CLI::App& app, CommonOptions& options);
 /// Only the last three of those.
 void addFieldAndBeamOptions(CLI::App& app, CommonOptions& options);
 
+/// From the options alone; engine/conditions also heeds the files and the hits.
 /// Throws Error if the preset or an assignment does not suit the detector.
 Settings makeSettings(const CommonOptions& options, const Detector& detector);
 

@@ -1,47 +1,15 @@
 #include "engine/io/EventReader.h"
 
-#include "engine/io/DetectorFile.h"
-#include "engine/io/EventWriter.h"
-#include "engine/io/event/Derivation.h"
+#include "engine/io/event/DetectorChoice.h"
 #include "engine/io/event/Geometry.h"
 #include "engine/io/event/ModulesFile.h"
-#include "engine/io/event/PixelsFile.h"
 #include "engine/io/event/Recognition.h"
-#include "engine/io/event/TruthChecks.h"
-
-#include <deque>
-#include <mutex>
 
 namespace tracklens {
+
 namespace {
 
 using Notes = std::vector<std::string>;
-
-/// What was made from the last few files, for as long as they do not change.
-template <class Value>
-class FileCache {
-public:
-    /// The value is made anew for another `context`.
-    template <class Make>
-    std::shared_ptr<const Value> get(const InputFile& file, const std::shared_ptr<const void>& context, Make make) {
-        std::error_code ignored;
-        const Key key{file, std::filesystem::last_write_time(file.path, ignored), context};
-        const std::lock_guard lock(m_mutex);
-        for (const auto& [known, value] : m_entries) {
-            if (known == key)
-                return value;
-        }
-        m_entries.emplace_back(key, std::make_shared<const Value>(make()));
-        if (m_entries.size() > 8)
-            m_entries.pop_front();
-        return m_entries.back().second;
-    }
-
-private:
-    using Key = std::tuple<InputFile, std::filesystem::file_time_type, std::shared_ptr<const void>>;
-    std::mutex m_mutex;
-    std::deque<std::pair<Key, std::shared_ptr<const Value>>> m_entries;
-};
 
 /// Turns Hit::layer from the input's numbering into the detector's.
 void placeHits(HitTable& table, const Detector& detector, Notes& notes) {
@@ -66,123 +34,41 @@ void placeHits(HitTable& table, const Detector& detector, Notes& notes) {
 class EventReader::Implementation {
 public:
     explicit Implementation(ReadOptions options)
-        : m_options(std::move(options)), m_cmPerUnit(m_options.cmPerUnit.value_or(cmPerMm)) {
-        if (!m_options.detector.empty() && m_options.detector != "derive")
-            m_chosen = loadDetector(m_options.detector);
-    }
+        : m_options(std::move(options)), m_files(m_options), m_detectors(m_options, m_files) {}
 
-    std::shared_ptr<Event> read(const EventSource& source) {
+    bool withTruth() const { return m_options.withTruth; }
+
+    std::shared_ptr<Event> read(const EventSource& source, bool withTruth) {
         auto event =
             std::make_shared<Event>(Event{source.name, {}, {}, std::pmr::vector<Hit>(m_options.hitMemory), {}, {}, {}});
-        HitTable hits = readHits(source.hits, m_options.withTruth, event->notes);
-        event->detector = detectorFor(source, hits, event->notes);
-        if (m_options.withTruth)
-            event->truth = readTruth(source, hits, event->notes);
+        EventTables tables = m_files.readHits(source, withTruth);
+        HitTable& hits = tables.hits;
+        event->detector = m_detectors.of(source, tables);
+        if (withTruth)
+            m_files.readTruth(source, tables);
         if (source.modules)
-            event->modules = attachModules(source.modules, event->detector, hits, event->notes);
+            event->modules = attachModules(source.modules, event->detector, m_files.unitOf(tables).value_or(cmPerMm),
+                                           hits, tables.notes);
         if (source.pixels && !hits.hasSizes && !hits.isActs)
-            applyPixels(readText(source.pixels), source.pixels.displayName(), hits, event->modules.get());
-        placeHits(hits, *event->detector, event->notes);
+            m_files.readPixels(source, tables, event->modules.get());
+        placeHits(hits, *event->detector, tables.notes);
         event->hits.assign(hits.hits.begin(), hits.hits.end());
         event->hitIds = std::move(hits.ids);
+        event->truth = std::move(tables.truth);
+        event->notes = std::move(tables.notes);
+        event->provenance = std::move(tables.provenance);
         return event;
     }
 
 private:
-    HitTable readHits(const InputFile& file, bool withTruth, Notes& notes) const {
-        const std::string text = readText(file);
-        HitTable hits = parseHits(text, file.displayName(), m_options.cmPerUnit, withTruth);
-        if (!text.ends_with('\n') && !text.ends_with('\r'))
-            notes.push_back(hits.origin + ": the last line has no line break; check that the file is not cut short");
-        return hits;
-    }
-
-    Truth readTruth(const EventSource& source, HitTable& hits, Notes& notes) const {
-        HitOwners owners{hits.origin, std::move(hits.particleIds)};
-        if (source.truth) {
-            owners = parseTruth(readText(source.truth), source.truth.displayName(), hits);
-        } else if (source.simulatedHits && !hits.measurements.empty()) {
-            if (source.measurementMap)
-                applyMeasurementMap(readText(source.measurementMap), source.measurementMap.displayName(), hits);
-            owners = ownersOfSpacePoints(hits, readHits(source.simulatedHits, true, notes));
-        }
-        std::vector<Particle> particles;
-        if (source.particles)
-            particles = parseParticles(readText(source.particles), source.particles.displayName(), m_cmPerUnit);
-        Truth truth = linkTruth(std::move(particles), owners);
-        checkTruth(truth, hits, owners, source.particles.displayName(), notes);
-        return truth;
-    }
-
-    std::shared_ptr<const Detector> detectorFor(const EventSource& source, const HitTable& hits, Notes& notes) {
-        if (m_chosen) {
-            checkAgainstDetector(hits, *m_chosen, notes);
-            return m_chosen;
-        }
-        if (auto own = m_options.detector.empty() ? detectorBeside(source.hits, hits, notes) : nullptr)
-            return own;
-        if (hits.hits.empty())
-            return detectorWithoutHits(source);
-        if (auto known = recogniseDetector(hits)) {
-            if (m_options.detector.empty())
-                return known;
-        } else {
-            checkUnitAgainstBundled(hits);
-        }
-        std::shared_ptr<const DerivedDetector> derived;
-        try {
-            derived = source.largestSibling ? derivedFrom(*source.largestSibling) : nullptr;
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): that event reports its own fault
-        }
-        if (!derived || !fitsDetector(hits, derived->detector))
-            derived = derivedFrom(source);
-        notes.insert(notes.end(), derived->assumptions.begin(), derived->assumptions.end());
-        return {derived, &derived->detector};
-    }
-
-    std::shared_ptr<const Detector> detectorBeside(const InputFile& hitsFile, const HitTable& hits, Notes& notes) {
-        const InputFile file{hitsFile.path.parent_path() / detectorFileName};
-        if (std::error_code ignored; !std::filesystem::is_regular_file(file.path, ignored))
-            return nullptr;
-        try {
-            auto detector = m_beside.get(
-                file, nullptr, [&] { return parseDetector(readText(file, limits::tomlBytes), file.displayName()); });
-            if (hits.hits.empty() || fitsDetector(hits, *detector))
-                return detector;
-            notes.push_back(file.displayName() + " is not used: the hits do not lie on its layers");
-        } catch (const Error& error) {
-            notes.push_back(concat("The detector beside the hits is not used: ", error.what()));
-        }
-        return nullptr;
-    }
-
-    std::shared_ptr<const Detector> detectorWithoutHits(const EventSource& source) {
-        try {
-            Notes ignored;
-            if (const auto& sibling = source.largestSibling)
-                return detectorFor(*sibling, readHits(sibling->hits, false, ignored), ignored);
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): that event reports its own fault
-        }
-        return bundledDetectors().front();
-    }
-
-    /// Truth is used whether or not the caller wants it, so that all commands derive the same detector.
-    std::shared_ptr<const DerivedDetector> derivedFrom(const EventSource& source) {
-        return m_derived.get(source.hits, nullptr, [&] {
-            Notes ignored;
-            HitTable hits = readHits(source.hits, true, ignored);
-            const Truth truth = readTruth(source, hits, ignored);
-            return deriveDetector(source.name, hits, truth, m_options.fieldTesla);
-        });
-    }
-
     std::shared_ptr<const std::vector<Module>> attachModules(const InputFile& file,
                                                              const std::shared_ptr<const Detector>& detector,
-                                                             HitTable& hits, Notes& notes) {
+                                                             double cmPerUnit, HitTable& hits, Notes& notes) {
         if (!hits.hits.empty() && std::ranges::all_of(hits.hits, [](const Hit& hit) { return hit.module == noIndex; }))
             return nullptr;
         try {
-            auto modules = m_modules.get(file, detector, [&] { return readModules(file, *detector); });
+            auto modules = m_modules.get(file, detector, exactText(cmPerUnit),
+                                         [&] { return readModules(file, *detector, cmPerUnit); });
             if (attachFrames(hits, *modules, detector.get()))
                 return modules;
             notes.push_back(file.displayName() + " is not used: the hits do not lie on its modules");
@@ -195,8 +81,8 @@ private:
         return nullptr;
     }
 
-    std::vector<Module> readModules(const InputFile& file, const Detector& detector) const {
-        std::vector<Module> modules = parseModules(readText(file), file.displayName(), m_cmPerUnit, &detector);
+    static std::vector<Module> readModules(const InputFile& file, const Detector& detector, double cmPerUnit) {
+        std::vector<Module> modules = parseModules(readText(file), file.displayName(), cmPerUnit, &detector);
         std::vector<LayerId> ids;
         std::optional<LayerLookup> lookup;
         for (Module& module : modules) {
@@ -208,10 +94,8 @@ private:
     }
 
     ReadOptions m_options;
-    double m_cmPerUnit;
-    std::shared_ptr<const Detector> m_chosen;
-    FileCache<Detector> m_beside;
-    FileCache<DerivedDetector> m_derived;
+    EventFiles m_files;
+    DetectorChoice m_detectors;
     FileCache<std::vector<Module>> m_modules;
 };
 
@@ -224,8 +108,12 @@ EventReader::EventReader(const EventReader& other, std::vector<Mask> masks)
 EventReader::~EventReader() = default;
 
 std::shared_ptr<const Event> EventReader::read(const EventSource& source) const {
+    return read(source, m_implementation->withTruth());
+}
+
+std::shared_ptr<const Event> EventReader::read(const EventSource& source, bool withTruth) const {
     try {
-        const std::shared_ptr<Event> event = m_implementation->read(source);
+        const std::shared_ptr<Event> event = m_implementation->read(source, withTruth);
         for (const Mask& mask : m_masks) {
             const bool isForOther = mask.kind == MaskKind::Hit && !mask.owner.empty() && mask.owner != event->name;
             if (!isForOther && hitsUnder(mask, *event).empty())
@@ -238,7 +126,7 @@ std::shared_ptr<const Event> EventReader::read(const EventSource& source) const 
 }
 
 std::shared_ptr<const Event> readEvent(const std::filesystem::path& input, const ReadOptions& options) {
-    return EventReader(options).read(findEvents({input}).front());
+    return EventReader(options).read(findEvents({input}, options.columns).front());
 }
 
 } // namespace tracklens

@@ -14,12 +14,13 @@ struct ReadOptions {
     bool withTruth = true;                 ///< false leaves truth and particles unread
     std::pmr::memory_resource* hitMemory = std::pmr::get_default_resource(); ///< see Pipeline::hitMemory()
     std::vector<Mask> masks = {};
+    std::vector<std::string> columns = {}; ///< each [hits:|truth:|particles:]NAME=TITLE; see ColumnNames.h
 };
 
 /// Reads events, keeping what those of one folder share. Any number of threads may call read() at once.
 class EventReader {
 public:
-    /// Throws Error if the options name a detector that cannot be loaded.
+    /// Throws Error if the options name a detector that cannot be loaded, or a column in a wrong form.
     explicit EventReader(ReadOptions options = {});
     /// Reads as `other` does and shares its detectors, but under other masks.
     EventReader(const EventReader& other, std::vector<Mask> masks);
@@ -29,6 +30,8 @@ public:
 
     /// Events of one detector share one Event::detector. Throws Error with the file, the line and the cause.
     std::shared_ptr<const Event> read(const EventSource& source) const;
+    /// The same, in spite of ReadOptions::withTruth.
+    std::shared_ptr<const Event> read(const EventSource& source, bool withTruth) const;
 
 private:
     class Implementation;

@@ -1,7 +1,9 @@
 #include "engine/io/EventSource.h"
 
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/ZipArchive.h"
-#include "engine/io/event/FileRole.h"
+#include "engine/io/event/ColumnNames.h"
+#include "engine/io/event/EventRows.h"
 #include "engine/io/text/FileError.h"
 
 #include <algorithm>
@@ -20,6 +22,11 @@ struct Entry {
     std::size_t size = 0;
 };
 
+struct Found {
+    EventSource source;
+    std::size_t size = 0; ///< of its hits, in bytes
+};
+
 /// Orders "event2" before "event10".
 std::string naturalKey(std::string_view name) {
     std::string key;
@@ -32,6 +39,9 @@ std::string naturalKey(std::string_view name) {
     }
     return key;
 }
+
+/// A name after its naturalKey().
+using SortKey = std::pair<std::string, std::string>;
 
 /// The files of one folder, on disk or in an archive.
 class Folder {
@@ -60,6 +70,7 @@ public:
         source.pixels = file(FileRole::Pixels, name);
         source.measurementMap = file(FileRole::MeasurementMap, name);
         source.modules = modules(modulesAbove);
+        source.conditions = file(FileRole::Settings, std::string(conditionsFileName));
         return source;
     }
 
@@ -69,8 +80,8 @@ public:
     }
 
     /// Where no file is named as hits, every CSV file that has no other role is taken for some.
-    std::vector<EventSource> events(const InputFile& modulesAbove) const {
-        std::map<std::pair<std::string, std::string>, const Entry*> byName;
+    std::vector<Found> events(const InputFile& modulesAbove) const {
+        std::map<SortKey, const Entry*> byName;
         for (const FileRole role : {FileRole::Hits, FileRole::SpacePoints, FileRole::Unnamed}) {
             if (role == FileRole::Unnamed && !byName.empty())
                 break;
@@ -79,19 +90,12 @@ public:
                     byName.try_emplace({naturalKey(key.second), key.second}, &entry);
             }
         }
-        std::vector<EventSource> sources;
-        std::shared_ptr<const EventSource> largest;
-        std::size_t largestSize = 0;
+        std::vector<Found> sources;
         for (const auto& [key, entry] : byName) {
             const bool onlySpacePoints = entry->name.role == FileRole::SpacePoints;
-            sources.push_back(event(key.second, onlySpacePoints ? InputFile{} : entry->file, modulesAbove));
-            if (entry->size > largestSize) {
-                largestSize = entry->size;
-                largest = std::make_shared<EventSource>(sources.back());
-            }
+            sources.push_back(
+                {event(key.second, onlySpacePoints ? InputFile{} : entry->file, modulesAbove), entry->size});
         }
-        for (EventSource& source : sources)
-            source.largestSibling = largest && largest->hits != source.hits ? largest : nullptr;
         return sources;
     }
 
@@ -101,17 +105,19 @@ private:
 
 class Finder {
 public:
-    std::vector<EventSource> eventsOf(const fs::path& input) {
+    explicit Finder(const std::vector<std::string>& columns) : m_renamings(ColumnNames(columns).of(FileRole::Hits)) {}
+
+    std::vector<Found> eventsOf(const fs::path& input) {
         std::error_code problem;
         const fs::file_status status = fs::status(input, problem);
         if (problem)
             failIn(input.string(), problem.message());
         if (fs::is_directory(status))
-            return inFolder(input);
+            return split(inFolder(input), nullptr);
         const bool namedAsTable = parseFileName(input.filename().string()).role <= FileRole::MeasurementMap;
         if (!namedAsTable && fs::is_regular_file(status) && ZipArchive::isArchive(input))
             return inArchive(input);
-        return ofFile(input);
+        return split(ofFile(input), nullptr);
     }
 
 private:
@@ -136,35 +142,36 @@ private:
         return listing(fs::weakly_canonical(folder.empty() ? "." : folder, ignored).parent_path()).modules();
     }
 
-    std::vector<EventSource> inFolder(const fs::path& path) {
+    std::vector<Found> inFolder(const fs::path& path) {
         std::error_code problem;
         if (const fs::directory_iterator probe(path, problem); problem)
             failIn(path.string(), problem.message());
         return listing(path).events(modulesAbove(path));
     }
 
-    std::vector<EventSource> inArchive(const fs::path& path) {
+    std::vector<Found> inArchive(const fs::path& path) {
+        const ZipArchive archive(path);
         std::map<fs::path, Folder> folders;
-        for (const ZipArchive::Member& member : ZipArchive(path).members()) {
+        for (const ZipArchive::Member& member : archive.members()) {
             const fs::path inside = member.name;
             folders[inside.parent_path()].add(
                 {{path, member.name}, parseFileName(inside.filename().string()), member.size});
         }
         const InputFile outside = listing(path.parent_path()).modules(modulesAbove(path.parent_path()));
-        std::vector<EventSource> sources;
+        std::vector<Found> sources;
         for (const auto& [inside, folder] : folders) {
             const auto parent = folders.find(inside.parent_path());
             const auto found = folder.events(parent == folders.end() ? outside : parent->second.modules(outside));
             sources.insert(sources.end(), found.begin(), found.end());
         }
-        return sources;
+        return split(sources, &archive);
     }
 
     /// Any file of an event stands for that event, so that a shell's `*` works.
-    std::vector<EventSource> ofFile(const fs::path& path) {
+    std::vector<Found> ofFile(const fs::path& path) {
         const Folder& folder = listing(path.parent_path());
         const FileName name = parseFileName(path.filename().string());
-        if (name.role == FileRole::Modules)
+        if (name.role == FileRole::Modules || name.role == FileRole::Settings)
             return {};
         const InputFile modules = modulesAbove(path.parent_path());
         const bool holdsHits = name.role == FileRole::Hits || name.role >= FileRole::Unnamed;
@@ -174,29 +181,100 @@ private:
             source.hits = {path};
         if (!source.hits) // such as "my-tracks.csv", which has no event to belong to
             source = folder.event(parseFileName(path.filename().string(), false).event, {path}, modules);
-        return {source};
+        std::error_code unreadable;
+        const std::size_t size = fs::file_size(source.hits.path, unreadable);
+        return {{source, unreadable ? 0 : size}};
     }
 
+    /// A file whose event column has several values stands for as many events, each named NAME-KEY.
+    std::vector<Found> split(const std::vector<Found>& files, const ZipArchive* archive) const {
+        std::vector<Found> events;
+        for (const Found& file : files) {
+            const std::map<SortKey, std::size_t> sizes =
+                file.size > 0 ? eventsIn(file.source.hits, archive) : std::map<SortKey, std::size_t>();
+            if (sizes.size() < 2) {
+                events.push_back(file);
+                continue;
+            }
+            for (const auto& [key, size] : sizes) {
+                EventSource& source = events.emplace_back(file.source, size).source;
+                source.key = key.second;
+                source.name += '-' + key.second;
+            }
+        }
+        return events;
+    }
+
+    std::map<SortKey, std::size_t> eventsIn(const InputFile& hits, const ZipArchive* archive) const {
+        std::map<SortKey, std::size_t> sizes;
+        try {
+            if (!mayNameEvents(archive ? decodeStart(archive->open(hits.member)) : readStart(hits.path), m_renamings))
+                return sizes;
+            const std::string text = archive ? archive->readText(hits.member, limits::fileBytes) : readText(hits);
+            for (const auto& [key, spans] : splitIntoEvents(text, hits.displayName(), m_renamings)) {
+                std::size_t& size = sizes[{naturalKey(key), key}];
+                for (const RowSpan& span : spans)
+                    size += span.text.size();
+            }
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): reported when the event is read
+        }
+        return sizes;
+    }
+
+    std::vector<Renaming> m_renamings;
     std::map<fs::path, Folder> m_listings;
 };
 
-} // namespace
-
-std::vector<EventSource> findEvents(const std::vector<fs::path>& inputs) {
-    Finder finder;
-    std::vector<EventSource> sources;
-    std::set<std::string> seen;
-    for (const fs::path& input : inputs) {
-        std::vector<EventSource> found = finder.eventsOf(input);
-        const bool mayBeEmpty = !fs::is_directory(input) && (!sources.empty() || &input != &inputs.back());
-        if (found.empty() && !mayBeEmpty)
-            failIn(input.string(), "no hits file, such as NAME-hits.csv or NAME-hits.csv.gz, was found here");
-        for (EventSource& source : found) {
-            if (seen.insert(source.hits.displayName()).second)
-                sources.push_back(std::move(source));
+std::vector<EventSource> withSiblings(const std::vector<Found>& events) {
+    struct Family {
+        std::shared_ptr<std::vector<EventSource>> members = std::make_shared<std::vector<EventSource>>();
+        const Found* largest = nullptr;
+        std::shared_ptr<const EventSource> largestSource;
+    };
+    std::map<fs::path, Family> families;
+    for (const Found& event : events) {
+        Family& family = families[folderOf(event.source)];
+        family.members->push_back(event.source);
+        if (event.size > (family.largest ? family.largest->size : 0)) {
+            family.largest = &event;
+            family.largestSource = std::make_shared<EventSource>(event.source);
         }
     }
+    std::vector<EventSource> sources;
+    for (const Found& event : events) {
+        const Family& family = families[folderOf(event.source)];
+        EventSource& source = sources.emplace_back(event.source);
+        source.largestSibling = family.largest == &event ? nullptr : family.largestSource;
+        source.siblings = family.members->size() > 1 ? family.members : nullptr;
+    }
     return sources;
+}
+
+} // namespace
+
+fs::path folderOf(const EventSource& source) {
+    return fs::path(source.hits.displayName()).parent_path().lexically_normal();
+}
+
+std::vector<EventSource> findEvents(const std::vector<fs::path>& inputs, const std::vector<std::string>& columns) {
+    Finder finder(columns);
+    std::vector<Found> events;
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const fs::path& input : inputs) {
+        std::vector<Found> found = finder.eventsOf(input);
+        const bool mayBeEmpty = !fs::is_directory(input) && (!events.empty() || &input != &inputs.back());
+        if (found.empty() && !mayBeEmpty)
+            failIn(input.string(), "no hits file, such as NAME-hits.csv or NAME-hits.csv.gz, was found here");
+        for (Found& event : found) {
+            if (seen.emplace(event.source.hits.displayName(), event.source.key).second)
+                events.push_back(std::move(event));
+        }
+    }
+    return withSiblings(events);
+}
+
+std::vector<EventSource> findEvents(const std::vector<fs::path>& inputs) {
+    return findEvents(inputs, {});
 }
 
 } // namespace tracklens

@@ -17,12 +17,23 @@ struct EventSource {
     InputFile simulatedHits;  ///< the truth of ACTS space points
     InputFile measurementMap; ///< from space points to simulated hits, where they do not go row by row
     InputFile modules;        ///< detectors.csv
-    /// The largest event of the same folder, if that is another: an unknown detector is derived from it.
+    /// The largest event of the same folder, if that is another: it names a derived detector.
     std::shared_ptr<const EventSource> largestSibling;
+    InputFile conditions = {}; ///< conditions.toml
+    /// Which event of its files this is, if they hold several: the values of their run, lumi and event columns.
+    std::string key = {};
+    /// All the events of its folder, without their own siblings, if there are several. They share a derived detector.
+    std::shared_ptr<const std::vector<EventSource>> siblings = {};
 };
 
-/// The events of hits files, folders and zip archives, in the order of the inputs and then by name. Nothing is
-/// read yet. Throws Error if an input is missing or holds no event.
+/// Where its hits lie, on disk or in an archive.
+std::filesystem::path folderOf(const EventSource& source);
+
+/// The events of hits files, folders and zip archives, in the order of the inputs and then by name. Only files with an
+/// event column are read, to list their events; `columns` are those of ReadOptions. Throws Error if an input is
+/// missing or holds no event.
+std::vector<EventSource> findEvents(const std::vector<std::filesystem::path>& inputs,
+                                    const std::vector<std::string>& columns);
 std::vector<EventSource> findEvents(const std::vector<std::filesystem::path>& inputs);
 
 } // namespace tracklens

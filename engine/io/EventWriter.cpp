@@ -41,16 +41,21 @@ std::string hitsCsv(const Event& event) {
 void writeTruth(const std::filesystem::path& folder, const Event& event) {
     const Truth& truth = event.truth;
     std::string owners = "hit_id,particle_id\n";
+    const std::string noise = std::ranges::count(truth.particles, 0, &Particle::id) > 0 ? "-1" : "0";
+    const bool idsHoldCollisions =
+        std::ranges::all_of(truth.particles, [](const Particle& p) { return p.collision() == p.id >> 52; });
     std::vector<Index> hitCounts(truth.particles.size());
     for (std::size_t hit = 0; hit < truth.particleOfHit.size(); ++hit) {
         const Index particle = truth.particleOfHit[hit];
         if (event.hits[hit].layer == noLayer)
             continue;
-        owners += concat(event.hitIds[hit], ',', particle == noIndex ? 0 : truth.particles[particle].id, '\n');
+        owners += concat(event.hitIds[hit], ',',
+                         particle == noIndex ? noise : std::to_string(truth.particles[particle].id), '\n');
         if (particle != noIndex)
             ++hitCounts[particle];
     }
-    std::string particles = "particle_id,vx,vy,vz,px,py,pz,q,nhits,particle_type\n";
+    std::string particles =
+        concat("particle_id,vx,vy,vz,px,py,pz,q,nhits,particle_type", idsHoldCollisions ? "\n" : ",vertex_primary\n");
     for (std::size_t i = 0; i < truth.particles.size(); ++i) {
         const Particle& particle = truth.particles[i];
         if (!particle.hasKinematics)
@@ -58,7 +63,8 @@ void writeTruth(const std::filesystem::path& folder, const Event& event) {
         particles += std::to_string(particle.id);
         appendLengths(particles, {particle.origin.x, particle.origin.y, particle.origin.z});
         appendNumbers(particles, {particle.momentum.x, particle.momentum.y, particle.momentum.z, particle.charge});
-        particles += concat(',', hitCounts[i], ',', particle.pdgCode, '\n');
+        particles += concat(',', hitCounts[i], ',', particle.pdgCode,
+                            idsHoldCollisions ? "" : concat(',', particle.collision()), '\n');
     }
     writeFileAtomically(folder / (event.name + "-truth.csv"), owners);
     writeFileAtomically(folder / (event.name + "-particles.csv"), particles);

@@ -136,7 +136,13 @@ FieldMap parseFieldMap(std::string_view text, const std::string& origin, std::op
     }
     if (!header)
         header = namedHeader(text, origin);
-    return arrangeOnGrid(readSamples(Table(header ? *header : headerOfBareRows(text, origin)), cmPerUnit), notes);
+    FieldSamples samples = readSamples(Table(header ? *header : headerOfBareRows(text, origin)), cmPerUnit);
+    std::vector<std::string> titles;
+    for (const ColumnTitle& title : header ? header->titles : std::vector<ColumnTitle>())
+        titles.push_back(title.written());
+    samples.hasActsHeader = header && header->rows.separator() != ' ' &&
+                            (joined(titles, ",") == "r,z,Br,Bz" || joined(titles, ",") == "x,y,z,Bx,By,Bz");
+    return arrangeOnGrid(samples, notes);
 }
 
 Field loadField(const std::string& valueOrFile, std::optional<double> cmPerUnit, std::vector<std::string>& notes) {

@@ -1,5 +1,6 @@
 #include "engine/io/GeneratorFile.h"
 
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/EventWriter.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/OutputFile.h"
@@ -116,19 +117,31 @@ std::string formatGeneratorSettings(const GeneratorSettings& settings) {
 
 void prepareGeneratedFolder(const std::filesystem::path& folder, const Event& event,
                             const GeneratorSettings& settings) {
+    prepareGeneratedFolder(folder, event, settings, {}, [](const std::string&) { return true; });
+}
+
+void prepareGeneratedFolder(const std::filesystem::path& folder, const Event& event, const GeneratorSettings& settings,
+                            const StatedConditions& conditions,
+                            const std::function<bool(const std::string& name)>& replaced) {
     namespace fs = std::filesystem;
     std::error_code problem;
-    if (!fs::exists(folder / generatorFileName, problem)) {
-        for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end; entry.increment(problem)) {
-            const std::string name = entry->path().filename().string();
-            if (parseFileName(name).role < FileRole::Unused || name == detectorFileName)
-                failIn(folder.string(), "the folder holds ", name,
-                       ", which the generator did not make; choose another");
-        }
+    std::vector<std::string> notes;
+    const bool isOurs = fs::exists(folder / generatorFileName, problem);
+    const bool conditionsChange = isOurs && fs::exists(folder / conditionsFileName, problem) &&
+                                  !describeTheSame(loadConditions({folder / conditionsFileName}, notes), conditions);
+    for (fs::directory_iterator entry(folder, problem), end; !problem && entry != end; entry.increment(problem)) {
+        const std::string leaf = entry->path().filename().string();
+        const FileName name = parseFileName(leaf);
+        if (!isOurs && (name.role <= FileRole::Modules || leaf == detectorFileName || leaf == conditionsFileName))
+            failIn(folder.string(), "the folder holds ", leaf, ", which the generator did not make; choose another");
+        if (conditionsChange && name.role == FileRole::Hits && !replaced(name.event))
+            failIn(folder.string(), "the folder holds ", name.event,
+                   ", which was made with another field or beam spot; choose another");
     }
     writeFileAtomically(folder / generatorFileName, formatGeneratorSettings(settings));
     fs::remove(folder / detectorFileName, problem); // that of an earlier run
     writeGeometry(folder, event);
+    saveConditions(folder, conditions);
 }
 
 } // namespace tracklens

@@ -4,6 +4,7 @@
 #include "engine/simulation/GeneratorSettings.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace tracklens {
 
@@ -31,5 +32,10 @@ std::string formatGeneratorSettings(const GeneratorSettings& settings);
 /// Readies a folder for events like this one, with their geometry and generator.toml. Throws Error, and writes
 /// nothing, if the folder holds events or a geometry that the generator did not make.
 void prepareGeneratedFolder(const std::filesystem::path& folder, const Event& event, const GeneratorSettings& settings);
+/// The same, with a conditions.toml. It is also refused if events that stay were made under other conditions;
+/// `replaced` names those that this run will overwrite.
+void prepareGeneratedFolder(const std::filesystem::path& folder, const Event& event, const GeneratorSettings& settings,
+                            const StatedConditions& conditions,
+                            const std::function<bool(const std::string& name)>& replaced);
 
 } // namespace tracklens

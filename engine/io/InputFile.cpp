@@ -1,6 +1,7 @@
 #include "engine/io/InputFile.h"
 
 #include "engine/io/ZipArchive.h"
+#include "engine/io/text/Binary.h"
 #include "engine/io/text/FileError.h"
 
 #include <cstdio>
@@ -41,7 +42,16 @@ std::string readText(const InputFile& file, std::size_t maxBytes) {
             failIn(file.displayName(), "the zip archive holds ", members.size(), " files where one is expected");
         return archive.readText(members[0].name, maxBytes);
     }
+    refuseRootFile(file.path);
     return decodeText([&] { return openOnDisk(file.path); }, size, file.displayName(), maxBytes);
+}
+
+std::string readStart(const std::filesystem::path& file) {
+    if (!ZipArchive::isArchive(file))
+        return decodeStart(openOnDisk(file));
+    const ZipArchive archive(file);
+    const std::vector<ZipArchive::Member> members = archive.members();
+    return members.empty() ? "" : decodeStart(archive.open(members[0].name));
 }
 
 } // namespace tracklens

@@ -21,4 +21,7 @@ struct InputFile {
 /// The whole file as UTF-8, decompressed and without a byte-order mark. Throws Error, naming the file.
 std::string readText(const InputFile& file, std::size_t maxBytes = limits::fileBytes);
 
+/// See decodeStart(). The file must be a regular one on disk. Throws Error.
+std::string readStart(const std::filesystem::path& file);
+
 } // namespace tracklens

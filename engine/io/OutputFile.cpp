@@ -1,6 +1,6 @@
 #include "engine/io/OutputFile.h"
 
-#include "engine/io/text/FileError.h"
+#include "engine/io/text/Strings.h"
 
 #include <unistd.h>
 
@@ -48,7 +48,7 @@ void writeFileAtomically(const fs::path& file, std::string_view content) {
     const fs::file_status before = fs::status(file, absent);
     // A pipe or a device cannot be replaced.
     if (const std::error_code problem = fs::is_other(before) ? writeAll(file, content) : replace(file, before, content))
-        failIn(file.string(), "cannot write the file: ", problem.message());
+        throw WriteError(concat(file.string(), ": cannot write the file: ", problem.message()), problem);
 }
 
 } // namespace tracklens

@@ -34,6 +34,8 @@ void collect(const TomlValue& table, const std::string& prefix, Assignments& ass
             continue;
         if (key == "detector" || key == "description") {
             value.asText();
+        } else if (key == "typicalHits") {
+            value.asInteger(1, limits::hits);
         } else if (value.kind == TomlValue::Kind::Table) {
             collect(value, key + ".", assignments);
         } else {
@@ -62,6 +64,17 @@ ParameterValue valueOf(const TomlValue& value, const ParameterSpec& spec, std::s
     return elements;
 }
 
+/// With its name in messages.
+std::pair<std::string, std::string> textOf(const std::string& nameOrFile) {
+    for (const BundledFile& file : bundledFiles()) {
+        if (file.folder == "presets" && file.name == nameOrFile)
+            return {std::string(file.text), "preset " + nameOrFile};
+    }
+    if (std::error_code ignored; !std::filesystem::exists(nameOrFile, ignored))
+        failIn(nameOrFile, "no such file, and no such preset; the bundled ones are ", joined(bundledPresetNames()));
+    return {readText({nameOrFile}, limits::tomlBytes), nameOrFile};
+}
+
 } // namespace
 
 std::vector<std::string> bundledPresetNames() {
@@ -75,15 +88,12 @@ std::vector<std::string> bundledPresetNames() {
 
 std::vector<std::string> bundledPresetNames(const Detector& detector) {
     std::vector<std::string> names;
-    for (const BundledFile& file : bundledFiles()) {
-        if (file.folder != "presets")
-            continue;
-        const TomlValue root = parseVersionedToml(std::string(file.text), std::string(file.name), formatVersion);
-        const TomlValue* madeFor = root.find("detector");
-        if (file.name == detector.defaultPreset)
-            names.emplace(names.begin(), file.name);
-        else if (!madeFor || madeFor->text == detector.name)
-            names.emplace_back(file.name);
+    for (const std::string& name : bundledPresetNames()) {
+        const std::string madeFor = purposeOfPreset(name).detector;
+        if (name == detector.defaultPreset)
+            names.insert(names.begin(), name);
+        else if (madeFor.empty() || madeFor == detector.name)
+            names.push_back(name);
     }
     return names;
 }
@@ -92,13 +102,16 @@ Parameters loadPreset(const std::string& nameOrFile, const Detector& detector) {
     const std::string& name = nameOrFile.empty() ? detector.defaultPreset : nameOrFile;
     if (name.empty())
         return defaultParameters(detector);
-    for (const BundledFile& file : bundledFiles()) {
-        if (file.folder == "presets" && file.name == name)
-            return parsePreset(std::string(file.text), "preset " + name, detector);
-    }
-    if (std::error_code ignored; !std::filesystem::exists(name, ignored))
-        failIn(name, "no such file, and no such preset; the bundled ones are ", joined(bundledPresetNames()));
-    return parsePreset(readText({name}, limits::tomlBytes), name, detector);
+    const auto [text, origin] = textOf(name);
+    return parsePreset(text, origin, detector);
+}
+
+PresetPurpose purposeOfPreset(const std::string& nameOrFile) {
+    const auto [text, origin] = textOf(nameOrFile);
+    const TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    const TomlValue* detector = root.find("detector");
+    const TomlValue* hits = root.find("typicalHits");
+    return {detector ? detector->asText() : "", hits ? hits->asNumber(1, limits::hits) : 0};
 }
 
 Parameters parsePreset(const std::string& text, const std::string& origin, const Detector& detector) {

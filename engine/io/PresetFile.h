@@ -20,6 +20,15 @@ Parameters loadPreset(const std::string& nameOrFile, const Detector& detector);
 /// `origin` names the text in messages.
 Parameters parsePreset(const std::string& text, const std::string& origin, const Detector& detector);
 
+/// What a preset says of itself.
+struct PresetPurpose {
+    std::string detector;   ///< empty if it is for any
+    double typicalHits = 0; ///< in an event that it was tuned on; 0 if it does not say
+};
+
+/// Of a bundled preset or a TOML file. Throws Error.
+PresetPurpose purposeOfPreset(const std::string& nameOrFile);
+
 /// Every parameter, with its unit and help as a comment.
 std::string formatPreset(const Parameters& parameters, const Detector& detector);
 void savePreset(const std::filesystem::path& file, const Parameters& parameters, const Detector& detector);

@@ -49,22 +49,24 @@ std::string ZipArchive::readText(const std::string& member, std::size_t maxBytes
     zip_stat_t status;
     if (zip_stat(m_archive.get(), member.c_str(), 0, &status) != 0)
         failIn(origin, zip_strerror(m_archive.get()));
-    const auto open = [&]() -> ByteStream {
-        zip_file_t* opened = zip_fopen_index(m_archive.get(), status.index, 0);
-        if (!opened)
-            failIn(origin, "cannot unpack: ", zip_strerror(m_archive.get()));
-        return [&origin, file = std::shared_ptr<zip_file_t>(opened, zip_fclose)](std::span<char> buffer) {
-            std::size_t filled = 0;
-            // The checksum is compared only by a read at the end.
-            for (zip_int64_t count = 1; count > 0 && filled < buffer.size(); filled += count) {
-                count = zip_fread(file.get(), buffer.data() + filled, buffer.size() - filled);
-                if (count < 0)
-                    failIn(origin, "cannot unpack: ", zip_file_strerror(file.get()));
-            }
-            return filled;
-        };
+    return decodeText([&] { return open(member); }, status.size, origin, maxBytes);
+}
+
+ByteStream ZipArchive::open(const std::string& member) const {
+    const std::string origin = m_name + "/" + member;
+    zip_file_t* opened = zip_fopen(m_archive.get(), member.c_str(), 0);
+    if (!opened)
+        failIn(origin, "cannot unpack: ", zip_strerror(m_archive.get()));
+    return [origin, file = std::shared_ptr<zip_file_t>(opened, zip_fclose)](std::span<char> buffer) {
+        std::size_t filled = 0;
+        // The checksum is compared only by a read at the end.
+        for (zip_int64_t count = 1; count > 0 && filled < buffer.size(); filled += count) {
+            count = zip_fread(file.get(), buffer.data() + filled, buffer.size() - filled);
+            if (count < 0)
+                failIn(origin, "cannot unpack: ", zip_file_strerror(file.get()));
+        }
+        return filled;
     };
-    return decodeText(open, status.size, origin, maxBytes);
 }
 
 } // namespace tracklens

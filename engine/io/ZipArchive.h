@@ -27,6 +27,8 @@ public:
     std::vector<Member> members() const;
 
     std::string readText(const std::string& member, std::size_t maxBytes) const;
+    /// The stream must not outlive the archive.
+    ByteStream open(const std::string& member) const;
 
 private:
     std::string m_name;

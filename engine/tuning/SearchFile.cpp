@@ -188,7 +188,7 @@ Search parseSearch(const std::string& text, const std::string& origin, const Det
     const TomlValue root = parseVersionedToml(text, origin, formatVersion);
     if (!root.find("plan"))
         failIn(origin, "this is not the state of a search");
-    if (const TomlValue& name = root.at("detector"); name.asText() != detector.name)
+    if (const TomlValue& name = root.at("detector"); name.asText() != printable(detector.name))
         name.fail("the search was begun on the detector ", excerpt(name.text), ", not on ", detector.name);
     Search search{readPlan(root.at("plan"), detector)};
     forEachText(root.at("events"), [&](const std::string& name) { search.eventNames.push_back(name); });

@@ -33,7 +33,8 @@ Tuner::Tuner(Testbed testbed, Search search, const std::stop_token& stop) : m_se
         (isHeld ? heldOut : testbed).events.push_back(events[k]);
         names.push_back(events[k]->name);
     }
-    if (m_search.generations > 0 && names != m_search.eventNames)
+    // A saved search holds its names as printable() leaves them.
+    if (m_search.generations > 0 && !std::ranges::equal(names, m_search.eventNames, {}, printable, printable))
         throw Error(concat("the search was begun on other events: ", m_search.eventNames.size(), " of them, ",
                            excerpt(joined(m_search.eventNames))));
     m_search.eventNames = std::move(names);

@@ -229,8 +229,8 @@ private:
         const Index first = particleOf(below);
         const Index second = particleOf(above);
         const std::vector<Particle>& particles = m_event.truth.particles;
-        const bool together =
-            first != noIndex && second != noIndex && particles[first].collision() == particles[second].collision();
+        const bool together = first != noIndex && second != noIndex && particles[first].collisionNumber != 0 &&
+                              particles[first].collision() == particles[second].collision();
         for (const CutCheck& check : {atMost("vertex.eps", "distance in z to the next track", gap, cuts.eps),
                                       atMost("vertex.chi2max", "χ² in z to the next track", chi2, cuts.chi2max)})
             m_sink.take({&check, 1}, m_result.hitsOf(below), together ? Origin::Selected : Origin::Fake,

@@ -110,13 +110,18 @@ std::vector<Layer> findLayers(const HitTable& hits) {
     return layers;
 }
 
-/// No tracker starts within 8 mm of the beam or beyond 1.5 m.
-void checkScale(const HitTable& hits, const std::vector<Layer>& layers) {
+/// No tracker starts within 4 mm of the beam or beyond 1.5 m, or ends within 22 mm. Returns a doubt, or nothing.
+std::string checkScale(const HitTable& hits, const std::vector<Layer>& layers) {
     const double innermost = std::ranges::min(layers, {}, &Layer::minR).minR;
     const double outermost = std::ranges::max(layers, {}, &Layer::maxR).maxR;
-    if (!hits.unitStated && ((innermost < 0.8 && outermost < 15) || innermost > 150))
-        failIn(hits.origin, "likely wrong units: read as mm, the layers lie from ", innermost, " to ", outermost,
-               " cm from the beam; state the unit with --units, or in the columns' names, such as x_cm");
+    if (hits.unitStated || (innermost <= 150 && (innermost >= 0.8 || outermost >= 15)))
+        return "";
+    const std::string reading =
+        concat("read as mm, the layers lie from ", innermost, " to ", outermost, " cm from the beam");
+    constexpr std::string_view advice = "state the unit with --units, or in the columns' names, such as x_cm";
+    if (innermost < 0.4 || outermost < 2.2 || innermost > 150)
+        failIn(hits.origin, "likely wrong units: ", reading, "; ", advice);
+    return concat("This detector is unusually small: ", reading, "; if that is wrong, ", advice);
 }
 
 std::vector<std::vector<Crossing>> trueTracks(const HitTable& table, const Truth& truth, const Detector& detector) {
@@ -167,13 +172,15 @@ DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hit
     detector.title = "Derived from " + eventName;
     detector.nominalField = std::round(1e4 * fieldTesla.value_or(assumedFieldTesla)) / 1e4;
     detector.layers = findLayers(hits);
-    checkScale(hits, detector.layers);
+    const std::string doubt = checkScale(hits, detector.layers);
     detector.radiationLengthsPerCm = materialPerCm(detector.layers);
 
     const std::vector<std::vector<Crossing>> tracks = trueTracks(hits, truth, detector);
     const PairingGoal goal{luminousHalfLength, minPt / (gevPerTeslaCm * std::fabs(detector.nominalField))};
     const double typicalLength = pairLayers(detector, goal, tracks);
-    detector.defaultPreset = typicalLength >= 4.5 ? "generic-quadruplets" : "generic-triplets";
+    detector.defaultPreset = typicalLength >= 4.5   ? "generic-quadruplets"
+                             : typicalLength >= 3.5 ? "generic-triplets"
+                                                    : "generic-three-layers";
 
     const auto barrels = std::ranges::count(detector.layers, LayerKind::Barrel, &Layer::kind);
     std::vector<std::string> assumptions{
@@ -184,6 +191,8 @@ DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hit
                assumedSigmaU * 1e4, " and ", assumedSigmaV * 1e4, " µm where the file gives none; ",
                assumedRadiationLengths * 100, " % of a radiation length per layer",
                hits.unitStated ? "" : "; lengths in mm")};
+    if (!doubt.empty())
+        assumptions.push_back(doubt);
     if (!fieldTesla)
         assumptions.push_back(concat("Assumed a field of ", assumedFieldTesla,
                                      " T; momenta are wrong unless that is so or --field gives it"));

@@ -1,5 +1,6 @@
 #include "engine/io/event/FileRole.h"
 
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/text/Strings.h"
 
 namespace tracklens {
@@ -38,6 +39,8 @@ FileName parseFileName(std::string_view name, bool withRole) {
             stem.resize(stem.size() - ending.size());
         return present;
     };
+    if (stem.ends_with(".toml") || stem == fieldMapFileName)
+        return {Settings, stem, 0};
     const bool zipped = strip(".zip");
     const bool gzipped = strip(".gz");
     const bool text = strip(".txt") || strip(".dat");

@@ -13,8 +13,9 @@ enum class FileRole : std::uint8_t {
     Pixels,
     MeasurementMap,
     Modules,
-    Unused,  ///< our own results, and what ACTS writes besides
-    Unnamed, ///< a CSV file whose name does not tell
+    Settings, ///< a TOML file, or the field map of conditions.toml
+    Unused,   ///< our own results, and what ACTS writes besides
+    Unnamed,  ///< a CSV file whose name does not tell
     Other,
 };
 

@@ -1,6 +1,7 @@
 #include "engine/io/event/HitsFile.h"
 
 #include "engine/io/Limits.h"
+#include "engine/io/event/EventRows.h"
 #include "engine/io/event/ParticleIds.h"
 
 #include <algorithm>
@@ -47,26 +48,44 @@ float readSigma(Table& table, const std::optional<Column>& column) {
 
 template <class Element>
 void permute(std::vector<Element>& list, const std::vector<Index>& order) {
-    std::vector<Element> sorted(list.size());
-    for (std::size_t i = 0; i < list.size(); ++i)
+    std::vector<Element> sorted(list.empty() ? 0 : order.size());
+    for (std::size_t i = 0; i < sorted.size(); ++i)
         sorted[i] = list[order[i]];
     list = std::move(sorted);
 }
 
+bool isAscending(const std::vector<std::int64_t>& ids) {
+    return std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end();
+}
+
+/// A hit that is listed once for each of its particles keeps the row that ParticleIds::precedence() puts first.
 void sortById(HitTable& result, const std::vector<Index>& lines) {
     const std::vector<std::int64_t>& ids = result.ids;
-    if (std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end())
-        return;
-    std::vector<Index> order(ids.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Index row) { return std::pair(ids[row], row); });
-    if (const auto twin = std::ranges::adjacent_find(order, {}, [&](Index row) { return ids[row]; });
-        twin != order.end())
-        failAt(result.origin, lines[twin[1]], "duplicate hit_id ", ids[*twin], ": line ", lines[*twin], " has it too");
+    const auto particleOf = [&](Index row) { return result.particleIds.empty() ? 0 : result.particleIds[row]; };
+    std::vector<Index> rows(ids.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::sort(rows, {},
+                      [&](Index row) { return std::tuple(ids[row], ParticleIds::precedence(particleOf(row)), row); });
+    std::vector<Index> order;
+    for (Index previous = noIndex; const Index row : rows) {
+        if (previous == noIndex || ids[row] != ids[previous])
+            order.push_back(row);
+        else if (particleOf(row) != particleOf(previous) && result.hits[row].position == result.hits[previous].position)
+            ++result.sharedHits;
+        else
+            failAt(result.origin, lines[std::max(row, previous)], "duplicate hit_id ", ids[row], ": line ",
+                   lines[std::min(row, previous)], " has it too");
+        previous = row;
+    }
     permute(result.hits, order);
     permute(result.ids, order);
     permute(result.particleIds, order);
     permute(result.measurements, order);
+}
+
+bool hasTwins(std::vector<std::int64_t> ids) {
+    std::ranges::sort(ids);
+    return !isAscending(ids);
 }
 
 } // namespace
@@ -78,8 +97,9 @@ std::optional<std::size_t> HitTable::indexOf(std::int64_t id) const {
     return found != ids.end() && *found == id ? std::optional<std::size_t>(found - ids.begin()) : std::nullopt;
 }
 
-HitTable parseHits(std::string_view text, const std::string& origin, std::optional<double> cmPerUnit, bool withTruth) {
-    Table table(text, origin, {{"x", "tx"}, {"y", "ty"}, {"z", "tz"}, PlaceColumns::layerNames});
+HitTable parseHits(std::string_view text, const std::string& origin, std::optional<double> cmPerUnit, bool withTruth,
+                   const TableOptions& options) {
+    Table table(text, origin, {{"x", "tx"}, {"y", "ty"}, {"z", "tz"}, PlaceColumns::layerNames}, options);
     const double unit = cmPerUnit.value_or(cmPerMm);
     const bool simulated = !table.find({"x"}, Dimension::Length, unit);
     const VectorColumns position = table.requireVector(simulated ? "t" : "", Dimension::Length, unit);
@@ -87,7 +107,9 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
     const auto id = table.find({"hit_id"});
     const auto sigmaU = table.find({"sigma_u"}, Dimension::Length, position[0].scale);
     const auto sigmaV = table.find({"sigma_v"}, Dimension::Length, position[0].scale);
-    const auto size = table.find({"size_v"});
+    const auto eighths = table.find({"size_v_eighths"});
+    const auto size = eighths ? eighths : table.find({"size_v"});
+    OneEvent oneEvent(table, options);
     const auto measurement = withTruth ? table.find({"measurement_id", "measurement_id_1"}) : std::nullopt;
     std::optional<ParticleIds> particle = withTruth ? ParticleIds::find(table) : std::nullopt;
 
@@ -97,12 +119,16 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
     result.hasSizes = size.has_value();
     result.unitStated = cmPerUnit || position[0].unitStated;
     result.cmPerUnit = position[0].scale;
+    result.cmPerErrorUnit = sigmaU ? sigmaU->scale : sigmaV ? sigmaV->scale : 0;
+    result.hasIds = id.has_value();
+    result.renamed = table.renamed();
     const std::size_t expected = table.rowsAtMost(limits::hits, "hits");
     result.hits.reserve(expected);
     result.ids.reserve(expected);
     std::vector<Index> lines;
     LayerNumbering numbering(result.layerIds);
     while (table.next()) {
+        oneEvent.check(table);
         Hit& hit = result.hits.emplace_back();
         hit.position = table.position(position);
         hit.layer = numbering.of(place.layer(table), table);
@@ -110,7 +136,8 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
         hit.sigmaU = readSigma(table, sigmaU);
         hit.sigmaV = readSigma(table, sigmaV);
         if (table.filled(size))
-            hit.sizeY = static_cast<std::int16_t>(std::lround(std::clamp(8 * table.real(*size), -1023., 1023.)));
+            hit.sizeY = static_cast<std::int16_t>(
+                std::lround(std::clamp((eighths ? 1 : 8) * table.real(*size), -1023., 1023.)));
         result.ids.push_back(id ? table.integer(*id) : static_cast<std::int64_t>(result.hits.size()));
         lines.push_back(table.line());
         if (particle)
@@ -120,6 +147,15 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
     }
     if (particle)
         particle->checkNotRounded(table);
+    result.eventKey = oneEvent.key();
+    if (isAscending(result.ids))
+        return result;
+    if (!withTruth && ParticleIds::find(table) && hasTwins(result.ids)) { // only the particles tell why
+        result = parseHits(text, origin, cmPerUnit, true, options);
+        result.particleIds.clear();
+        result.measurements.clear();
+        return result;
+    }
     sortById(result, lines);
     return result;
 }

@@ -20,7 +20,7 @@ std::string LayerId::description() const {
     return volume == 0 ? "layer " + own : concat("volume ", volume, " layer ", own);
 }
 
-PlaceColumns::PlaceColumns(const Table& table) : m_geometry(table.find({"geometry_id"})) {
+PlaceColumns::PlaceColumns(const Table& table) : m_geometry(table.find({"geometry_id", "geometry_id_1"})) {
     if (m_geometry)
         return;
     m_volume = table.find({"volume_id", "volume"});

@@ -20,7 +20,8 @@ struct LayerId {
 /// The columns that place a row in the detector: volume, layer and module, or the geometry_id of ACTS.
 class PlaceColumns {
 public:
-    static inline const Names layerNames{"layer_id", "layer", "layer_index", "layer_number", "geometry_id"};
+    static inline const Names layerNames{"layer_id",     "layer",       "layer_index",
+                                         "layer_number", "geometry_id", "geometry_id_1"};
 
     explicit PlaceColumns(const Table& table);
 

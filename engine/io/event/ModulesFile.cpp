@@ -67,6 +67,36 @@ void checkAxes(const Module& module, const Table& table) {
         failAt(table.origin(), table.line(), "the module's u and v axes are not perpendicular unit vectors");
 }
 
+/// The half lengths of a module, in TrackML's columns or as the bounds of ACTS.
+class OutlineColumns {
+public:
+    OutlineColumns(const Table& table, double cmPerUnit)
+        : m_type(table.find({"module_hv"}, Dimension::Length, 1) ? std::nullopt : table.find({"bounds_type"})) {
+        const Names names = m_type ? Names{"bound_param0", "bound_param1", "bound_param2", "bound_param3"}
+                                   : Names{"module_minhu", "module_maxhu", "module_hv"};
+        for (const std::string_view name : names)
+            m_lengths.push_back(table.require({name}, Dimension::Length, cmPerUnit));
+    }
+
+    /// Along u at both ends, and along v. Nothing for a surface of ACTS that is no flat sensor, such as a layer.
+    std::optional<std::array<float, 3>> read(Table& table) const {
+        constexpr int rectangle = 6; // min u, min v, max u, max v
+        constexpr int trapezoid = 7; // as in TrackML
+        const auto at = [&](std::size_t i) { return table.length(m_lengths[i]); };
+        const std::int64_t type = m_type ? table.integer(*m_type) : trapezoid;
+        if (type == trapezoid)
+            return std::array{at(0), at(1), at(2)};
+        if (type != rectangle)
+            return std::nullopt;
+        const float halfU = std::max(-at(0), at(2));
+        return std::array{halfU, halfU, std::max(-at(1), at(3))};
+    }
+
+private:
+    std::optional<Column> m_type;
+    std::vector<Column> m_lengths;
+};
+
 bool liesOn(const Hit& hit, const Module& module) {
     constexpr float marginCm = 0.5F;
     const float reach = std::max(module.halfUAtMinV, module.halfUAtMaxV) + module.halfV + marginCm;
@@ -80,22 +110,20 @@ bool liesOn(const Hit& hit, const Module& module) {
 std::vector<Module> parseModules(std::string_view text, const std::string& origin, double cmPerUnit,
                                  const Detector* detector) {
     Table table(text, origin, {PlaceColumns::layerNames, {"module_id"}, {"cx"}, {"cy"}, {"cz"}});
-    const auto lengthColumn = [&](std::string_view name) {
-        return table.require({name}, Dimension::Length, cmPerUnit);
-    };
     const PlaceColumns place(table);
     const VectorColumns centre = table.requireVector("c", Dimension::Length, cmPerUnit);
     const VectorColumns axisU = axisColumns(table, 'u');
     const VectorColumns axisV = axisColumns(table, 'v');
-    const Column minHalfU = lengthColumn("module_minhu");
-    const Column maxHalfU = lengthColumn("module_maxhu");
-    const Column halfV = lengthColumn("module_hv");
+    const OutlineColumns outline(table, cmPerUnit);
     const auto pitchU = table.find({"pitch_u"}, Dimension::Length, cmPerUnit);
     const auto pitchV = table.find({"pitch_v"}, Dimension::Length, cmPerUnit);
     LayerNumbers numbers(detector);
     std::vector<ModuleRow> rows;
     rows.reserve(table.rowsAtMost(limits::hits, "modules"));
     while (table.next()) {
+        const std::optional<std::array<float, 3>> half = outline.read(table);
+        if (!half || (place.isActs() && place.module(table) == 0)) // ACTS also lists passive surfaces
+            continue;
         const LayerId layer = place.layer(table);
         const Vector3 position = table.position(centre);
         const auto ids = numbers.of(layer, position);
@@ -104,11 +132,11 @@ std::vector<Module> parseModules(std::string_view text, const std::string& origi
         const Module module{position,
                             table.vector(axisU),
                             table.vector(axisV),
-                            table.length(minHalfU),
-                            table.length(maxHalfU),
-                            table.length(halfV),
-                            table.filled(pitchU) ? table.length(*pitchU) : 0,
-                            table.filled(pitchV) ? table.length(*pitchV) : 0,
+                            (*half)[0],
+                            (*half)[1],
+                            (*half)[2],
+                            table.filled(pitchU) ? std::max(table.length(*pitchU), 0.0F) : 0,
+                            table.filled(pitchV) ? std::max(table.length(*pitchV), 0.0F) : 0,
                             ids->first,
                             ids->second,
                             place.module(table)};

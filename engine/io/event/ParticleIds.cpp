@@ -37,18 +37,20 @@ ParticleIds ParticleIds::require(const Table& table) {
 std::uint64_t ParticleIds::read(const Table& table) {
     std::uint64_t id = 0;
     if (m_columns.size() > 1) {
+        std::uint64_t hash = 0;
+        bool fits = true;
         for (std::size_t i = 0; i < m_columns.size(); ++i) {
             const std::uint64_t part = table.bits(m_columns[i]);
-            if (part >> barcodeParts[i].bits != 0)
-                table.failValue(m_columns[i],
-                                concat("does not fit its ", barcodeParts[i].bits, " bits of a particle id"));
+            fits &= part >> barcodeParts[i].bits == 0;
             id = id << barcodeParts[i].bits | part;
+            hash = (hash ^ part) * 0x9e3779b97f4a7c15; // 2⁶⁴ over the golden ratio
+            hash ^= hash >> 29;
         }
-        return id;
+        return fits ? id : table.bits(m_columns[0]) << 52 | hash >> 12;
     }
-    id = table.filled(m_columns[0]) ? table.bits(m_columns[0]) : 0;
-    if (id == ~std::uint64_t{0})
-        return 0;
+    id = table.filled(m_columns[0]) ? table.bits(m_columns[0]) : none;
+    if (id == none)
+        return none;
     std::uint64_t lostFactor = 1;
     for (std::uint64_t excess = id / 1'000'000'000'000'000; excess > 0; excess /= 10)
         lostFactor *= 10;

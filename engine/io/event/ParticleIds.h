@@ -12,7 +12,15 @@ public:
     static std::optional<ParticleIds> find(const Table& table);
     static ParticleIds require(const Table& table);
 
-    /// 0 for no particle, which may also be written as −1 or left empty.
+    /// Written as −1 or left empty. Whether 0 also means this is for linkTruth() to tell.
+    static constexpr std::uint64_t none = ~std::uint64_t{0};
+    /// Of a hit that the truth does not speak of.
+    static constexpr std::uint64_t unlisted = none - 1;
+
+    /// Of two particles that share a hit with equal weight, the lower gets it. 0 and `none` come last.
+    static std::uint64_t precedence(std::uint64_t id) { return id == none ? none : id == 0 ? none - 1 : id - 1; }
+
+    /// Five parts are packed into 12, 12, 16, 8 and 16 bits; if one is too wide, the low 52 bits are a hash of all.
     std::uint64_t read(const Table& table);
 
     /// Throws if the ids read so far were cut to the 15 digits that spreadsheets keep.

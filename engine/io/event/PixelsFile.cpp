@@ -32,8 +32,9 @@ struct Extent {
 
 } // namespace
 
-void applyPixels(std::string_view text, const std::string& origin, HitTable& hits, const std::vector<Module>* modules) {
-    Table table(text, origin, {{"hit_id"}, {"ch1"}});
+void applyPixels(std::string_view text, const std::string& origin, HitTable& hits, const std::vector<Module>* modules,
+                 const TableOptions& options) {
+    Table table(text, origin, {{"hit_id"}, {"ch1"}}, options);
     const Column hitId = table.require({"hit_id"});
     const Column column = table.require({"ch1"});
     const auto charge = table.find({"value"});

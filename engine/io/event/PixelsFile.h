@@ -6,6 +6,7 @@
 namespace tracklens {
 
 /// Sets Hit::sizeY from a TrackML cells file. `modules`, which may be null, tell which clusters touch an edge.
-void applyPixels(std::string_view text, const std::string& origin, HitTable& hits, const std::vector<Module>* modules);
+void applyPixels(std::string_view text, const std::string& origin, HitTable& hits, const std::vector<Module>* modules,
+                 const TableOptions& options = {});
 
 } // namespace tracklens

@@ -3,6 +3,12 @@
 #include "engine/io/DetectorFile.h"
 #include "engine/io/event/Geometry.h"
 
+#include <Eigen/Core>
+#include <Eigen/LU>
+
+#include <map>
+#include <set>
+
 namespace tracklens {
 namespace {
 
@@ -18,7 +24,7 @@ struct Agreement {
     bool good() const { return inside > 0 && 50 * (outside + unplaced) <= inside; }
 };
 
-Agreement compare(const HitTable& hits, const Detector& detector, double scale = 1) {
+Agreement compareAbout(const Eigen::Vector2d& centre, const HitTable& hits, const Detector& detector, double scale) {
     const LayerLookup lookup(detector, hits.layerIds);
     std::vector<char> inOwnVolume;
     inOwnVolume.reserve(hits.layerIds.size());
@@ -29,7 +35,7 @@ Agreement compare(const HitTable& hits, const Detector& detector, double scale =
         const Hit& hit = hits.hits[i];
         if (!inOwnVolume[hit.layer])
             continue;
-        const double r = scale * radiusOf(hit.position);
+        const double r = (scale * Eigen::Vector2d(hit.position.x, hit.position.y) - centre).norm();
         const double z = scale * hit.position.z;
         const std::uint16_t layer = lookup.layerAt(hit.layer, r, z);
         if (layer == noLayer)
@@ -40,6 +46,38 @@ Agreement compare(const HitTable& hits, const Detector& detector, double scale =
             agreement.firstOutside = i;
     }
     return agreement;
+}
+
+/// Where the barrels' axis lies, by least squares: r − R = x·cos φ + y·sin φ. Nothing if the hits do not tell.
+std::optional<Eigen::Vector2d> barrelAxis(const HitTable& hits, const Detector& detector, double scale) {
+    constexpr double leastWeight = 4; // hits along the direction that has the fewest
+    const LayerLookup lookup(detector, hits.layerIds);
+    Eigen::Matrix2d normal = Eigen::Matrix2d::Zero();
+    Eigen::Vector2d sum = Eigen::Vector2d::Zero();
+    for (const Hit& hit : hits.hits) {
+        const Eigen::Vector2d point = scale * Eigen::Vector2d(hit.position.x, hit.position.y);
+        const std::uint16_t index = lookup.layerAt(hit.layer, point.norm(), scale * hit.position.z);
+        if (index == noLayer || detector.layers[index].kind != LayerKind::Barrel)
+            continue;
+        const Layer& layer = detector.layers[index];
+        normal += point.normalized() * point.normalized().transpose();
+        sum += point.normalized() * (point.norm() - (layer.minR + layer.maxR) / 2);
+    }
+    if (normal.determinant() <= leastWeight * normal.trace())
+        return std::nullopt;
+    return normal.inverse() * sum;
+}
+
+Agreement compare(const HitTable& hits, const Detector& detector, double scale = 1) {
+    constexpr double largestShiftCm = 2;
+    const Agreement centred = compareAbout(Eigen::Vector2d::Zero(), hits, detector, scale);
+    if (centred.outside == 0 || centred.outside > 3 * centred.inside)
+        return centred;
+    const std::optional<Eigen::Vector2d> axis = barrelAxis(hits, detector, scale);
+    if (!axis || axis->norm() > largestShiftCm)
+        return centred;
+    const Agreement shifted = compareAbout(*axis, hits, detector, scale);
+    return shifted.good() && shifted.outside < centred.outside ? shifted : centred;
 }
 
 void checkUnit(const HitTable& hits, const Detector& detector) {
@@ -84,6 +122,53 @@ std::uint16_t LayerLookup::layerAt(std::size_t id, double r, double z) const {
 
 bool fitsDetector(const HitTable& hits, const Detector& detector) {
     return compare(hits, detector).good();
+}
+
+bool coversHits(const Detector& detector, const HitTable& hits) {
+    const LayerLookup lookup(detector, hits.layerIds);
+    for (std::size_t id = 0; id < hits.layerIds.size(); ++id) {
+        if (lookup.layerAt(id, 0, 0) == noLayer)
+            return false;
+    }
+    return fitsDetector(hits, detector);
+}
+
+std::vector<std::uint16_t> layersByPosition(std::span<const Hit> hits, const Detector& detector) {
+    constexpr double marginCm = 0.2;
+    const auto groupOf = [](const Hit& hit) { return std::pair(hit.layer, hit.position.z > 0); };
+    std::map<std::pair<std::uint16_t, bool>, std::vector<std::size_t>> votes;
+    for (const Hit& hit : hits) {
+        std::vector<std::size_t>& counts = votes.try_emplace(groupOf(hit), detector.layers.size()).first->second;
+        const double r = radiusOf(hit.position);
+        for (std::size_t layer = 0; layer < counts.size(); ++layer)
+            counts[layer] += distanceOutside(detector.layers[layer], r, hit.position.z) <= marginCm;
+    }
+    std::map<std::pair<std::uint16_t, bool>, std::uint16_t> layerOf;
+    std::set<std::pair<std::uint16_t, bool>> taken;
+    std::size_t inside = 0;
+    for (const auto& [group, counts] : votes) {
+        const auto most = std::ranges::max_element(counts);
+        inside += *most;
+        if (!taken.emplace(layerOf[group] = most - counts.begin(), group.second).second)
+            return {};
+    }
+    if (50 * (hits.size() - inside) > inside)
+        return {};
+    std::vector<std::uint16_t> layers(hits.size());
+    std::ranges::transform(hits, layers.begin(), [&](const Hit& hit) { return layerOf[groupOf(hit)]; });
+    return layers;
+}
+
+bool renumberByPosition(HitTable& hits, const Detector& detector) {
+    const std::vector<std::uint16_t> layers = layersByPosition(hits.hits, detector);
+    if (layers.empty())
+        return false;
+    hits.layerIds.clear();
+    for (const Layer& layer : detector.layers)
+        hits.layerIds.push_back({layer.volumeId, layer.layerId});
+    for (std::size_t i = 0; i < layers.size(); ++i)
+        hits.hits[i].layer = layers[i];
+    return true;
 }
 
 std::shared_ptr<const Detector> recogniseDetector(const HitTable& hits) {

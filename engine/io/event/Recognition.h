@@ -21,8 +21,18 @@ private:
 };
 
 /// Whether both the ids and the positions of the hits are this detector's. Layers may be empty, and hits of volumes
-/// that the detector does not use are passed over.
+/// that the detector does not use are passed over. All hits together may be shifted across the beam by up to 2 cm.
 bool fitsDetector(const HitTable& hits, const Detector& detector);
+
+/// Whether every layer id of the hits is the detector's too, and they fit it.
+bool coversHits(const Detector& detector, const HitTable& hits);
+
+/// The detector's layer for each hit, told by position alone: the hits that share a Hit::layer and a side must lie on
+/// one layer, and different ones on different layers. Empty if they do not.
+std::vector<std::uint16_t> layersByPosition(std::span<const Hit> hits, const Detector& detector);
+
+/// Gives the hits the ids of those layers. Changes nothing and returns false if there are none.
+bool renumberByPosition(HitTable& hits, const Detector& detector);
 
 /// The bundled detector that fits, or null.
 std::shared_ptr<const Detector> recogniseDetector(const HitTable& hits);

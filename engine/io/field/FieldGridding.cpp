@@ -62,13 +62,14 @@ void fill(FieldMap& map, const FieldSamples& samples) {
 }
 
 /// Trackers' maps reach from 1 m to 20 m, which tells the unit in most cases; the note lets the user correct it.
-void chooseUnit(FieldMap& map, std::vector<std::string>& notes) {
+/// ACTS writes mm, however small the map.
+void chooseUnit(FieldMap& map, bool hasActsHeader, std::vector<std::string>& notes) {
     float reach = 0;
     for (const FieldAxis& axis : map.grid.axes)
         reach = std::max({reach, std::fabs(axis.first), std::fabs(axis.first + axis.step * (axis.count - 1))});
-    const auto [unit, cm] = reach >= 1000 ? std::pair("mm", 0.1F)
-                            : reach > 20  ? std::pair("cm", 1.F)
-                                          : std::pair("m", 100.F);
+    const auto [unit, cm] = reach >= (hasActsHeader ? 100 : 1000) ? std::pair("mm", 0.1F)
+                            : reach > 20                          ? std::pair("cm", 1.F)
+                                                                  : std::pair("m", 100.F);
     for (FieldAxis& axis : map.grid.axes) {
         axis.first *= cm;
         axis.step *= cm;
@@ -111,7 +112,7 @@ FieldMap arrangeOnGrid(const FieldSamples& samples, std::vector<std::string>& no
         failIn(samples.origin, "the radius ", map.grid.axes[0].first, " is negative; the columns must be r z Br Bz");
     fill(map, samples);
     if (!samples.unitKnown)
-        chooseUnit(map, notes);
+        chooseUnit(map, samples.hasActsHeader, notes);
     for (std::size_t axis = cartesian ? 0 : 2; axis < 3; ++axis) {
         if (map.grid.axes[axis].first == 0 && map.grid.axes[axis].count > 1) {
             mirror(map, axis);

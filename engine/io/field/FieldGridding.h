@@ -18,6 +18,7 @@ struct FieldSamples {
     FieldKind kind = FieldKind::Cylindrical;
     bool unitKnown = false;
     std::vector<Point> points;
+    bool hasActsHeader = false; ///< exactly r,z,Br,Bz or x,y,z,Bx,By,Bz
 };
 
 /// Throws Error unless the points fill an evenly spaced grid. A map that starts at z = 0, or at x = y = 0, is

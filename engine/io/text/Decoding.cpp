@@ -1,5 +1,6 @@
 #include "engine/io/text/Decoding.h"
 
+#include "engine/io/text/Binary.h"
 #include "engine/io/text/FileError.h"
 
 #include <libdeflate.h>
@@ -39,6 +40,8 @@ public:
     Survey(const std::string& origin, std::size_t maxBytes) : m_origin(origin), m_maxBytes(maxBytes) {}
 
     void add(std::string_view piece) {
+        if (m_bytes == 0)
+            refuseKnownBinary(piece, m_origin);
         m_bytes += piece.size();
         if (m_bytes > m_maxBytes)
             failIn(m_origin, "decompressed, the file is larger than the limit of ", m_maxBytes >> 20, " MiB");
@@ -163,6 +166,24 @@ std::string fromUtf16(std::string_view bytes, const std::string& origin) {
 
 } // namespace
 
+std::string decodeStart(const ByteStream& read) {
+    constexpr std::size_t startBytes = 1 << 14;
+    std::string input(startBytes, 0);
+    input.resize(read(input));
+    z_stream stream{};
+    if (!isGzip(input) || inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
+        return input;
+    std::string output(startBytes, 0);
+    stream.next_in = reinterpret_cast<Bytef*>(input.data());
+    stream.avail_in = input.size();
+    stream.next_out = reinterpret_cast<Bytef*>(output.data());
+    stream.avail_out = output.size();
+    inflate(&stream, Z_SYNC_FLUSH);
+    output.resize(stream.total_out);
+    inflateEnd(&stream);
+    return output;
+}
+
 std::string decodeText(const std::function<ByteStream()>& open, std::size_t size, const std::string& origin,
                        std::size_t maxBytes) {
     if (size > maxBytes)
@@ -171,6 +192,9 @@ std::string decodeText(const std::function<ByteStream()>& open, std::size_t size
         std::string text = readContent(open, size, origin, maxBytes);
         if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
             return fromUtf16(text, origin);
+        refuseKnownBinary(text, origin);
+        if (std::string_view(text).substr(0, 1000).find('\0') != std::string_view::npos)
+            failAt(origin, 1, "this is not a text file");
         if (text.starts_with("\xef\xbb\xbf"))
             text.erase(0, 3);
         return text;

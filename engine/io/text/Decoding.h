@@ -16,4 +16,7 @@ using ByteStream = std::function<std::size_t(std::span<char>)>;
 std::string decodeText(const std::function<ByteStream()>& open, std::size_t size, const std::string& origin,
                        std::size_t maxBytes = limits::fileBytes);
 
+/// The first few kilobytes, inflated if they are gzipped but otherwise as they are. Damage is not reported.
+std::string decodeStart(const ByteStream& read);
+
 } // namespace tracklens

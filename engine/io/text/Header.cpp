@@ -55,6 +55,28 @@ std::size_t countNamed(const std::vector<ColumnTitle>& titles, const std::vector
     });
 }
 
+/// A title is looked for as it is written, and then as an earlier renaming left it.
+std::vector<std::string> rename(std::vector<ColumnTitle>& titles, const std::vector<Renaming>& renamings) {
+    std::vector<std::string> renamed;
+    for (const auto& [name, title] : renamings) {
+        auto found =
+            std::ranges::find_if(titles, [&](const ColumnTitle& t) { return ColumnTitle(t.written()).is(title); });
+        if (found == titles.end())
+            found = std::ranges::find_if(titles, [&](const ColumnTitle& t) { return t.isWithUnit(title); });
+        if (found == titles.end())
+            continue;
+        const ColumnTitle wanted(name);
+        const std::string bare = name.substr(0, wanted.unit().empty() ? name.size() : name.find_last_of("_[( /-"));
+        for (ColumnTitle& other : titles) {
+            if (&other != &*found && other.isWithUnit(bare))
+                other.rename("none");
+        }
+        found->rename(name);
+        renamed.push_back(title);
+    }
+    return renamed;
+}
+
 } // namespace
 
 ColumnTitle::ColumnTitle(std::string_view written) : m_written(written), m_key(keyOf(written)) {
@@ -69,6 +91,15 @@ ColumnTitle::ColumnTitle(std::string_view written) : m_written(written), m_key(k
     }
 }
 
+void ColumnTitle::rename(std::string_view name) {
+    ColumnTitle other(name);
+    if (other.m_unit.empty() && !m_unit.empty())
+        other = ColumnTitle(concat(name, '[', m_unit, ']'));
+    other.m_written = std::move(m_written);
+    other.m_isRenamed = true;
+    *this = std::move(other);
+}
+
 bool ColumnTitle::is(std::string_view name) const {
     return m_key == keyOf(name);
 }
@@ -78,7 +109,8 @@ bool ColumnTitle::isWithUnit(std::string_view name) const {
     return m_key == key || m_keyWithoutUnit == key;
 }
 
-std::optional<Header> findHeader(std::string_view text, const std::string& origin, const std::vector<Names>& required) {
+std::optional<Header> findHeader(std::string_view text, const std::string& origin, const std::vector<Names>& required,
+                                 const std::vector<Renaming>& renamings) {
     std::optional<Header> best;
     std::tuple<std::size_t, bool, std::size_t> bestRank{0, true, ~std::size_t{0}};
     for (std::size_t number = 1, filled = 0; !text.empty() && filled < mostLinesAboveHeader; ++number) {
@@ -98,10 +130,11 @@ std::optional<Header> findHeader(std::string_view text, const std::string& origi
                 std::ranges::count_if(fields, [](auto field) { return parseReal(field).has_value(); }) >= 2)
                 return best;
             std::vector<ColumnTitle> titles = titlesOf(fields, separator);
+            std::vector<std::string> renamed = rename(titles, renamings);
             const std::tuple rank{countNamed(titles, required), !commented, number};
             if (rank > bestRank) {
                 bestRank = rank;
-                best = Header{std::move(titles), number, Rows(text, origin, separator, number + 1)};
+                best = Header{std::move(titles), number, Rows(text, origin, separator, number + 1), std::move(renamed)};
             }
         }
     }

@@ -21,6 +21,7 @@ public:
     /// Valid until the next row is read.
     const std::vector<std::string_view>& fields() const { return m_fields; }
     std::size_t line() const { return m_line; }
+    std::size_t nextLine() const { return m_nextLine; }
     const std::string& origin() const { return m_origin; }
     std::string_view rest() const { return m_rest; }
     char separator() const { return m_separator; }

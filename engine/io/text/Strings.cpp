@@ -92,6 +92,10 @@ std::string excerpt(std::string_view text) {
     while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) // inside a UTF-8 character
         --length;
     std::string piece = printable(text.substr(0, length));
+    const auto replaced = std::ranges::count(piece, '?') - std::ranges::count(text.substr(0, length), '?') -
+                          std::ranges::count(text.substr(0, length), '\t');
+    if (replaced >= 4 && 4 * replaced >= std::ssize(piece))
+        return "data that is not text";
     std::ranges::replace(piece, '\n', ' ');
     return "'" + piece + (length < text.size() ? "…'" : "'");
 }

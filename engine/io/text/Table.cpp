@@ -10,21 +10,30 @@
 namespace tracklens {
 namespace {
 
-Header requireHeader(std::string_view text, const std::string& origin, const std::vector<Names>& required) {
-    if (std::optional<Header> header = findHeader(text, origin, required))
+/// For the columns that --column can name.
+std::string columnAdvice(const Names& names) {
+    for (const std::string_view name :
+         {"x", "y", "z", "layer_id", "hit_id", "particle_id", "vx", "vy", "vz", "px", "py", "pz", "q"}) {
+        if (name == names[0])
+            return concat("; if it has another title, pass --column ", name, "=TITLE");
+    }
+    return "";
+}
+
+Header requireHeader(std::string_view text, const std::string& origin, const std::vector<Names>& required,
+                     const std::vector<Renaming>& renamings) {
+    if (std::optional<Header> header = findHeader(text, origin, required, renamings))
         return std::move(*header);
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         failAt(origin, 1, "the file is empty");
     if (text.substr(0, 1000).find('\0') != std::string_view::npos)
-        failAt(origin, 1,
-               text.starts_with("root") ? "this is a ROOT file; turn it into CSV with ./run convert"
-                                        : "this is not a text file");
+        failAt(origin, 1, "this is not a text file");
     std::vector<std::string> wanted;
     wanted.reserve(required.size());
     for (const Names& names : required)
         wanted.emplace_back(names[0]);
     failAt(origin, 1, "no header names the columns ", joined(wanted), "; the file begins with ",
-           excerpt(Rows::takeLine(text)));
+           excerpt(Rows::takeLine(text)), columnAdvice(required[0]));
 }
 
 WholeNumber wholeNumberIn(const Table& table, const Column& column) {
@@ -38,8 +47,13 @@ WholeNumber wholeNumberIn(const Table& table, const Column& column) {
 
 } // namespace
 
-Table::Table(std::string_view text, const std::string& origin, const std::vector<Names>& required)
-    : Table(requireHeader(text, origin, required)) {
+Table::Table(std::string_view text, const std::string& origin, const std::vector<Names>& required,
+             const TableOptions& options)
+    : Table(requireHeader(text, origin, required, options.renamings)) {
+    if (options.rows) {
+        m_spans = *options.rows;
+        m_header.rows = Rows("", origin, m_header.rows.separator());
+    }
     for (const Names& names : required) {
         if (!indexOf(names, true))
             failMissing(names);
@@ -53,6 +67,11 @@ Table::Table(Header header) : m_header(std::move(header)), m_namedCount(m_header
 
 std::optional<std::size_t> Table::indexOf(const Names& names, bool withUnit) const {
     const std::vector<ColumnTitle>& titles = m_header.titles;
+    for (const ColumnTitle& title : titles) {
+        if (title.isRenamed() &&
+            std::ranges::any_of(names, [&](std::string_view name) { return title.isWithUnit(name); }))
+            return &title - titles.data();
+    }
     for (const std::string_view name : names) {
         const auto matches = [&](const ColumnTitle& t) { return withUnit ? t.isWithUnit(name) : t.is(name); };
         const auto first = std::ranges::find_if(titles, matches);
@@ -70,7 +89,8 @@ void Table::failMissing(const Names& names) const {
     std::vector<std::string> present;
     for (std::size_t i = 0; i < std::min<std::size_t>(m_namedCount, 30); ++i)
         present.push_back(excerpt(m_header.titles[i].written()));
-    failAt(origin(), m_header.line, "there is no column '", names[0], "'; the columns are ", joined(present));
+    failAt(origin(), m_header.line, "there is no column '", names[0], "'; the columns are ", joined(present),
+           columnAdvice(names));
 }
 
 void Table::failValue(const Column& column, std::string_view problem) const {
@@ -129,6 +149,12 @@ VectorColumns Table::requireVector(std::string_view prefix, Dimension dimension,
 
 std::size_t Table::rowsAtMost(std::size_t limit, std::string_view what) const {
     std::size_t lines = 0;
+    for (const RowSpan& span : m_spans) {
+        for (Rows rows(span.text, "", m_header.rows.separator(), span.firstLine); rows.next();) {
+            if (++lines > limit)
+                failAt(origin(), rows.line(), "the event has more ", what, " than the limit of ", limit);
+        }
+    }
     for (std::string_view rest = m_header.rows.rest(); !rest.empty() && lines <= limit; ++lines)
         Rows::takeLine(rest);
     if (lines <= limit)
@@ -143,8 +169,11 @@ std::size_t Table::rowsAtMost(std::size_t limit, std::string_view what) const {
 
 bool Table::next() {
     Rows& rows = m_header.rows;
-    if (!rows.next())
-        return false;
+    for (; !rows.next(); m_spans = m_spans.subspan(1)) {
+        if (m_spans.empty())
+            return false;
+        rows = Rows(m_spans[0].text, origin(), rows.separator(), m_spans[0].firstLine);
+    }
     std::size_t count = rows.fields().size();
     while (count > m_namedCount && rows.fields()[count - 1].empty())
         --count;

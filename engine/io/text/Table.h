@@ -6,6 +6,8 @@
 #include "engine/model/Portable.h"
 #include "engine/model/Vector3.h"
 
+#include <span>
+
 namespace tracklens {
 
 struct Column {
@@ -16,12 +18,24 @@ struct Column {
 
 using VectorColumns = std::array<Column, 3>;
 
+/// Whole lines of a text.
+struct RowSpan {
+    std::string_view text;
+    std::size_t firstLine = 0;
+};
+
+struct TableOptions {
+    std::vector<Renaming> renamings = {};
+    std::optional<std::span<const RowSpan>> rows = {}; ///< the part of the text to read, if not all
+};
+
 /// Reads a delimited file row by row, by the names of its columns. Every Error names the file, the line and the
 /// cause. The text must outlive it.
 class Table {
 public:
     /// Finds the header by the required columns, and throws if one is missing.
-    Table(std::string_view text, const std::string& origin, const std::vector<Names>& required);
+    Table(std::string_view text, const std::string& origin, const std::vector<Names>& required,
+          const TableOptions& options = {});
     explicit Table(Header header);
 
     std::optional<Column> find(const Names& names) const;
@@ -52,6 +66,10 @@ public:
     /// 64 bits, whether written with a sign or without.
     std::uint64_t bits(const Column& column) const;
 
+    /// What is still to be read, of a table that is read whole.
+    RowSpan rest() const { return {m_header.rows.rest(), m_header.rows.nextLine()}; }
+    const std::string& title(const Column& column) const { return m_header.titles[column.index].written(); }
+    const std::vector<std::string>& renamed() const { return m_header.renamed; }
     std::size_t line() const { return m_header.rows.line(); }
     const std::string& origin() const { return m_header.rows.origin(); }
     [[noreturn]] void failValue(const Column& column, std::string_view problem) const;
@@ -62,7 +80,8 @@ private:
     void checkDecimalMark(const Column& column);
 
     Header m_header;
-    std::size_t m_namedCount; ///< columns up to the last that has a title
+    std::size_t m_namedCount;         ///< columns up to the last that has a title
+    std::span<const RowSpan> m_spans; ///< still to come
     char m_otherDecimalMark = 0;
     std::size_t m_decimalMarkLine = 0;
 };
