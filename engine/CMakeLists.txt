@@ -79,7 +79,9 @@ set_source_files_properties(io/text/Rows.cpp io/text/Decoding.cpp PROPERTIES COM
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_BINARY_DIR}/share/tracklens" SYMBOLIC)
 
-tracklens_engine_library(tuning PUBLIC tracklens_analysis tracklens_io)
+tracklens_engine_library(conditions PUBLIC tracklens_reco tracklens_io)
+
+tracklens_engine_library(tuning PUBLIC tracklens_analysis tracklens_conditions)
 
 tracklens_sources(sources cli)
 add_executable(tracklens-cli ${sources})
@@ -87,5 +89,5 @@ target_link_libraries(tracklens-cli PRIVATE tracklens_io tracklens_analysis nloh
 target_precompile_headers(tracklens-cli PRIVATE <CLI/CLI.hpp>)
 target_compile_options(tracklens-cli PRIVATE -O0)
 target_link_libraries(tracklens-cli PRIVATE tracklens_tuning)
-set_source_files_properties(cli/main.cpp cli/DoctorCommand.cpp PROPERTIES
+set_source_files_properties(cli/main.cpp cli/DoctorCommand.cpp cli/RunFile.cpp PROPERTIES
     COMPILE_DEFINITIONS TRACKLENS_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,6 @@
 #include "engine/cli/Benchmark.h"
 #include "engine/cli/Command.h"
-#include "engine/cli/Progress.h"
+#include "engine/cli/SettledSamples.h"
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -38,6 +38,7 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
         reading.hitMemory = Pipeline(arguments.common.engine).hitMemory();
     const EventReader reader(reading);
     Progress progress(sources.size(), "events read");
+    SettledSamples samples(sources, reader, arguments.common, progress);
     const auto read = [&](std::size_t index) {
         std::shared_ptr<const Event> event = reader.read(sources[index]);
         for (const std::string& note : event->notes)
@@ -48,9 +49,10 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
     std::vector<BenchmarkCase> cases;
     for (std::size_t first = 0; first + arguments.overlay <= sources.size(); first += arguments.overlay) {
         std::shared_ptr<const Event> event = read(first);
+        const Settings settings = samples.of(first, event)->settings;
         for (std::size_t k = 1; k < arguments.overlay; ++k)
             event = overlaid(*event, *read(first + k));
-        cases.push_back({event, makeSettings(arguments.common, *event->detector)});
+        cases.push_back({event, settings});
     }
     return cases;
 }

@@ -39,7 +39,7 @@ void EventArguments::addTo(CLI::App& app) {
 std::vector<EventSource> EventArguments::findEvents() const {
     for (const std::string& note : common.notes)
         printNote(note);
-    return tracklens::findEvents({inputs.begin(), inputs.end()});
+    return tracklens::findEvents({inputs.begin(), inputs.end()}, common.reading.columns);
 }
 
 void printError(std::string_view message) {
@@ -48,6 +48,10 @@ void printError(std::string_view message) {
 
 void printNote(std::string_view message) {
     printLine("note", message);
+}
+
+void printFinding(std::string_view message) {
+    printLine("finding", message);
 }
 
 } // namespace tracklens

@@ -41,5 +41,6 @@ struct EventArguments {
 /// One line on standard error, with the program's name and without control characters.
 void printError(std::string_view message);
 void printNote(std::string_view message);
+void printFinding(std::string_view message);
 
 } // namespace tracklens

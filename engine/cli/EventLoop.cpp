@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <thread>
+#include <utility>
 
 namespace tracklens {
 namespace {
@@ -24,6 +25,7 @@ public:
           m_reader(readingFor(options.reading, m_probe)), m_progress(sources.size(), "events") {}
 
     LoopReport run() {
+        m_report.isDone.resize(m_sources.size());
         const std::size_t threads =
             m_options.engine.threads > 0 ? m_options.engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
         const std::size_t workers = std::clamp<std::size_t>(m_sources.size(), 1, threads);
@@ -32,55 +34,49 @@ public:
             share.threads = static_cast<int>(threads / workers);
         runOnThreads(workers, [&] { work(share); });
         m_report.seconds = m_progress.seconds();
+        m_report.samples = m_samples.all();
+        m_report.optionsFailed &= m_report.done == 0;
         return m_report;
     }
 
 private:
-    struct Worker {
-        Pipeline pipeline;
-        std::shared_ptr<const Detector> detector = {};
-        Settings settings = {};
-    };
-
     void work(const EngineOptions& engine) {
         try {
-            Worker worker{Pipeline(engine)};
+            Pipeline pipeline(engine);
             for (std::size_t index = m_next++; index < m_sources.size(); index = m_next++)
-                process(index, worker);
+                process(index, pipeline);
         } catch (...) {
             m_next = m_sources.size();
             throw;
         }
     }
 
-    void process(std::size_t index, Worker& worker) {
+    void process(std::size_t index, Pipeline& pipeline) {
         std::string context; // of an error that names no file
-        bool optionsAtFault = false;
         try {
             const std::shared_ptr<const Event> event = m_reader.read(m_sources[index]);
             for (const std::string& note : event->notes)
                 m_note(note);
-            if (event->detector != worker.detector) {
-                optionsAtFault = true;
-                worker.settings = makeSettings(m_options, *event->detector);
-                worker.detector = event->detector;
-                optionsAtFault = false;
-            }
+            const std::shared_ptr<const Sample> sample = m_samples.of(index, event);
             context = m_sources[index].hits.displayName() + ": ";
-            const Result result = worker.pipeline.run(event, worker.settings, m_run);
-            if (worker.pipeline.backend().name != "cuda" && !worker.pipeline.backend().note.empty())
-                m_note("Running on the CPU: " + worker.pipeline.backend().note);
+            const Result result = pipeline.run(event, sample->settings, m_run);
+            if (pipeline.backend().name != "cuda" && !pipeline.backend().note.empty())
+                m_note("Running on the CPU: " + pipeline.backend().note);
             context.clear();
-            m_consume({index, event, worker.settings, result, m_note});
+            m_consume({index, event, sample->settings, result, m_note, sample->findings});
             const std::lock_guard lock(m_mutex);
             ++m_report.done;
-            m_report.backend = worker.pipeline.backend().name;
+            m_report.isDone[index] = true;
+            m_report.backend = pipeline.backend().name;
         } catch (const Error& error) {
-            if (optionsAtFault && index == 0) // a mistyped option fails every event
+            const bool optionsAtFault = dynamic_cast<const UnsuitableOptions*>(&error) != nullptr;
+            const bool isFatal = dynamic_cast<const FatalError*>(&error) != nullptr;
+            if (isFatal || (optionsAtFault && index == 0)) // a mistyped option fails every event
                 m_next = m_sources.size();
             const std::lock_guard lock(m_mutex);
             ++m_report.failed;
-            m_progress.error(context + error.what());
+            if (!isFatal || !std::exchange(m_sawFatal, true))
+                m_progress.error(context + error.what());
         }
         m_progress.advance();
     }
@@ -92,6 +88,7 @@ private:
     const Pipeline m_probe; ///< tells where the back end wants its hits
     const EventReader m_reader;
     Progress m_progress;
+    SettledSamples m_samples{m_sources, m_reader, m_options, m_progress};
     const std::function<void(const std::string&)> m_note = [this](const std::string& text) { m_progress.note(text); };
     std::atomic<std::size_t> m_next = 0;
     std::mutex m_mutex; ///< guards the report

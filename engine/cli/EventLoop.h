@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cli/Command.h"
+#include "engine/cli/SettledSamples.h"
 
 namespace tracklens {
 
@@ -11,18 +12,29 @@ struct ProcessedEvent {
     const Settings& settings;
     const Result& result;
     const std::function<void(const std::string&)>& note; ///< prints without disturbing the progress bar
+    const std::vector<Finding>& findings;
 };
 
 struct LoopReport {
     std::size_t done = 0;
     std::size_t failed = 0;
     double seconds = 0;
-    std::string backend; ///< "cpu" or "cuda"
+    std::string backend;      ///< "cpu" or "cuda"
+    std::vector<bool> isDone; ///< by index into the sources
+    std::vector<std::shared_ptr<const Sample>> samples;
+    bool optionsFailed = false; ///< they suit no event, so that none was tried
 };
 
-/// Reads and reconstructs the events, and hands each to `consume`, in any order and on several threads at once.
-/// Each worker has its own pipeline and holds one event, so reading, reconstruction and consuming overlap in flat
-/// memory. A bad event is reported on standard error and the others go on. Throws Error if the options cannot be used.
+/// Thrown by `consume` for a fault that every further event would meet too, such as a full disk.
+class FatalError : public Error {
+public:
+    using Error::Error;
+};
+
+/// Reads the events, settles their conditions, reconstructs them, and hands each to `consume`, in any order and on
+/// several threads at once. Each worker has its own pipeline and holds one event, so reading, reconstruction and
+/// consuming overlap in flat memory. A bad event is reported on standard error and the others go on. Throws Error if
+/// the options cannot be used.
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
                          const std::function<void(const ProcessedEvent&)>& consume);
 

@@ -1,18 +1,17 @@
 #include "engine/analysis/explain/CutFlow.h"
 #include "engine/analysis/explain/Recovery.h"
 #include "engine/cli/EventLoop.h"
+#include "engine/cli/SampleJson.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/io/text/Numbers.h"
+#include "engine/io/text/Strings.h"
 
 #include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
 
 #include <format>
 
 namespace tracklens {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct Arguments : TruthArguments {
     std::optional<std::string> particle;
@@ -26,6 +25,7 @@ struct Account {
     Explanation explanation;
     std::optional<Recovery> recovery;
     Score before;
+    const std::vector<Finding>& findings;
 
     std::string id() const { return std::to_string(truth.event()->truth.particles[particle].id); }
 };
@@ -37,7 +37,7 @@ Json recoverObject(const std::vector<Change>& changes) {
     return object;
 }
 
-Json toJson(const Account& account) {
+Json objectOf(const Account& account) {
     const Event& event = *account.truth.event();
     const Explanation& explanation = account.explanation;
     const ParticleFacts& facts = account.truth.facts(account.particle);
@@ -54,7 +54,8 @@ Json toJson(const Account& account) {
                 {"pt_gev", facts.pt},
                 {"eta", facts.eta},
                 {"phi", facts.phi},
-                {"layers", facts.layerCount}};
+                {"layers", facts.layerCount},
+                {"findings", toJson(explanation.found() ? std::vector<Finding>() : account.findings)}};
     if (account.recovery && account.recovery->result) {
         const Score after = account.truth.score(*account.recovery->result);
         const auto gain = [&](auto count) { return static_cast<std::int64_t>(after.*count - account.before.*count); };
@@ -89,6 +90,9 @@ std::string toText(const Account& account) {
     text += line("  " + explanation.reason);
     if (!explanation.note.empty())
         text += line("  " + explanation.note);
+    for (const Finding& finding : explanation.found() ? std::vector<Finding>() : account.findings)
+        text += line(concat("  Before you loosen a cut, see the finding '", findingKindName(finding.kind), "'",
+                            finding.mend.empty() ? "." : ", which " + finding.mend.text() + " mends."));
     const std::optional<Recovery>& recovery = account.recovery;
     if (!recovery)
         return explanation.found() ? text : text + line("  No change of the parameters was found that recovers it.");
@@ -141,13 +145,13 @@ EventReport explainEvent(const ProcessedEvent& done, const Arguments& arguments,
     Trials trials(engine);
     EventReport report;
     for (const Index particle : particlesAskedFor(truth, parseParticleId(arguments.particle))) {
-        Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score};
+        Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score, done.findings};
         if (!account.explanation.found())
             account.recovery = findRecovery(explainer, truth.hitsOf(particle), trials, &truth);
         report.flow.add(account.explanation.stage(), account.explanation.cause);
         ++report.particles;
         if (arguments.json)
-            report.text += ",\n" + toJson(account).dump(-1, ' ', false, Json::error_handler_t::replace);
+            report.text += ",\n" + objectOf(account).dump(-1, ' ', false, Json::error_handler_t::replace);
         else if (arguments.particle || !account.explanation.found())
             report.text += toText(account);
     }
@@ -167,6 +171,10 @@ int explainEvents(const Arguments& arguments) {
     if (loop.done == 0)
         return 1;
     EventReport all;
+    for (const auto& sample : arguments.json ? decltype(loop.samples)() : loop.samples) {
+        for (const Finding& finding : sample->findings)
+            all.text += line(concat("Finding '", findingKindName(finding.kind), "': ", finding.text())) + '\n';
+    }
     for (std::size_t index = 0; index < sources.size(); ++index) {
         const bool hasTitle = !arguments.json && sources.size() > 1 && !reports[index].text.empty();
         all.text += (hasTitle ? line("== " + sources[index].name) : "") + reports[index].text;

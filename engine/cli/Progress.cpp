@@ -9,8 +9,9 @@
 
 namespace tracklens {
 
-Progress::Progress(std::size_t total, std::string unit)
-    : m_total(total), m_unit(std::move(unit)), m_onTerminal(isatty(STDERR_FILENO) != 0 && total > 1) {
+Progress::Progress(std::size_t total, std::string unit, Findings findings)
+    : m_total(total), m_unit(std::move(unit)), m_findings(findings),
+      m_onTerminal(isatty(STDERR_FILENO) != 0 && total > 1) {
     draw();
 }
 
@@ -27,6 +28,11 @@ void Progress::advance() {
 
 void Progress::note(const std::string& message) {
     print(message, printNote);
+}
+
+void Progress::finding(const std::string& message) {
+    if (m_findings == Findings::Print)
+        print(message, printFinding);
 }
 
 void Progress::error(const std::string& message) {

@@ -11,13 +11,17 @@ namespace tracklens {
 /// Any thread may call it.
 class Progress {
 public:
+    /// They are hidden by a command that has them in its own output.
+    enum class Findings : std::uint8_t { Print, Hide };
+
     /// `unit` names the steps, such as "events".
-    Progress(std::size_t total, std::string unit);
+    Progress(std::size_t total, std::string unit, Findings findings = Findings::Print);
     ~Progress();
 
     void advance();
     /// A message that was printed before is not printed again.
     void note(const std::string& message);
+    void finding(const std::string& message);
     void error(const std::string& message);
     double seconds() const;
 
@@ -30,6 +34,7 @@ private:
 
     std::size_t m_total;
     std::string m_unit;
+    Findings m_findings;
     bool m_onTerminal;
     std::size_t m_done = 0;
     Clock::time_point m_start = Clock::now();

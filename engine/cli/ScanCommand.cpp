@@ -1,3 +1,4 @@
+#include "engine/cli/OutputFolder.h"
 #include "engine/cli/Progress.h"
 #include "engine/cli/TuningArguments.h"
 #include "engine/io/OutputFile.h"
@@ -15,6 +16,8 @@ struct Arguments : TuningArguments {
 };
 
 int sweep(const Arguments& arguments) {
+    if (!arguments.out.empty())
+        checkWritable(arguments.out);
     const Testbed testbed = arguments.loadTestbed();
     Scan scan = planScan(arguments.variedCuts(testbed), arguments.steps);
     TrialRunner runner(testbed, scan.cuts);

@@ -1,9 +1,11 @@
 #include "engine/cli/Command.h"
+#include "engine/cli/OutputFolder.h"
 #include "engine/cli/Progress.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventWriter.h"
 #include "engine/io/GeneratorFile.h"
 #include "engine/io/text/FileError.h"
+#include "engine/io/text/Numbers.h"
 #include "engine/simulation/Generator.h"
 
 #include <CLI/CLI.hpp>
@@ -50,8 +52,15 @@ int simulate(const Arguments& arguments) {
         printNote(note);
     const GeneratorSettings settings = settingsOf(arguments);
     const auto detector = loadDetector(common.reading.detector.empty() ? "cms-phase1" : common.reading.detector);
-    const Generator generator(detector, settings, common.field.value_or(Field::alongZ(detector->nominalField)),
-                              common.beamSpot);
+    const Field field = common.field.value_or(Field::alongZ(detector->nominalField));
+    const Generator generator(detector, settings, field, common.beamSpot);
+    checkWritable(std::filesystem::path(arguments.out) / generatorFileName);
+    const auto isReplaced = [&](const std::string& name) {
+        const std::optional<WholeNumber> number =
+            name.starts_with("event") ? parseWholeNumber(name.substr(5)) : std::nullopt;
+        return number && number->magnitude - arguments.firstEvent < arguments.events;
+    };
+
     std::size_t hits = 0;
     std::size_t particles = 0;
     double making = 0;
@@ -63,7 +72,7 @@ int simulate(const Arguments& arguments) {
             const auto event = generator.generate(std::uint64_t{arguments.firstEvent} + i);
             making += progress.seconds() - before;
             if (i == 0)
-                prepareGeneratedFolder(arguments.out, *event, settings);
+                prepareGeneratedFolder(arguments.out, *event, settings, {field, common.beamSpot}, isReplaced);
             else
                 writing.get();
             writing = std::async(std::launch::async, [&arguments, event] { writeEvent(arguments.out, *event); });
@@ -80,8 +89,6 @@ int simulate(const Arguments& arguments) {
         printNote(concat(arguments.out, " also holds events of an earlier run: ", all - arguments.events));
     if (hits == 0)
         printNote("No particle met a module. In the barrel of cms-phase1, eta = 0 from z = 0 runs through a gap");
-    if (common.field || common.beamSpot != Vector3{})
-        printNote("Event files record neither the field nor the beam spot: give them again when you open these");
     return 0;
 }
 

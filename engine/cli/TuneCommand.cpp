@@ -1,3 +1,4 @@
+#include "engine/cli/OutputFolder.h"
 #include "engine/cli/Progress.h"
 #include "engine/cli/TuningArguments.h"
 #include "engine/io/OutputFile.h"
@@ -7,6 +8,8 @@
 #include "engine/tuning/Tuner.h"
 
 #include <CLI/CLI.hpp>
+
+#include <format>
 
 namespace tracklens {
 namespace {
@@ -65,12 +68,16 @@ void removeOldFront(const Arguments& arguments) {
     }
 }
 
+std::string shareText(const Share& share) {
+    return share.whole == 0 ? "none" : std::format("{:.4f}", share.value());
+}
+
 void printRow(const std::string& label, const Trial& trial) {
     std::printf("%8s", label.c_str());
     for (const Measurement* measurement : {&trial.tuned, &trial.heldOut}) {
         if (measurement->score.events > 0)
-            std::printf("   %10.4f %7.4f %8.2f", measurement->score.efficiency().value(),
-                        measurement->badTrackRate().value(), measurement->milliseconds);
+            std::printf("   %10s %7s %8.2f", shareText(measurement->score.efficiency()).c_str(),
+                        shareText(measurement->badTrackRate()).c_str(), measurement->milliseconds);
     }
     std::puts(trial.heldOut.failed() ? "   over the memory budget" : "");
 }
@@ -105,6 +112,7 @@ void writeFront(const Arguments& arguments, const Search& search, const Detector
 }
 
 int tune(const Arguments& arguments) {
+    const OutputFolder folder(arguments.out);
     if (std::error_code ignored;
         fs::exists(arguments.stateFile(), ignored) && !arguments.resume && !arguments.overwrite)
         failIn(arguments.out, "the folder holds a search; go on with it by --resume, or replace it by --overwrite");
@@ -114,7 +122,7 @@ int tune(const Arguments& arguments) {
     const Search& search = tuner.search();
     const Interruption interruption;
     // Now, since the run that writes the new front may be a resumed one.
-    if (std::error_code ignored; arguments.overwrite && fs::is_directory(arguments.out, ignored))
+    if (arguments.overwrite)
         removeOldFront(arguments);
     saveSearch(arguments.stateFile(), search, detector);
 

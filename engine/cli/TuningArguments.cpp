@@ -1,11 +1,29 @@
 #include "engine/cli/TuningArguments.h"
 
-#include "engine/cli/Progress.h"
+#include "engine/cli/SettledSamples.h"
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/text/Strings.h"
 
 #include <CLI/CLI.hpp>
 
 namespace tracklens {
+
+namespace {
+
+/// One set of settings serves all events. Two measurements of one beam spot differ a little.
+void checkSameConditions(const Sample& a, const Sample& b) {
+    constexpr double sameWithin = 0.003; // cm
+    const Settings& first = a.settings;
+    const Settings& other = b.settings;
+    const Vector3 shift{first.beamSpot.x - other.beamSpot.x, first.beamSpot.y - other.beamSpot.y,
+                        first.beamSpot.z - other.beamSpot.z};
+    if (std::hypot(shift.x, shift.y, shift.z) > sameWithin || !describeTheSame({first.field}, {other.field}))
+        throw Error(concat(a.folder.string(), " and ", b.folder.string(), " differ in their conditions: ",
+                           fieldText(first.field), " and a beam at ", pointText(first.beamSpot), " against ",
+                           fieldText(other.field), " and ", pointText(other.beamSpot), "; take one folder at a time"));
+}
+
+} // namespace
 
 void TuningArguments::addWithCutsTo(CLI::App& app) {
     app.add_option("--vary", varied,
@@ -23,15 +41,20 @@ Testbed TuningArguments::loadTestbed() const {
     const std::vector<EventSource> sources = findEvents();
     const EventReader reader(common.reading);
     Progress progress(sources.size(), "events read");
+    SettledSamples samples(sources, reader, common, progress);
     EventList events;
+    std::shared_ptr<const Sample> first;
     for (const EventSource& source : sources) {
         events.push_back(reader.read(source));
         for (const std::string& note : events.back()->notes)
             progress.note(note);
         validate(EventList{events.front(), events.back()});
+        const std::shared_ptr<const Sample> sample = samples.of(events.size() - 1, events.back());
+        first = first ? first : sample;
+        checkSameConditions(*first, *sample);
         progress.advance();
     }
-    return {events, makeSettings(common, *events.front()->detector), selection, common.engine, !noCache};
+    return {events, first->settings, selection, common.engine, !noCache};
 }
 
 std::vector<VariedCut> TuningArguments::variedCuts(const Testbed& testbed) const {

@@ -45,6 +45,7 @@ int validateEvents(const Arguments& arguments) {
         const Validation validation = validationOf(truth, done.result);
         const std::lock_guard lock(mutex);
         total.score += validation.score;
+        total.eventsWithoutHardCollision += validation.eventsWithoutHardCollision;
         total.fits.insert(total.fits.end(), validation.fits.begin(), validation.fits.end());
     };
     const LoopReport report = processEvents(arguments.findEvents(), arguments.common,

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/conditions/Conditions.h"
+#include "engine/conditions/Finding.h"
+
+namespace tracklens {
+
+/// Holds a sample against the conditions and cuts in use. It is quick, so it can follow every change of them.
+/// `preset` is the NAME or FILE that the cuts started from; empty for the detector's default.
+std::vector<Finding> findingsOf(const Survey& survey, const Conditions& conditions, const Parameters& parameters,
+                                const std::string& preset);
+
+/// The field along z, in T, that truth and hits imply together; nothing if they do not tell it.
+std::optional<double> fieldFromTruth(const Survey& survey);
+
+} // namespace tracklens
