@@ -1,6 +1,7 @@
 #include "gui/Launch.h"
 
 #include "engine/io/Samples.h"
+#include "engine/io/text/Strings.h"
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
@@ -82,6 +83,19 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
     }
 }
 
+/// What the files that were written leave out.
+std::vector<std::string> notesOnFiles(MainWindow& window, const LaunchOptions& options) {
+    const AppState& state = window.state();
+    std::vector<std::string> notes;
+    if (!options.exports.empty())
+        notes = window.scene().scene().notes;
+    if (state.sources().size() > 1 && options.event.empty())
+        notes.push_back(concat("only ", state.currentEvent()->name, " is written, one of ", state.sources().size(),
+                               " events. --event NAME chooses another; for the tracks and vertices of all, run "
+                               "tracklens-cli reconstruct INPUT --out FOLDER"));
+    return notes;
+}
+
 void writeFiles(MainWindow& window, const LaunchOptions& options, const std::function<void()>& open) {
     QString failure;
     QObject context;
@@ -95,6 +109,9 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
     settle();
     if (!failure.isEmpty() || !window.state().problem().isEmpty())
         throw Error((failure + window.state().problem()).toStdString());
+    if (const std::string& name = window.state().sources()[window.state().eventIndex()].name;
+        !options.event.empty() && name != options.event)
+        throw Error("--event: the input's only event is " + name);
     applyDisplayOptions(window, options);
     settle();
     if (!options.screenshot.empty()) {
@@ -112,10 +129,8 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
             request.size = parseSize(options.size);
         exportFile(window, request);
     }
-    if (!options.exports.empty()) {
-        for (const std::string& note : window.scene().scene().notes)
-            std::fprintf(stderr, "tracklens: note: %s\n", note.c_str());
-    }
+    for (const std::string& note : notesOnFiles(window, options))
+        std::fprintf(stderr, "tracklens: note: %s\n", printable(note).c_str());
 }
 
 } // namespace
@@ -124,7 +139,7 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
     const bool interactive = options.screenshot.empty() && options.exports.empty();
     for (const std::filesystem::path& file : options.exports)
         exportFormatOf(file);
-    if (!options.screenshot.empty() && toQString(options.screenshot.extension().string()).toLower() != ".png")
+    if (!options.screenshot.empty() && !hasExtension(options.screenshot, ".png"))
         throw Error("--screenshot: the name " + options.screenshot.string() + " does not end in .png");
     const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && !interactive)
@@ -162,9 +177,9 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
         teaching.offerLessonOnce();
     const auto open = [&] {
         if (options.inputs.empty())
-            window.state().open({{sampleFolder()}});
+            window.state().open({{sampleFolder()}, options.event});
         else
-            window.files().open(options.inputs);
+            window.files().open(options.inputs, options.event);
     };
     if (!interactive) {
         writeFiles(window, options, open);

@@ -8,6 +8,7 @@ namespace tracklens {
 struct LaunchOptions {
     CommonOptions common;
     std::vector<std::filesystem::path> inputs;
+    std::string event; ///< the name of the one to show; else the first
     std::filesystem::path screenshot;
     std::vector<std::filesystem::path> exports;
     std::vector<std::string> views; ///< of viewNames; the first is the one exported

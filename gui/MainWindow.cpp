@@ -6,7 +6,6 @@
 #include "gui/cuts/CutsPanel.h"
 #include "gui/debug/Debugging.h"
 #include "gui/generator/GeneratorPanel.h"
-#include "gui/lessons/LessonRunner.h"
 #include "gui/lessons/Teaching.h"
 #include "gui/panels/InspectorPanel.h"
 #include "gui/panels/ScenePanel.h"
@@ -56,7 +55,7 @@ MainWindow::MainWindow(const CommonOptions& options)
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     setAnimated(false);
-    m_state.mayDiscardCuts = [this] { return m_files.mayDiscardCuts(); };
+    m_state.mayDiscard = [this](WorkParts parts) { return m_files.mayDiscard(parts); };
 
     m_tabs->setObjectName("tabs");
     m_tabs->setMinimumHeight(110);
@@ -88,8 +87,8 @@ MainWindow::MainWindow(const CommonOptions& options)
     m_analysis = std::make_unique<Analysis>(*this);
     new Debugging(*this);
     addPlayback(*this);
-    m_tabs->addTab(new ScanPanel(*this), "Scan");
-    m_tabs->addTab(new TunerPanel(*this), "Tuner");
+    m_tabs->addTab(m_trialPanels.emplace_back(new ScanPanel(*this)), "Scan");
+    m_tabs->addTab(m_trialPanels.emplace_back(new TunerPanel(*this)), "Tuner");
     // These need more height than a table.
     connect(m_tabs, &QTabWidget::tabBarClicked, this, [this, splitter](int tab) {
         if (QStringList{"Fits", "Scan", "Tuner"}.contains(m_tabs->tabText(tab)) &&
@@ -123,7 +122,7 @@ MainWindow::MainWindow(const CommonOptions& options)
     });
 
     connect(&m_state, &AppState::eventChanged, this, &MainWindow::showTitle);
-    connect(&m_state, &AppState::settingsChanged, this, &MainWindow::showTitle);
+    connect(&m_state.unsaved(), &UnsavedWork::changed, this, &MainWindow::showTitle);
     showTitle();
     resize(QSize(1680, 1000).boundedTo(screen()->availableSize()));
     resetLayout();
@@ -133,6 +132,7 @@ MainWindow::MainWindow(const CommonOptions& options)
 MainWindow::~MainWindow() {
     // The panels must go before the state that they refer to.
     m_state.blockSignals(true);
+    m_state.unsaved().blockSignals(true);
     m_scene.blockSignals(true);
     hide();
     qDeleteAll(findChildren<QDockWidget*>());
@@ -189,7 +189,7 @@ void MainWindow::showTitle() {
     // Qt takes "[*]" for the place of the mark of unsaved work, unless it is doubled.
     setWindowTitle((event ? toQString(event->name).replace("[*]", "[*][*]") + " " : QString()) + "[*]" +
                    (event ? "— " : "") + "TrackLens");
-    setWindowModified(m_state.hasUnsavedCuts());
+    setWindowModified(m_files.wouldLose(allWork));
 }
 
 void MainWindow::resetLayout() {
@@ -246,13 +246,26 @@ void MainWindow::restoreLayout(const QJsonObject& layout) {
         table->setFilter(layout[table->objectName() + " filter"].toString(table->filter()));
 }
 
+QJsonObject MainWindow::saveTrials() const {
+    QJsonObject trials;
+    for (const TrialPanel* panel : m_trialPanels) {
+        if (panel->hasResults())
+            trials[panel->objectName()] = panel->saveResults();
+    }
+    return trials;
+}
+
+void MainWindow::restoreTrials(const QJsonObject& trials) {
+    for (TrialPanel* panel : m_trialPanels)
+        m_files.attempt([&] { panel->restoreResults(trials[panel->objectName()].toObject()); });
+}
+
 bool MainWindow::isSettled() const {
     return !m_state.isBusy() && !Teaching::of(*this).isBusy() && m_views->isUpToDate() && !playerOf(*this).isBusy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    Teaching::of(*this).runner().leave(); // the cuts that were set aside may be unsaved
-    event->setAccepted(m_files.mayDiscardCuts());
+    event->setAccepted(m_files.mayDiscard(allWork));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -15,6 +15,7 @@ class CutsPanel;
 class InspectorPanel;
 class ScenePanel;
 class TablePanel;
+class TrialPanel;
 class ViewArea;
 struct TableSpec;
 
@@ -47,6 +48,9 @@ public:
     void setDarkTheme(bool dark);
     QJsonObject saveLayout() const;
     void restoreLayout(const QJsonObject& layout);
+    /// As Session::trials. Restoring stops a scan or a search that runs.
+    QJsonObject saveTrials() const;
+    void restoreTrials(const QJsonObject& trials);
     void resetLayout();
     /// Gives the docks the width that suits the font.
     void fitDocks();
@@ -76,6 +80,7 @@ private:
     QLabel* m_announcement;
     QTimer m_announcementTimer;
     std::vector<TablePanel*> m_tables;
+    std::vector<TrialPanel*> m_trialPanels;
     std::unique_ptr<Analysis> m_analysis;
 };
 

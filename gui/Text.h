@@ -17,6 +17,11 @@ inline std::filesystem::path toPath(const QString& text) {
     return text.toStdString();
 }
 
+/// In any letter case. `extension` has its dot.
+inline bool hasExtension(const std::filesystem::path& file, std::string_view extension) {
+    return toQString(file.extension().string()).compare(toQString(extension), Qt::CaseInsensitive) == 0;
+}
+
 inline QString countText(std::uint64_t count) {
     return toQString(groupedDigits(count));
 }
@@ -36,6 +41,11 @@ inline QString parsableNumber(QString text) {
 inline QString measuredText(double value, double error) {
     const int decimals = error > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(error))), 0, 6) : 4;
     return fixedText(value, decimals) + " ± " + fixedText(error, decimals);
+}
+
+/// Such as "94.9 %"; "none" if there is no whole.
+inline QString percentText(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? "none" : fixedText(100 * static_cast<double>(part) / static_cast<double>(whole), 1) + " %";
 }
 
 inline QString millisecondsText(double milliseconds) {

@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
     app.set_version_flag("--version", "TrackLens " TRACKLENS_VERSION);
     app.add_option("INPUT", options.inputs, "Hits files, folders of them, or a session; by default the bundled events")
         ->type_name("");
+    app.add_option("--event", options.event, "The event to show or export; by default the first")->type_name("NAME");
     app.add_option("--screenshot", options.screenshot, "Reconstruct, save the whole window, and exit")
         ->type_name("FILE.png");
     app.add_option(

@@ -156,6 +156,10 @@ void Analysis::showLost() {
     m_window.tabs().setCurrentWidget(m_particles);
 }
 
+void Analysis::setLostDrawn(bool drawn) {
+    m_showLost->setChecked(drawn);
+}
+
 bool Analysis::isSettled() const {
     return !m_state.isBusy() && !m_histograms.isBusy() && !m_why->isBusy() &&
            (m_sample.isCurrent() || !m_sample.isBusy()) && std::ranges::none_of(m_tabs, &TallyPanel::isBusy);

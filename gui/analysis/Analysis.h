@@ -24,13 +24,14 @@ public:
 
     /// Draws the lost particles, and lists them.
     void showLost();
+    void setLostDrawn(bool drawn);
 
     /// Whether the figures, explanations and histograms on the screen are those of the latest result. Of a long
     /// sample, only the first events need be done.
     bool isSettled() const;
 
-    /// The truth selection, the baseline's cuts and the switches, for a session. What is missing or out of range
-    /// stays as it is.
+    /// The truth selection, the baseline's cuts and the switches, for a session. A value that is missing or out of
+    /// range stays as it is; a missing baseline is dropped.
     QJsonObject save() const;
     void restore(const QJsonObject& saved);
 

@@ -42,6 +42,12 @@ AnalysisState::AnalysisState(AppState& state) : m_state(state) {
             updateBaseline();
         emit changed();
     });
+    UnsavedWork& unsaved = state.unsaved();
+    unsaved.watch(WorkPart::TruthSelection, [this] { return valueIf(m_selection != TruthSelection(), m_selection); });
+    unsaved.watch(WorkPart::Baseline, [this] {
+        return valueIf(m_baselineSettings.has_value(), std::pair(m_baselineSettings, m_baselineMasks));
+    });
+    connect(this, &AnalysisState::criteriaChanged, &unsaved, &UnsavedWork::changed);
 }
 
 void AnalysisState::setSelection(const TruthSelection& selection) {

@@ -114,7 +114,7 @@ QString ComparePanel::figuresHtml() const {
     for (const ShownFigure& shown : shownFigures) {
         const double from = shown.scale * std::ranges::find(before, shown.key, &Figure::key)->value;
         const double to = shown.scale * std::ranges::find(after, shown.key, &Figure::key)->value;
-        const auto text = [](double value) { return std::isnan(value) ? "–" : fixedText(value, 1); };
+        const auto text = [](double value) { return std::isnan(value) ? "none" : fixedText(value, 1); };
         html += row(rich::muted(shown.title),
                     {text(from), text(to), std::isnan(to - from) ? "" : rich::difference(to - from, 1, shown.better)});
     }

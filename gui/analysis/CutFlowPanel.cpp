@@ -119,7 +119,7 @@ void CutFlowPanel::listCauses(const Tally& tally) {
         const double change = static_cast<double>(count) - static_cast<double>(before);
         item->setText(Name, toQString(cause.empty() ? lossStageName(stage) : cause));
         item->setText(Lost, countText(count));
-        item->setText(OfAll, fixedText(100 * Share{count, tally.current.score.particles}.value(), 1) + " %");
+        item->setText(OfAll, percentText(count, tally.current.score.particles));
         item->setText(SinceBaseline, change == 0 ? "" : (change > 0 ? "+" : "") + fixedText(change, 0));
         item->setData(0, firstRole, static_cast<int>(stage));
         item->setData(0, secondRole, toQString(cause));

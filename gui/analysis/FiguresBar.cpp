@@ -9,7 +9,7 @@ namespace {
 QString figures(const Score& score, const Score* baseline, bool withDuplicates = true) {
     const auto figure = [&](const char* name, Share (Score::*of)() const, int better) {
         QString html = rich::muted(name) + " " + rich::percent((score.*of)());
-        if (baseline)
+        if (baseline && (score.*of)().whole > 0 && (baseline->*of)().whole > 0)
             html += " (" + rich::difference(100 * ((score.*of)().value() - (baseline->*of)().value()), 1, better) + ")";
         return html;
     };

@@ -38,9 +38,9 @@ inline QString difference(double value, int decimals, int better) {
     return better == 0 ? text : tinted(text, value * better > 0 ? Theme::current().good : Theme::current().bad);
 }
 
-/// Such as "94.9 ± 1.2 %".
+/// Such as "94.9 ± 1.2 %", or "none".
 inline QString percent(const Share& share) {
-    return share.whole == 0 ? "–"
+    return share.whole == 0 ? "none"
                             : fixedText(100 * share.value(), 1) + " ± " + fixedText(100 * share.error(), 1) + " %";
 }
 

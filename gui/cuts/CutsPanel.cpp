@@ -163,7 +163,7 @@ void CutsPanel::applyCondition(std::size_t index) {
 void CutsPanel::choosePreset() {
     try {
         const QString chosen = m_preset->currentData().toString();
-        if (!m_state.hasUnsavedCuts() || m_state.mayDiscardCuts())
+        if (m_state.isWorkAside() || m_state.mayDiscard(workParts({WorkPart::Cuts})))
             m_state.usePreset(chosen);
     } catch (const Error& error) {
         emit m_state.failed(toQString(error.what()));

@@ -22,8 +22,8 @@ std::shared_ptr<QLockFile> lockOf(const QString& draft) {
 }
 
 QMessageBox::StandardButton askAbout(const QFileInfo& draft, QWidget& window) {
-    QMessageBox question(QMessageBox::Question, "Restore the unsaved cuts?",
-                         "TrackLens ended unexpectedly, with cuts that were not saved. They were last changed on " +
+    QMessageBox question(QMessageBox::Question, "Restore the unsaved work?",
+                         "TrackLens ended unexpectedly, with work that was not saved. It was last changed on " +
                              draft.lastModified().toString("yyyy-MM-dd 'at' HH:mm") + ".",
                          QMessageBox::Yes | QMessageBox::Discard | QMessageBox::Cancel, &window);
     question.button(QMessageBox::Yes)->setText("Restore");
@@ -44,12 +44,12 @@ CrashRecovery::CrashRecovery(MainWindow& window, const QString& folder)
       m_draft(m_folder.filePath(QUuid::createUuid().toString(QUuid::Id128) + toQString(sessionExtension))) {
     m_delay.setSingleShot(true);
     connect(&m_delay, &QTimer::timeout, this, &CrashRecovery::updateDraft);
-    for (const auto signal : {&AppState::settingsChanged, &AppState::eventChanged}) {
-        connect(&window.state(), signal, this, [this] {
-            if (!m_delay.isActive())
-                m_delay.start(draftDelayMilliseconds);
-        });
-    }
+    const auto updateSoon = [this] {
+        if (!m_delay.isActive())
+            m_delay.start(draftDelayMilliseconds);
+    };
+    connect(&window.state().unsaved(), &UnsavedWork::changed, this, updateSoon);
+    connect(&window.state(), &AppState::eventChanged, this, updateSoon);
 }
 
 CrashRecovery::~CrashRecovery() {
@@ -57,9 +57,7 @@ CrashRecovery::~CrashRecovery() {
 }
 
 void CrashRecovery::updateDraft() {
-    if (m_window.state().isWorkAside())
-        return; // the draft is of the cuts that wait for the lesson's end
-    if (!m_window.state().hasUnsavedCuts()) {
+    if (!m_window.files().wouldLose(allWork)) {
         QFile::remove(m_draft);
         m_lock.reset();
         return;
@@ -69,10 +67,10 @@ void CrashRecovery::updateDraft() {
             m_lock = lockOf(m_draft);
         if (!m_lock)
             throw Error("cannot write in " + m_folder.path().toStdString());
-        saveSession(toPath(m_draft), m_window.files().currentSession());
+        saveSession(toPath(m_draft), m_window.files().ownWork());
     } catch (const Error& error) {
         if (!std::exchange(m_hasWarned, true))
-            emit m_window.state().failed("Unsaved cuts would not survive a crash: " + toQString(error.what()));
+            emit m_window.state().failed("Unsaved work would not survive a crash: " + toQString(error.what()));
     }
 }
 
@@ -97,9 +95,9 @@ void CrashRecovery::restore(const QString& draft, const std::shared_ptr<QLockFil
         if (!self)
             return;
         self->updateDraft();
-        if (QFile::exists(self->m_draft) || !self->m_window.state().hasUnsavedCuts())
+        if (QFile::exists(self->m_draft) || !self->m_window.files().wouldLose(allWork))
             QFile::remove(draft);
-        self->m_window.announce("The unsaved cuts are back");
+        self->m_window.announce("The unsaved work is back");
     });
 }
 

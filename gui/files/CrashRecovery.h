@@ -8,7 +8,7 @@ namespace tracklens {
 
 class MainWindow;
 
-/// Keeps a draft of a window's session while its cuts are unsaved, and offers back the drafts of windows that died.
+/// Keeps a draft of a window's session while work is unsaved, and offers back the drafts of windows that died.
 /// Each window has a draft and a lock of its own, so a draft whose lock can be taken has no living owner.
 class CrashRecovery : public QObject {
 public:
@@ -16,7 +16,7 @@ public:
     static QString usualFolder();
 
     CrashRecovery(MainWindow& window, const QString& folder);
-    /// An orderly end: the user has been asked about unsaved cuts, and the draft goes.
+    /// An orderly end: the user has been asked about unsaved work, and the draft goes.
     ~CrashRecovery() override;
 
     /// Asks about each draft that was left behind, newest first, until one is restored or put off.

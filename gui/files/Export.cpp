@@ -99,7 +99,7 @@ std::string contentOf(MainWindow& window, const ExportRequest& request) {
 const ExportFormat& exportFormatOf(const std::filesystem::path& file) {
     std::string known;
     for (const ExportFormat& format : exportFormats) {
-        if (toQString(file.extension().string()).toLower() == format.extension)
+        if (hasExtension(file, format.extension))
             return format;
         known += std::string(" ") + format.extension;
     }

@@ -36,17 +36,17 @@ bool FileActions::attempt(const std::function<void()>& action) {
     }
 }
 
-void FileActions::open(const std::vector<std::filesystem::path>& paths) {
+void FileActions::open(const std::vector<std::filesystem::path>& paths, const std::string& eventName) {
     if (paths.empty())
         return;
     const std::filesystem::path& first = paths.front();
-    if (paths.size() == 1 && first.extension() == sessionExtension) {
-        attempt([&] { openSession(first); });
-    } else if (paths.size() == 1 && first.extension() == ".toml" && m_window.state().currentEvent()) {
-        if (mayDiscardCuts())
+    if (paths.size() == 1 && hasExtension(first, sessionExtension)) {
+        attempt([&] { openSession(first, eventName); });
+    } else if (paths.size() == 1 && hasExtension(first, ".toml") && m_window.state().currentEvent()) {
+        if (mayReplaceCuts())
             attempt([&] { m_window.state().usePreset(toQString(first.string())); });
     } else {
-        m_window.state().open({.inputs = paths, .whenShown = [this, first] {
+        m_window.state().open({.inputs = paths, .eventName = eventName, .whenShown = [this, first] {
                                    m_sessionFile.clear();
                                    remember(first);
                                }});
@@ -71,7 +71,7 @@ void FileActions::chooseFolder() {
 void FileActions::choosePreset() {
     const QString file =
         QFileDialog::getOpenFileName(&m_window, "Load a preset", {}, "Presets (*.toml);;All files (*)");
-    if (!file.isEmpty() && mayDiscardCuts())
+    if (!file.isEmpty() && mayReplaceCuts())
         attempt([&] { m_window.state().usePreset(file); });
 }
 
@@ -131,18 +131,22 @@ OpenRequest FileActions::requestFor(const Session& session, const std::filesyste
         m_window.scene().setOptions(session.scene);
         m_window.views().setOwnFraming({session.shownViews, session.cameras});
         m_window.restoreLayout(session.layout);
+        m_window.restoreTrials(session.trials);
         m_window.state().selectAnchors(session.selection);
     };
     return {session.inputs, session.eventName, session.reading, cuts, restore};
 }
 
-void FileActions::openSession(const std::filesystem::path& file) {
+void FileActions::openSession(const std::filesystem::path& file, const std::string& eventName) {
     Session session = loadSession(file);
+    if (!eventName.empty() && std::exchange(session.eventName, eventName) != eventName)
+        session.selection.clear();
     if (!locateInputs(session))
         return;
     OpenRequest request = requestFor(session, file);
     request.whenShown = [this, file, restore = request.whenShown] {
         restore();
+        m_window.state().unsaved().markSaved(allWork);
         setSessionFile(toQString(file.string()));
         remember(file);
     };
@@ -162,7 +166,7 @@ void FileActions::openDraft(const std::filesystem::path& file, const std::functi
         } else if (!locateInputs(session)) {
             return;
         }
-        // It opens with its preset's values, and its own follow as a change: so they count as unsaved.
+        // It opens with its preset's values, and its own follow as a change that can be undone.
         const auto own = std::make_shared<Settings>();
         OpenRequest request = requestFor(session, file);
         request.cuts = [own, restore = request.cuts](const Event& event) {
@@ -174,6 +178,7 @@ void FileActions::openDraft(const std::filesystem::path& file, const std::functi
         request.whenShown = [this, own, whenShown, restore = request.whenShown] {
             m_window.state().changeSettings(*own, "restored cuts");
             restore();
+            m_window.state().unsaved().markUnsaved(allWork);
             m_sessionFile.clear();
             whenShown();
         };
@@ -201,21 +206,35 @@ Session FileActions::currentSession() const {
                     framing.cameras,
                     framing.views,
                     state.snapshot().event == state.currentEvent() ? state.anchors() : std::vector<Anchor>(),
-                    m_window.saveLayout()};
+                    m_window.saveLayout(),
+                    m_window.saveTrials()};
     if (state.isEventTemporary() || state.isWorkAside())
         session.reading = {}; // the options are those of the user's own files
     return session;
 }
 
-bool FileActions::writeSession(const QString& file) {
+FileActions::Work FileActions::currentWork() const {
+    return {currentSession(), m_window.state().isEventTemporary()};
+}
+
+void FileActions::setWorkAside() {
+    AppState& state = m_window.state();
+    m_aside = state.currentEvent() ? currentWork() : Work();
+    state.setWorkAside();
+}
+
+Session FileActions::ownWork() const {
+    return m_window.state().isWorkAside() ? m_aside.session : currentSession();
+}
+
+bool FileActions::writeSession(const QString& file, Work work) {
     return !file.isEmpty() && attempt([&] {
-        Session session = currentSession();
-        if (m_window.state().isEventTemporary())
-            session.inputs = {keepEventBeside(m_window.state(), toPath(file))};
-        tracklens::saveSession(toPath(file), session);
+        if (work.isEventTemporary)
+            work.session.inputs = {keepEventBeside(work.session.inputs.front(), toPath(file))};
+        tracklens::saveSession(toPath(file), work.session);
         if (!m_window.state().isWorkAside())
             setSessionFile(file);
-        m_window.state().markCutsSaved();
+        m_window.state().unsaved().markSaved(allWork);
         remember(toPath(file));
         m_window.announce("Saved " + file);
     });
@@ -230,18 +249,24 @@ bool FileActions::saveSession() {
     // The session of another event is not replaced unasked.
     const AppState& state = m_window.state();
     const bool isOther = state.isEventTemporary() || state.isWorkAside() || state.inputs() != m_sessionInputs;
-    return m_sessionFile.isEmpty() || isOther ? saveSessionAs() : writeSession(m_sessionFile);
+    return m_sessionFile.isEmpty() || isOther ? saveSessionAs() : writeSession(m_sessionFile, currentWork());
 }
 
 bool FileActions::saveSessionAs() {
-    const QString name = toQString(m_window.state().currentEvent()->name) + toQString(sessionExtension);
-    return writeSession(askForNewFile("Save the session", m_sessionFile.isEmpty() ? name : m_sessionFile, "Sessions"));
+    // The work is taken after the question, since a search goes on meanwhile.
+    const QString file = askForSessionFile(m_window.state().currentEvent()->name);
+    return writeSession(file, currentWork());
+}
+
+QString FileActions::askForSessionFile(const std::string& eventName) {
+    const QString name = toQString(eventName) + toQString(sessionExtension);
+    return askForNewFile("Save the session", m_sessionFile.isEmpty() ? name : m_sessionFile, "Sessions");
 }
 
 bool FileActions::savePresetAs() {
     const QString& current = m_window.state().cuts().presetName;
-    const QString file =
-        askForNewFile("Save the cuts as a preset", current.endsWith(".toml") ? current : "cuts.toml", "Presets");
+    const QString file = askForNewFile("Save the cuts as a preset",
+                                       hasExtension(toPath(current), ".toml") ? current : "cuts.toml", "Presets");
     return !file.isEmpty() && attempt([&] {
         m_window.state().savePresetAs(file);
         m_window.announce("Saved " + file);
@@ -256,7 +281,7 @@ void FileActions::chooseExport() {
         askForNewFile("Export", toQString(request->file.string()), exportFormatOf(request->file).title);
     request->file = toPath(file);
     if (!file.isEmpty() && attempt([&] { exportFile(m_window, *request); }))
-        m_window.announce("Exported " + file);
+        m_window.announce("Exported " + file + (m_window.state().sources().size() > 1 ? ", of this event only" : ""));
 }
 
 void FileActions::chooseScreenshot() {
@@ -265,15 +290,32 @@ void FileActions::chooseScreenshot() {
         m_window.announce("Saved " + file);
 }
 
-bool FileActions::mayDiscardCuts() {
-    if (!m_interactive || !m_window.state().hasUnsavedCuts())
+bool FileActions::mayReplaceCuts() {
+    return m_window.state().isWorkAside() || mayDiscard(workParts({WorkPart::Cuts}));
+}
+
+bool FileActions::wouldLose(WorkParts parts) const {
+    AppState& state = m_window.state();
+    const bool hasEvent = state.isWorkAside() ? !m_aside.session.inputs.empty() : state.currentEvent() != nullptr;
+    return hasEvent && (parts & state.unsaved().parts()).any();
+}
+
+bool FileActions::mayDiscard(WorkParts parts) {
+    if (!m_interactive || !wouldLose(parts))
         return true;
-    QMessageBox question(QMessageBox::Question, "Unsaved cuts", "The cuts were changed and are not saved.",
+    parts &= m_window.state().unsaved().parts();
+    const bool isAside = m_window.state().isWorkAside();
+    const bool fitsPreset = parts == workParts({WorkPart::Cuts}) && !isAside;
+    QMessageBox question(QMessageBox::Question, "Unsaved work",
+                         (isAside ? "Not saved, from before the lesson: " : "Not saved: ") + workText(parts) + ".",
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
-    question.button(QMessageBox::Save)->setText("Save as a preset…");
+    question.button(QMessageBox::Save)->setText(fitsPreset ? "Save as a preset…" : "Save the session…");
     question.button(QMessageBox::Discard)->setText("Discard");
-    const int answer = question.exec();
-    return answer == QMessageBox::Save ? savePresetAs() : answer == QMessageBox::Discard;
+    if (const int answer = question.exec(); answer != QMessageBox::Save)
+        return answer == QMessageBox::Discard;
+    if (isAside)
+        return writeSession(askForSessionFile(m_aside.session.eventName), m_aside);
+    return fitsPreset ? savePresetAs() : saveSessionAs();
 }
 
 void chooseDetectorFile(MainWindow& window) {

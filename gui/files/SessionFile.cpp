@@ -11,8 +11,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr auto formatName = "tracklens-session";
-/// Version 2 adds masks. A session without any is written as version 1, which older programs open.
-constexpr int formatVersion = 2;
+constexpr int formatVersion = 3;
+
+/// The oldest version that holds all of it, so that older programs open what they can open whole.
+int versionFor(const Session& session) {
+    return !session.trials.isEmpty() ? 3 : session.cuts.contains("masks") ? 2 : 1;
+}
 
 /// Files that lay in the folder where the session was saved are taken from the one where it is now.
 QJsonObject withMovedFiles(QJsonObject json, const QString& before, const fs::path& now) {
@@ -62,6 +66,7 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
     }
     fromJson(json["selection"], "selection", session.selection);
     session.layout = json["layout"].toObject();
+    session.trials = json["trials"].toObject();
     return session;
 }
 
@@ -79,7 +84,7 @@ void saveSession(const fs::path& file, const Session& session) {
         views[toQString(viewNames[view])] =
             QJsonObject{{"shown", (session.shownViews & bit(view)) != 0}, {"camera", toJson(session.cameras[view])}};
     QJsonObject json{{"format", formatName},
-                     {"version", session.cuts.contains("masks") ? formatVersion : 1},
+                     {"version", versionFor(session)},
                      {"folder", toQString(folder.string())},
                      {"inputs", inputs},
                      {"event", toJson(session.eventName)},
@@ -89,6 +94,8 @@ void saveSession(const fs::path& file, const Session& session) {
                      {"views", views},
                      {"selection", toJson(session.selection)},
                      {"layout", session.layout}};
+    if (!session.trials.isEmpty())
+        json["trials"] = session.trials;
     if (session.reading.cmPerUnit)
         json["cmPerUnit"] = *session.reading.cmPerUnit;
     if (session.reading.fieldTesla)

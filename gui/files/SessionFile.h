@@ -20,7 +20,8 @@ struct Session {
     std::array<Camera, allViews.size()> cameras;
     unsigned shownViews = spatialViews;
     std::vector<Anchor> selection;
-    QJsonObject layout; ///< as the main window describes itself
+    QJsonObject layout;      ///< as the main window describes itself
+    QJsonObject trials = {}; ///< the results of the Scan and Tuner tabs, by the tab's name
 };
 
 /// Whole or not at all. Throws Error.
@@ -30,6 +31,10 @@ void saveSession(const std::filesystem::path& file, const Session& session);
 /// saved, and then at its full path; it may exist in neither place. A detector, preset or field map that lay in the
 /// session's folder moves with it.
 Session loadSession(const std::filesystem::path& file);
+
+QJsonObject storeParameters(const Parameters& parameters);
+/// Throws Error.
+Parameters restoreParameters(const QJsonObject& stored, const Detector& detector);
 
 QJsonObject storeCuts(const Cuts& cuts);
 /// Reads the field map, if there is one. Throws Error.

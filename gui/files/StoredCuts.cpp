@@ -9,6 +9,23 @@
 namespace tracklens {
 namespace {
 
+QJsonArray stepsOf(const FieldMap& map) {
+    return {map.grid.axes[0].step, map.grid.axes[1].step, map.grid.axes[2].step};
+}
+
+/// A map need not state its unit of length: this finds the one that gives the grid that was in use.
+std::pair<Field, std::string_view> loadFieldMap(const std::string& file, const QJsonArray& steps) {
+    std::vector<std::string> notes;
+    for (const std::string_view unit : {"", "mm", "cm", "m", "um"}) {
+        const Field field = loadField(file, unitSize(unit, Dimension::Length), notes);
+        if (field.map && stepsOf(*field.map) == steps)
+            return {field, unit};
+    }
+    throw Error("the field map " + file + " has changed since the session was saved");
+}
+
+} // namespace
+
 QJsonObject storeParameters(const Parameters& parameters) {
     QJsonObject stored;
     for (const ParameterSpec& spec : parameterTable()) {
@@ -32,23 +49,6 @@ Parameters restoreParameters(const QJsonObject& stored, const Detector& detector
     validate(parameters, detector);
     return parameters;
 }
-
-QJsonArray stepsOf(const FieldMap& map) {
-    return {map.grid.axes[0].step, map.grid.axes[1].step, map.grid.axes[2].step};
-}
-
-/// A map need not state its unit of length: this finds the one that gives the grid that was in use.
-std::pair<Field, std::string_view> loadFieldMap(const std::string& file, const QJsonArray& steps) {
-    std::vector<std::string> notes;
-    for (const std::string_view unit : {"", "mm", "cm", "m", "um"}) {
-        const Field field = loadField(file, unitSize(unit, Dimension::Length), notes);
-        if (field.map && stepsOf(*field.map) == steps)
-            return {field, unit};
-    }
-    throw Error("the field map " + file + " has changed since the session was saved");
-}
-
-} // namespace
 
 QJsonObject storeCuts(const Cuts& cuts) {
     QJsonObject stored = storeConditions(cuts.settings, cuts.masks);

@@ -28,28 +28,27 @@ ReadyEvent withTemporaryFiles(std::shared_ptr<const Event> event, const Generato
     return {{owner, owner->event.get()}, findEvents({folder}).front(), true};
 }
 
-void copyTemporaryEvent(const AppState& state, const fs::path& folder) {
+void copyTemporaryEvent(const fs::path& hits, const fs::path& folder) {
     const QTemporaryDir draft(toQString((fs::absolute(folder).parent_path() / ".tracklens-XXXXXX").string()));
     if (!draft.isValid())
         failIn(folder.string(), "cannot save the event: ", draft.errorString().toStdString());
     const fs::path copy = toPath(draft.filePath("event"));
     std::error_code problem;
-    fs::copy(state.inputs().front().parent_path(), copy, problem);
+    fs::copy(hits.parent_path(), copy, problem);
     if (!problem)
         fs::rename(copy, folder, problem);
     if (problem)
         failIn(folder.string(), "cannot save the event: ", problem.message());
 }
 
-fs::path keepEventBeside(const AppState& state, const fs::path& session) {
-    const fs::path& hits = state.inputs().front();
+fs::path keepEventBeside(const fs::path& hits, const fs::path& session) {
     QCryptographicHash hash(QCryptographicHash::Sha256);
     for (const fs::path& file : {hits, hits.parent_path() / generatorFileName})
         hash.addData(readText({file}));
     fs::path folder = fs::absolute(session).lexically_normal().replace_extension();
     folder += "-event-" + hash.result().toHex().left(8).toStdString();
     if (std::error_code ignored; !fs::exists(folder / hits.filename(), ignored))
-        copyTemporaryEvent(state, folder);
+        copyTemporaryEvent(hits, folder);
     return folder;
 }
 

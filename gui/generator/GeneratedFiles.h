@@ -8,11 +8,11 @@ namespace tracklens {
 /// Writes a generated event to a temporary folder that lasts as long as the event. Throws Error.
 ReadyEvent withTemporaryFiles(std::shared_ptr<const Event> event, const GeneratorSettings& settings);
 
-/// Copies the files of the temporary event into a new or empty folder, whole or not at all. Throws Error.
-void copyTemporaryEvent(const AppState& state, const std::filesystem::path& folder);
+/// Copies the files of a temporary event into a new or empty folder, whole or not at all. Throws Error.
+void copyTemporaryEvent(const std::filesystem::path& hits, const std::filesystem::path& folder);
 
-/// Keeps the temporary event beside a session, and returns its folder. That is named after the event's content, so
+/// Keeps a temporary event beside a session, and returns its folder. That is named after the event's content, so
 /// that no other session's event is replaced. Throws Error.
-std::filesystem::path keepEventBeside(const AppState& state, const std::filesystem::path& session);
+std::filesystem::path keepEventBeside(const std::filesystem::path& hits, const std::filesystem::path& session);
 
 } // namespace tracklens

@@ -89,7 +89,7 @@ void GeneratorPanel::chooseDetector(int index) {
 void GeneratorPanel::save() {
     const QString folder = QFileDialog::getSaveFileName(this, "Save the event as a new folder", "generated-event");
     if (!folder.isEmpty() && m_generator.state().isEventTemporary() &&
-        m_files.attempt([&] { copyTemporaryEvent(m_generator.state(), toPath(folder)); }))
+        m_files.attempt([&] { copyTemporaryEvent(m_generator.state().inputs().front(), toPath(folder)); }))
         emit saved(folder);
 }
 

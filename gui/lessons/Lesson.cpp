@@ -273,7 +273,7 @@ Lesson loadLesson(const fs::path& file, MainWindow& window) {
 std::vector<BundledLesson> bundledLessons() {
     std::vector<BundledLesson> lessons;
     for (const fs::directory_entry& entry : fs::directory_iterator(findResource("lessons"))) {
-        if (entry.path().extension() == ".toml")
+        if (hasExtension(entry.path(), ".toml"))
             lessons.push_back({textOf(parseFile(entry.path()).at("title")), entry.path()});
     }
     std::ranges::sort(lessons, {}, &BundledLesson::file);

@@ -61,7 +61,9 @@ void LessonRunner::start(Lesson lesson) {
         if (m_state.snapshot().event == m_state.currentEvent())
             picture.selection = m_state.anchors();
         picture.layout = m_window.saveLayout();
-        m_state.setWorkAside();
+        picture.trials = m_window.saveTrials();
+        m_window.files().setWorkAside();
+        m_window.restoreTrials({});
     }
     m_lesson = std::move(lesson);
     m_window.analysis().state().setSelection({});
@@ -127,7 +129,7 @@ void LessonRunner::arrangePanels() {
 
 void LessonRunner::arrangePicture() {
     const LessonStage& stage = step().stage;
-    m_window.analysis().restore({{"lostParticles", stage.lostParticles}});
+    m_window.analysis().setLostDrawn(stage.lostParticles);
     m_window.scene().setOptions(stage.scene);
     ViewArea& views = m_window.views();
     views.resetCameras();
@@ -195,6 +197,7 @@ void LessonRunner::finish() {
     m_window.scene().setOptions(m_before.picture.scene);
     m_window.views().setShownViews(m_before.picture.shownViews);
     m_window.restoreLayout(m_before.picture.layout);
+    m_window.restoreTrials(m_before.picture.trials);
     // The cameras and the selection wait for the event that they belong to, unless another is opened first.
     const auto restore = [this, ticket = ++m_ticket] {
         if (ticket != m_ticket)

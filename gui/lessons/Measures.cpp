@@ -36,8 +36,15 @@ void addResultMeasures(Measures& all) {
         return Measure{[value](Observation& now) { return now.matching() ? value(now.matching()->score) : NAN; },
                        decimals};
     };
-    all["efficiency"] = ofScore([](const Score& score) { return 100 * score.efficiency().value(); }, 1);
-    all["fakeRate"] = ofScore([](const Score& score) { return 100 * score.fakeRate().value(); }, 1);
+    const auto ofShare = [](Share (Score::*of)() const) {
+        const auto percent = [of](Observation& now) {
+            const Share share = now.matching() ? (now.matching()->score.*of)() : Share();
+            return share.whole > 0 ? 100 * share.value() : NAN;
+        };
+        return Measure{.value = percent, .decimals = 1, .isRatio = true};
+    };
+    all["efficiency"] = ofShare(&Score::efficiency);
+    all["fakeRate"] = ofShare(&Score::fakeRate);
     all["fakes"] = ofScore([](const Score& score) { return static_cast<double>(score.fakes); }, 0);
     all["lost"] =
         ofScore([](const Score& score) { return static_cast<double>(score.particles - score.particlesFound); }, 0);
@@ -178,7 +185,7 @@ Measure generatorMeasure(const GeneratorSetting& setting) {
 
 QString textOf(const Measure& measure, double value) {
     if (!std::isfinite(value))
-        return "…";
+        return measure.isRatio ? "none" : "…";
     if (!measure.valueNames.empty())
         return toQString(measure.valueNames.at(static_cast<std::size_t>(value)));
     if (measure.decimals == 0 && value >= 0)
@@ -230,9 +237,9 @@ std::vector<std::string> measuresNamedIn(const QString& text) {
 QString withMeasures(QString text, Observation* observation) {
     for (const std::string& name : measuresNamedIn(text)) {
         const Measure measure = findMeasure(name);
-        text.replace(toQString("{" + name + "}"), textOf(measure, observation ? measure.value(*observation) : NAN));
+        text.replace(toQString("{" + name + "}"), observation ? textOf(measure, measure.value(*observation)) : "…");
     }
-    return text;
+    return text.replace("none %", "none");
 }
 
 Index hardestTrack(const Result& result) {

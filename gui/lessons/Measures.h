@@ -42,6 +42,7 @@ struct Measure {
     int decimals = -1;                         ///< negative for as many as it needs
     std::vector<std::string> valueNames = {};  ///< if the value is an index into these
     bool isAnswer = false;
+    bool isRatio = false; ///< NaN then reads "none"
 };
 
 /// Throws Error, listing the names, if there is none.

@@ -121,7 +121,7 @@ void check(const PlaybackExport& request) {
         throw Error("the speed of a playback must be at least 0.1");
     std::error_code absent;
     const bool isFolder = fs::is_directory(request.target, absent);
-    if (request.format == PlaybackFormat::Video && (isFolder || request.target.extension() != ".ogv"))
+    if (request.format == PlaybackFormat::Video && (isFolder || !hasExtension(request.target, ".ogv")))
         throw Error(request.target.string() + ": a video is a file whose name ends in .ogv");
     if (request.format == PlaybackFormat::Frames && fs::exists(request.target, absent) &&
         !(isFolder && fs::is_empty(request.target, absent)))

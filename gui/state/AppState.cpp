@@ -41,7 +41,6 @@ struct AppState::Loaded {
 struct AppState::Work {
     Loaded loaded;
     OpenRequest request;
-    Parameters savedParameters;
 };
 
 namespace {
@@ -65,6 +64,18 @@ AppState::AppState(CommonOptions options) : m_options(std::move(options)) {
                 publish(snapshot);
                 emit activityChanged();
             });
+    watchCuts();
+}
+
+void AppState::watchCuts() {
+    const Settings& now = m_cuts.settings;
+    m_unsaved.watch(WorkPart::Cuts, [&] { return valueIf(now.parameters != m_cuts.preset, now.parameters); });
+    m_unsaved.watch(WorkPart::BeamSpot, [&] { return valueIf(now.beamSpot != Vector3(), now.beamSpot); });
+    m_unsaved.watch(WorkPart::Field, [&] {
+        return valueIf(m_event && now.field != Field::alongZ(m_event->detector->nominalField), now.field);
+    });
+    m_unsaved.watch(WorkPart::Masks, [this] { return valueIf(!m_cuts.masks.empty(), m_cuts.masks); });
+    connect(this, &AppState::settingsChanged, &m_unsaved, &UnsavedWork::changed);
 }
 
 void AppState::open(OpenRequest request) {
@@ -81,29 +92,31 @@ void AppState::open(OpenRequest request) {
 void AppState::show(const ReadyEvent& ready) {
     ++m_loadTicket;
     m_loading = false;
-    adopt({{ready.source}, std::make_shared<const EventReader>(), 0, ready.event, ready.cuts, ready.isTemporary},
-          {.inputs = {ready.source.hits.path}, .reading = m_options.reading, .whenShown = ready.whenShown});
+    const Loaded loaded{{ready.source},   std::make_shared<const EventReader>(), 0, ready.event, ready.cuts,
+                        ready.isTemporary};
+    if (m_aside || mayReplaceWork(m_event.get(), loaded))
+        adopt(loaded, {.inputs = {ready.source.hits.path}, .reading = m_options.reading, .whenShown = ready.whenShown});
     emit activityChanged();
 }
 
 void AppState::setWorkAside() {
-    if (!m_aside)
-        m_aside =
-            std::make_shared<const Work>(Work{{m_sources, m_reader, m_eventIndex, m_wholeEvent, m_cuts, m_isTemporary},
-                                              {.inputs = m_inputs, .reading = m_options.reading},
-                                              m_savedParameters});
+    if (m_aside)
+        return;
+    m_unsaved.setAside();
+    m_aside =
+        std::make_shared<const Work>(Work{{m_sources, m_reader, m_eventIndex, m_wholeEvent, m_cuts, m_isTemporary},
+                                          {.inputs = m_inputs, .reading = m_options.reading}});
 }
 
 void AppState::resumeWork() {
     const std::shared_ptr<const Work> work = m_aside;
     if (!work)
         return;
-    if (work->loaded.event) {
+    if (work->loaded.event)
         adopt(work->loaded, work->request);
-        m_savedParameters = work->savedParameters;
-    }
     m_aside.reset();
     announceEvent();
+    m_unsaved.resume();
     emit settingsChanged();
 }
 
@@ -175,6 +188,8 @@ void AppState::load(OpenRequest request, int index) {
             if (request.cuts)
                 loaded.cuts = request.cuts(*loaded.event);
             return onGuiThread([this, loaded, request] {
+                if (!mayReplaceWork((m_aside ? m_aside->loaded.event : m_event).get(), loaded))
+                    return;
                 resumeWork();
                 adopt(loaded, request);
             });
@@ -197,17 +212,22 @@ Cuts AppState::startingCuts(const Detector& detector) {
             options.reading.masks};
 }
 
+bool AppState::mayReplaceWork(const Event* own, const Loaded& loaded) {
+    // A session replaces everything. The truth selection alone suits any detector.
+    const bool isOtherDetector = own && own->detector != loaded.event->detector;
+    if (mayDiscard(loaded.cuts ? allWork : isOtherDetector ? ~workParts({WorkPart::TruthSelection}) : WorkParts()))
+        return true;
+    m_wantedIndex = m_eventIndex;
+    announceEvent(); // the list of events goes back to the one that is shown
+    return false;
+}
+
 void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     try {
         if (!loaded.cuts && (!m_event || m_event->detector != loaded.event->detector))
             loaded.cuts = startingCuts(*loaded.event->detector);
     } catch (const Error& error) {
         emit failed(toQString(error.what()));
-        return;
-    }
-    if (loaded.cuts && hasUnsavedCuts() && !mayDiscardCuts()) {
-        m_wantedIndex = m_eventIndex;
-        announceEvent(); // the list of events goes back to the one that is shown
         return;
     }
     m_inputs = request.inputs;
@@ -221,10 +241,11 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     m_whenShown = request.whenShown;
     if (loaded.cuts) {
         m_cuts = *loaded.cuts;
-        m_savedParameters = m_cuts.settings.parameters;
         m_undoStack.clear();
     }
     applyTruth();
+    if (loaded.cuts)
+        m_unsaved.markSaved(workParts({WorkPart::Cuts, WorkPart::BeamSpot, WorkPart::Field, WorkPart::Masks}));
     reconstruct();
     announceEvent();
     if (loaded.cuts)
@@ -271,16 +292,6 @@ void AppState::savePresetAs(const QString& file) {
     savePreset(toPath(file), m_cuts.settings.parameters, *m_event->detector);
     m_cuts.presetName = file;
     m_cuts.preset = m_cuts.settings.parameters;
-    markCutsSaved();
-}
-
-bool AppState::hasUnsavedCuts() const {
-    const Parameters& parameters = m_cuts.settings.parameters;
-    return !m_aside && parameters != m_cuts.preset && parameters != m_savedParameters;
-}
-
-void AppState::markCutsSaved() {
-    m_savedParameters = m_cuts.settings.parameters;
     emit settingsChanged();
 }
 

@@ -4,6 +4,7 @@
 #include "engine/io/CommonOptions.h"
 #include "engine/reco/Inspection.h"
 #include "gui/state/Reconstructor.h"
+#include "gui/state/UnsavedWork.h"
 #include "render/Selection.h"
 
 #include <QUndoStack>
@@ -104,10 +105,10 @@ public:
     /// Throws Error.
     void savePresetAs(const QString& file);
     QUndoStack& undoStack() { return m_undoStack; }
-    bool hasUnsavedCuts() const;
-    void markCutsSaved();
-    /// Asked before unsaved cuts are replaced by those of another detector or session; false keeps them.
-    std::function<bool()> mayDiscardCuts = [] { return true; };
+    UnsavedWork& unsaved() { return m_unsaved; }
+    bool hasUnsavedCuts() const { return !m_aside && m_unsaved.has(WorkPart::Cuts); }
+    /// Asked before these parts of the work are replaced, whether they are saved or not; false keeps them.
+    std::function<bool(WorkParts)> mayDiscard = [](WorkParts) { return true; };
 
     void setBackend(BackendChoice choice);
     /// The one that made the snapshot.
@@ -144,7 +145,9 @@ private:
     struct Loaded;
     struct Work;
 
+    void watchCuts();
     void load(OpenRequest request, int index);
+    bool mayReplaceWork(const Event* own, const Loaded& loaded);
     void adopt(Loaded loaded, const OpenRequest& request);
     Cuts startingCuts(const Detector& detector);
     void applyCuts(const Cuts& cuts);
@@ -170,7 +173,7 @@ private:
     std::function<void()> m_whenShown;
 
     Cuts m_cuts;
-    Parameters m_savedParameters;
+    UnsavedWork m_unsaved;
     QUndoStack m_undoStack;
     int m_gesture = 0; ///< 0 outside one
     int m_gestureCount = 0;

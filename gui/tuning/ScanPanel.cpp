@@ -5,6 +5,7 @@
 #include "gui/Text.h"
 #include "gui/style/Widgets.h"
 #include "gui/tuning/CutTree.h"
+#include "gui/tuning/StoredScan.h"
 #include "gui/tuning/TrialPictures.h"
 
 #include <QCheckBox>
@@ -44,7 +45,8 @@ void listCuts(QComboBox& box, const Detector& detector) {
 } // namespace
 
 ScanPanel::ScanPanel(MainWindow& window)
-    : TrialPanel("scan", window), m_steps(makeSpinBox("steps", 2, maxScanSteps, 9, "Values along each cut")),
+    : TrialPanel("scan", WorkPart::Scan, window),
+      m_steps(makeSpinBox("steps", 2, maxScanSteps, 9, "Values along each cut")),
       m_export(makeButton("Export…", "Save the figures as CSV", [this] { exportTable(); })) {
     auto* form = new QWidget;
     auto* grid = new QGridLayout(form);
@@ -104,8 +106,11 @@ void ScanPanel::suggestRange(const Axis& axis) {
     axis.log->setChecked(false);
     if (name.empty())
         return;
-    const ParameterRange range =
-        parseVariedCuts(name, state().settings().parameters, *state().currentEvent()->detector).front().range;
+    showRange(axis,
+              parseVariedCuts(name, state().settings().parameters, *state().currentEvent()->detector).front().range);
+}
+
+void ScanPanel::showRange(const Axis& axis, const ParameterRange& range) {
     axis.from->setText(QString::number(range.min, 'g', 10));
     axis.to->setText(QString::number(range.max, 'g', 10));
     axis.log->setChecked(range.logarithmic);
@@ -133,22 +138,50 @@ void ScanPanel::start() {
     }
     m_scan = planScan(cuts, m_steps->value());
     m_base = base;
+    resultsChanged(false);
     run([this, planned = *m_scan](const Testbed& testbed, const std::stop_token& stop, const Publish& publish) {
         Scan scan = planned;
         TrialRunner runner(testbed, scan.cuts);
         runScan(scan, runner, stop, [&] {
-            publish([this, scan, events = testbed.events.size()] {
+            publish([this, scan] {
                 m_scan = scan;
-                showProgress(scan.measured, scan.points.size(),
-                             QString("%1 of %2 points, on %3 event%4")
-                                 .arg(scan.measured)
-                                 .arg(scan.points.size())
-                                 .arg(events)
-                                 .arg(events == 1 ? "" : "s"));
+                resultsChanged();
+                showScanProgress();
                 refresh();
             });
         });
     });
+}
+
+void ScanPanel::showScanProgress() {
+    std::uint64_t events = 0;
+    for (const ScanPoint& point : m_scan->points)
+        events = std::max(events, point.measurement ? point.measurement->score.events : 0);
+    showProgress(m_scan->measured, m_scan->points.size(),
+                 QString("%1 of %2 points, on %3 event%4")
+                     .arg(m_scan->measured)
+                     .arg(m_scan->points.size())
+                     .arg(events)
+                     .arg(events == 1 ? "" : "s"));
+}
+
+QJsonObject ScanPanel::saveResults() const {
+    QJsonObject stored = storeScan(*m_scan);
+    stored["start"] = storeParameters(m_base);
+    return stored;
+}
+
+void ScanPanel::restore(const QJsonObject& stored, const Detector& detector) {
+    m_base = restoreParameters(stored["start"].toObject(), detector);
+    m_scan = restoreScan(stored, m_base, detector);
+    for (std::size_t k = 0; k < m_scan->cuts.size(); ++k) {
+        const VariedCut& cut = m_scan->cuts[k];
+        const QString name = cut.elements.size() > 1 ? toQString(cut.spec->key) + "[*]" : toQString(cut.name());
+        m_axes[k].cut->setCurrentIndex(m_axes[k].cut->findData(name));
+        showRange(m_axes[k], cut.range);
+    }
+    m_steps->setValue(static_cast<int>(std::max(m_scan->axes.front().size(), m_scan->axes.back().size())));
+    showScanProgress();
 }
 
 Parameters ScanPanel::parametersOf(std::size_t point) const {
@@ -179,7 +212,8 @@ void ScanPanel::refresh() {
         showScan(*m_plots[k], *m_scan, figures[k]);
         m_plots[k]->setChosen(isApplied ? std::optional(point) : std::nullopt);
     }
-    if (const std::size_t failed = m_scan->measured - m_plots[0]->marks().size(); failed > 0 && !isRunning())
+    const auto hasFailed = [](const ScanPoint& each) { return each.measurement && each.measurement->failed(); };
+    if (const auto failed = std::ranges::count_if(m_scan->points, hasFailed); failed > 0 && !isRunning())
         statusLabel()->setText(QString("%1 of %2 points passed the memory budget").arg(failed).arg(m_scan->measured));
 }
 
@@ -188,6 +222,7 @@ void ScanPanel::exportTable() {
     if (file.isEmpty() || !m_scan)
         return;
     writeFileAtomically(toPath(file), formatScanCsv(*m_scan));
+    markSaved();
     mainWindow().announce("Exported " + file);
 }
 

@@ -18,6 +18,7 @@ public:
     explicit ScanPanel(MainWindow& window);
 
     const std::optional<Scan>& scan() const { return m_scan; }
+    QJsonObject saveResults() const override;
 
 private:
     struct Axis {
@@ -30,9 +31,12 @@ private:
     void refresh() override;
     void reset(const Detector& detector) override;
     void start() override;
+    void restore(const QJsonObject& stored, const Detector& detector) override;
 
     Axis addAxis(QGridLayout& grid, int number);
     void suggestRange(const Axis& axis);
+    static void showRange(const Axis& axis, const ParameterRange& range);
+    void showScanProgress();
     Parameters parametersOf(std::size_t point) const;
     QString describe(std::size_t point) const;
     void exportTable();

@@ -17,8 +17,8 @@ constexpr std::size_t mostHits = 2'000'000;
 
 } // namespace
 
-TrialPanel::TrialPanel(const QString& name, MainWindow& window)
-    : m_window(window), m_progress(new QProgressBar), m_status(makeLabel({}, "muted")) {
+TrialPanel::TrialPanel(const QString& name, WorkPart part, MainWindow& window)
+    : m_window(window), m_part(part), m_progress(new QProgressBar), m_status(makeLabel({}, "muted")) {
     setObjectName(name);
     m_start = makeButton("Start", {}, [this] { isRunning() ? stop() : start(); });
     m_progress->setTextVisible(false);
@@ -28,6 +28,45 @@ TrialPanel::TrialPanel(const QString& name, MainWindow& window)
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     connect(&state(), &AppState::eventChanged, this, &TrialPanel::follow);
     connect(&state(), &AppState::settingsChanged, this, &TrialPanel::follow);
+    state().unsaved().watch(part, [this] { return valueIf(hasResults(), m_revision); });
+}
+
+bool TrialPanel::hasResults() const {
+    return m_hasResults && state().currentEvent()->detector == m_detector;
+}
+
+void TrialPanel::resultsChanged(bool any) {
+    m_hasResults = any;
+    ++m_revision;
+    emit state().unsaved().changed();
+}
+
+void TrialPanel::markSaved() {
+    state().unsaved().markSaved(workParts({m_part}));
+}
+
+void TrialPanel::clear() {
+    m_job.cancel();
+    m_detector = state().currentEvent()->detector;
+    showProgress(0, 1, {});
+    reset(*m_detector);
+    resultsChanged(false);
+}
+
+void TrialPanel::restoreResults(const QJsonObject& stored) {
+    if (stored.isEmpty() && !m_hasResults && !isRunning())
+        return;
+    clear();
+    follow();
+    if (stored.isEmpty())
+        return;
+    try {
+        restore(stored, *m_detector);
+    } catch (const Error& error) {
+        throw Error("the session's " + objectName().toStdString() + " results were not restored: " + error.what());
+    }
+    resultsChanged();
+    follow();
 }
 
 AppState& TrialPanel::state() const {
@@ -44,9 +83,7 @@ void TrialPanel::follow() {
         m_job.cancel();
         if (!isVisible())
             return;
-        m_detector = event->detector;
-        showProgress(0, 1, {});
-        reset(*m_detector);
+        clear();
     }
     m_start->setText(isRunning() ? "Stop" : "Start");
     m_start->setEnabled(isRunning() || obstacle().isEmpty());

@@ -2,7 +2,9 @@
 
 #include "engine/tuning/TrialRunner.h"
 #include "gui/analysis/Job.h"
+#include "gui/state/UnsavedWork.h"
 
+#include <QJsonObject>
 #include <QWidget>
 
 class QLabel;
@@ -20,13 +22,19 @@ class TrialPanel : public QWidget {
 public:
     bool isRunning() const { return m_job.isBusy(); }
 
+    /// Whether there are results, and for the detector of the event that is open. Saving needs that.
+    bool hasResults() const;
+    virtual QJsonObject saveResults() const = 0;
+    /// Stops the work, and replaces the results; by none if `stored` is empty. Throws Error.
+    void restoreResults(const QJsonObject& stored);
+
 protected:
     /// Runs something on the GUI thread, unless the work has been stopped by then.
     using Publish = std::function<void(std::function<void()>)>;
     /// Runs in the background, and may touch the panel only through Publish.
     using Work = std::function<void(const Testbed&, const std::stop_token&, const Publish&)>;
 
-    TrialPanel(const QString& name, MainWindow& window);
+    TrialPanel(const QString& name, WorkPart part, MainWindow& window);
 
     /// Called when the events, the cuts or the work's state have changed.
     virtual void refresh() = 0;
@@ -34,7 +42,12 @@ protected:
     virtual void reset(const Detector& detector) = 0;
     /// The start button's action; may throw Error.
     virtual void start() = 0;
+    /// Called after reset(); may throw Error.
+    virtual void restore(const QJsonObject& stored, const Detector& detector) = 0;
 
+    /// To be called whenever the results grow or are replaced.
+    void resultsChanged(bool any = true);
+    void markSaved();
     void run(Work work);
     void stop();
     void showProgress(std::size_t done, std::size_t total, const QString& text);
@@ -53,8 +66,12 @@ protected:
 
 private:
     void follow();
+    void clear();
 
     MainWindow& m_window;
+    WorkPart m_part;
+    int m_revision = 0; ///< counts the changes of the results
+    bool m_hasResults = false;
     std::shared_ptr<const Detector> m_detector;
     QPushButton* m_start;
     QProgressBar* m_progress;

@@ -22,12 +22,14 @@ std::pair<double, double> binOf(double value, const CutValues& axis, bool logari
             place + 1 == axis.end() ? halfway(place[-1], -1) : halfway(place[1], 1)};
 }
 
-/// The figure with its error, in % or ms.
-PlotPoint figureAt(double x, const Measurement& measurement, Objective figure) {
+/// The figure with its error, in % or ms; nothing for an empty ratio.
+std::optional<PlotPoint> figureAt(double x, const Measurement& measurement, Objective figure) {
     if (figure == Objective::Time)
         return PlotPoint::exact(x, measurement.milliseconds);
     const Share share = figure == Objective::Efficiency ? measurement.score.efficiency() : measurement.badTrackRate();
-    return {x, 100 * share.value(), x, x, 100 * share.low(), 100 * share.high()};
+    if (share.whole == 0)
+        return {};
+    return PlotPoint{x, 100 * share.value(), x, x, 100 * share.low(), 100 * share.high()};
 }
 
 std::pair<double, double> padded(const std::vector<Mark>& marks, double PlotPoint::* coordinate) {
@@ -79,10 +81,19 @@ void showScan(TrialPlot& plot, const Scan& scan, Objective figure) {
                          binOf(columns.back(), columns, logX).second, logX}};
     std::vector<Mark> marks;
     PlotSeries series;
+    bool isMeasured = false;
     for (std::size_t k = 0; k < scan.points.size(); ++k) {
-        if (const ScanPoint& point = scan.points[k]; point.measurement && !point.measurement->failed())
-            marks.push_back({k, series.points.emplace_back(figureAt(point.values[0], *point.measurement, figure))});
+        const ScanPoint& point = scan.points[k];
+        if (!point.measurement || point.measurement->failed())
+            continue;
+        isMeasured = true;
+        if (const std::optional<PlotPoint> at = figureAt(point.values[0], *point.measurement, figure))
+            marks.push_back({k, series.points.emplace_back(*at)});
     }
+    if (isMeasured && marks.empty())
+        return plot.setMessage(figure == Objective::Efficiency
+                                   ? "Efficiency: none, since no particle passes the truth selection."
+                                   : "Fakes: none, since there is no track.");
     if (scan.cuts.size() == 2)
         makeMap(picture, marks, scan);
     else
@@ -93,7 +104,7 @@ void showScan(TrialPlot& plot, const Scan& scan, Objective figure) {
 void showFront(TrialPlot& plot, const Search& search) {
     std::vector<Mark> marks;
     const auto add = [&](PlotSeries& series, std::size_t trial, const Measurement& measurement) {
-        if (measurement.score.events == 0)
+        if (measurement.score.efficiency().whole == 0 || measurement.badTrackRate().whole == 0)
             return;
         series.points.push_back(
             PlotPoint::exact(100 * measurement.badTrackRate().value(), 100 * measurement.score.efficiency().value()));
@@ -108,7 +119,9 @@ void showFront(TrialPlot& plot, const Search& search) {
     for (std::size_t k = 0; k < search.front.size(); ++k)
         add(heldOut, k, search.front[k].heldOut);
     if (marks.empty())
-        return plot.setMessage("This search has not begun.");
+        return plot.setMessage(search.generations == 0 ? "This search has not begun."
+                                                       : "Efficiency against fakes: none, since no trial has both "
+                                                         "tracks and particles that pass the truth selection.");
 
     const auto [left, right] = padded(marks, &PlotPoint::x);
     PlotPicture picture{{"Pareto front", "fakes and duplicates (%)", "efficiency (%)", left, right}};

@@ -107,9 +107,11 @@ void TrialPlot::keyPressEvent(QKeyEvent* event) {
 QString figuresText(const Measurement& measurement) {
     if (measurement.failed())
         return toQString(measurement.failure);
-    return QString("efficiency %1 %, fakes %2 %, %3")
-        .arg(fixedText(100 * measurement.score.efficiency().value(), 1),
-             fixedText(100 * measurement.badTrackRate().value(), 1), millisecondsText(measurement.milliseconds));
+    const Share found = measurement.score.efficiency();
+    const Share bad = measurement.badTrackRate();
+    return QString("efficiency %1, fakes %2, %3")
+        .arg(percentText(found.part, found.whole), percentText(bad.part, bad.whole),
+             millisecondsText(measurement.milliseconds));
 }
 
 } // namespace tracklens

@@ -6,6 +6,7 @@
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/files/JsonValues.h"
 #include "gui/style/Widgets.h"
 #include "gui/tuning/CutTree.h"
 #include "gui/tuning/TrialPictures.h"
@@ -44,8 +45,8 @@ QString progressText(const Search& search, std::uint32_t lastGeneration) {
 } // namespace
 
 TunerPanel::TunerPanel(MainWindow& window)
-    : TrialPanel("tuner", window), m_tree(new CutTree), m_plot(new TrialPlot("Pareto front")), m_figures(makeLabel()),
-      m_generations(makeSpinBox("generations", 1, 100'000, 40, "How many to run")),
+    : TrialPanel("tuner", WorkPart::Search, window), m_tree(new CutTree), m_plot(new TrialPlot("Pareto front")),
+      m_figures(makeLabel()), m_generations(makeSpinBox("generations", 1, 100'000, 40, "How many to run")),
       m_population(makeSpinBox("population", minPopulation, maxPopulation, 48, "Trials in each generation")),
       m_holdOut(makeSpinBox("held out", 0, 90, 25, "These events judge the front, but do not steer the search")),
       m_minEfficiency(makeSpinBox("least efficiency", 0, 100, 0, "Search only where the efficiency is at least this")),
@@ -163,6 +164,7 @@ void TunerPanel::advance(const Search& search, std::uint32_t lastGeneration) {
                     m_chosen.reset();
                 m_search = now;
                 m_lastGeneration = lastGeneration;
+                resultsChanged();
                 showProgress(now.generations, lastGeneration,
                              progressText(now, lastGeneration) +
                                  (speed > 0 ? ", " + fixedText(speed, speed < 10 ? 1 : 0) + " trials/s" : ""));
@@ -213,9 +215,26 @@ void TunerPanel::openSearch() {
     const QString file = QFileDialog::getOpenFileName(this, "Open a search", {}, "Searches (*.toml);;All files (*)");
     if (file.isEmpty())
         return;
-    m_search = loadSearch(toPath(file), *state().currentEvent()->detector);
+    showSearch(loadSearch(toPath(file), *state().currentEvent()->detector), 0);
+    resultsChanged();
+    markSaved();
+}
+
+QJsonObject TunerPanel::saveResults() const {
+    return {{"search", toQString(formatSearch(*m_search, *state().currentEvent()->detector))},
+            {"lastGeneration", toJson(m_lastGeneration)}};
+}
+
+void TunerPanel::restore(const QJsonObject& stored, const Detector& detector) {
+    std::uint32_t lastGeneration = 0;
+    fromJson(stored["lastGeneration"], "lastGeneration", lastGeneration, 0, INT_MAX);
+    showSearch(parseSearch(stored["search"].toString().toStdString(), "search", detector), lastGeneration);
+}
+
+void TunerPanel::showSearch(Search search, std::uint32_t lastGeneration) {
+    m_search = std::move(search);
     m_chosen.reset();
-    m_lastGeneration = m_search->generations;
+    m_lastGeneration = std::max(lastGeneration, m_search->generations);
     const SearchPlan& plan = m_search->plan;
     m_tree->setCuts(plan.cuts);
     m_population->setValue(static_cast<int>(plan.population));
@@ -223,7 +242,7 @@ void TunerPanel::openSearch() {
     m_minEfficiency->setValue(qRound(100 * plan.minEfficiency));
     m_seed->setValue(static_cast<int>(plan.seed));
     m_time->setChecked(std::ranges::count(plan.objectives, Objective::Time) > 0);
-    showProgress(1, 1, progressText(*m_search, m_lastGeneration));
+    showProgress(m_search->generations, std::max(m_lastGeneration, 1U), progressText(*m_search, m_lastGeneration));
     refresh();
 }
 
@@ -235,6 +254,8 @@ void TunerPanel::save(bool asTable) {
         return;
     writeFileAtomically(toPath(file), asTable ? formatFrontCsv(*m_search)
                                               : formatSearch(*m_search, *state().currentEvent()->detector));
+    if (!asTable)
+        markSaved();
     mainWindow().announce("Saved " + file);
 }
 

@@ -16,11 +16,13 @@ public:
     explicit TunerPanel(MainWindow& window);
 
     const std::optional<Search>& search() const { return m_search; }
+    QJsonObject saveResults() const override;
 
 private:
     void refresh() override;
     void reset(const Detector& detector) override;
     void start() override;
+    void restore(const QJsonObject& stored, const Detector& detector) override;
 
     QWidget* makeForm();
     QPushButton* makeFileButton();
@@ -30,6 +32,7 @@ private:
     const Trial& trialAt(std::size_t index) const;
     void choose(std::size_t index);
     void openSearch();
+    void showSearch(Search search, std::uint32_t lastGeneration);
     void save(bool asTable);
 
     CutTree* m_tree;

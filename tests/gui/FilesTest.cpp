@@ -1,4 +1,5 @@
 #include "engine/io/FieldFile.h"
+#include "gui/analysis/Analysis.h"
 #include "gui/files/Export.h"
 #include "tests/gui/TestWindow.h"
 
@@ -271,6 +272,61 @@ private slots:
         QVERIFY(contentOf(window.path("kept.toml")).contains("z0Cut = 3"));
     }
 
+    void allUnsavedWorkIsAskedAboutAndKept() {
+        TestWindow window;
+        AnalysisState& analysis = window.analysis().state();
+        const std::pair<QString, std::function<void()>> changes[]{
+            {"the beam spot", [&] { window.type("beam spot x", "0.01"); }},
+            {"the field", [&] { window.type("field along z", "3.7"); }},
+            {"the masks", [&] { window.state().changeMasks({parseMask("hit:5")}, "mask"); }},
+            {"the truth selection", [&] { analysis.setSelection({.minPt = 2}); }},
+            {"the baseline", [&] { window.trigger("Pin baseline"); }}};
+        saveSession(window, window.path("work"));
+        for (const auto& [name, change] : changes) {
+            QCOMPARE(window.questionOnClosing(), "");
+            change();
+            QVERIFY(window.isWindowModified());
+            QCOMPARE(window.questionOnClosing(), "Not saved: " + name + ".");
+            window.trigger("Save the session");
+        }
+        // A preset replaces none of that, and a session all of it.
+        window.type("beam spot y", "0.02");
+        window.choose("preset", "cms-quadruplets");
+        window.onQuestion("Save the session");
+        window.onFileDialog(window.path("later"));
+        open(window, window.path("work.tracklens"));
+        QVERIFY(window.allDialogsCame());
+        QCOMPARE(window.state().settings().beamSpot.y, 0);
+        QCOMPARE(window.questionOnClosing(), "");
+
+        TestWindow second({});
+        open(second, window.path("later.tracklens"));
+        QVERIFY(second.state().settings().beamSpot == Vector3({0.01F, 0.02F, 0}));
+        QVERIFY(second.state().settings().field == Field::alongZ(3.7));
+        QCOMPARE(second.state().masks().size(), 1U);
+        QCOMPARE(second.analysis().state().selection().minPt, 2);
+        QVERIFY(second.analysis().state().baselineSettings());
+        QCOMPARE(second.questionOnClosing(), "");
+    }
+
+    void endingsAreToldInAnyLetterCase() {
+        TestWindow window;
+        window.type("z0Cut value", "9");
+        saveSession(window, window.path("work.TRACKLENS"));
+        window.type("z0Cut value", "8");
+        window.state().savePresetAs(window.path("cuts.Toml"));
+        QFile::copy(quiet(), window.path("LOUD-HITS.CSV.GZ"));
+        open(window, window.path("work.TRACKLENS"));
+        QCOMPARE(window.parameter("z0Cut"), 9.0);
+        open(window, window.path("cuts.Toml"));
+        QCOMPARE(window.parameter("z0Cut"), 8.0);
+        QCOMPARE(window.message(), "");
+        exportFile(window, {toPath(window.path("tracks.CSV"))});
+        QCOMPARE(contentOf(window.path("tracks.CSV")).count('\n'), window.drawn(ObjectKind::Track) + 1);
+        open(window, window.path("LOUD-HITS.CSV.GZ"));
+        QCOMPARE(window.state().currentEvent()->name, "LOUD");
+    }
+
     void theHelpSheetListsEveryShortcut() {
         TestWindow window({});
         QString sheet;
@@ -370,6 +426,24 @@ private slots:
         }
     }
 
+    void anExportOfOneEventAmongSeveralSaysSo() {
+        const QTemporaryDir folder;
+        const QString samples = toQString(quietEvent().parent_path().string());
+        const QString out = folder.filePath("all.csv");
+        for (const QStringList& output : {QStringList{"--export", out}, {"--screenshot", folder.filePath("a.png")}}) {
+            const Outcome outcome = runProgram(QStringList{samples} + output);
+            QVERIFY2(outcome.status == 0 && outcome.errors.contains("only event000000014 is written, one of 2") &&
+                         outcome.errors.contains("tracklens-cli reconstruct"),
+                     qPrintable(outcome.errors));
+        }
+        QCOMPARE(runProgram({samples, "--event", "event000000301", "--export", out}).errors, "");
+        const QByteArray chosen = contentOf(out);
+        QCOMPARE(runProgram({quiet(), "--export", out}).errors, "");
+        QCOMPARE(contentOf(out), chosen);
+        for (const QString& input : {samples, quiet()})
+            QCOMPARE(runProgram({input, "--event", "nobody", "--export", out}).status, 1);
+    }
+
     void noDisplayOrOpenGlGivesAdvice() {
         const QTemporaryDir folder;
         QMap<QString, QString> bare{{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"QT_QPA_PLATFORM", ""}};
@@ -388,6 +462,40 @@ private slots:
         const Outcome old = runProgram({quiet(), "--export", folder.filePath("a.png")},
                                        {{"__GLX_VENDOR_LIBRARY_NAME", "mesa"}, {"MESA_GL_VERSION_OVERRIDE", "2.1"}});
         QVERIFY2(old.status == 1 && old.errors.contains("OpenGL 3.2"), qPrintable(old.errors));
+    }
+
+    void aRemoteDisplayGetsThePicture_data() {
+        QTest::addColumn<QString>("indirectGlx");
+        QTest::newRow("refused") << "-iglx";
+        QTest::newRow("allowed") << "+iglx";
+    }
+
+    void aRemoteDisplayGetsThePicture() {
+        QFETCH(const QString, indirectGlx);
+        QProcess server;
+        server.start("Xvfb", {"-displayfd", "1", "-nolisten", "tcp", indirectGlx});
+        if (!server.waitForStarted())
+            QSKIP("Xvfb is not installed");
+        const auto stop = qScopeGuard([&] {
+            server.terminate();
+            server.waitForFinished();
+        });
+        QVERIFY(server.waitForReadyRead(120'000));
+        QMap<QString, QString> display{{"DISPLAY", ":" + server.readLine().trimmed()}, {"QT_QPA_PLATFORM", "xcb"}};
+        const QTemporaryDir folder;
+        QList<QImage> pictures;
+        for (const char* isIndirect : {"", "1"}) {
+            display["LIBGL_ALWAYS_INDIRECT"] = isIndirect;
+            const Outcome outcome = runProgram(
+                {quiet(), "--screenshot", folder.filePath("window.png"), "--export", folder.filePath("view.png")},
+                display);
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+            pictures << QImage(folder.filePath("view.png"));
+        }
+        QSet<QRgb> colours;
+        for (int x = 0; x < pictures[1].width(); ++x)
+            colours << pictures[1].pixel(x, pictures[1].height() / 2);
+        QVERIFY(colours.size() > 20 && pictures[0] == pictures[1]);
     }
 };
 

@@ -3,6 +3,7 @@
 
 #include <QDialog>
 #include <QProcess>
+#include <QTabWidget>
 
 using namespace tracklens;
 using namespace tracklens::test;
@@ -113,6 +114,27 @@ private slots:
         CrashRecovery recovery(window, folder.path());
         offer(window, recovery, {"Restore"});
         QCOMPARE(window.parameter("z0Cut"), 6.0);
+    }
+
+    void otherWorkComesBackToo() {
+        TestWindow window;
+        const QString drafts = window.path("drafts");
+        const QString left = window.path("left");
+        const CrashRecovery recovery(window, drafts);
+        window.type("beam spot x", "0.01");
+        window.tabs().setCurrentWidget(&window.find("scan"));
+        window.type("scan steps", "2");
+        window.click("scan Start");
+        const auto draft = [&] { return QDir(drafts).entryInfoList({"*.tracklens"}).value(0).filePath(); };
+        QVERIFY(waitUntil([&] { return draftsIn(drafts) == 1 && contentOf(draft()).contains("particlesFound"); }));
+        QVERIFY(QDir().mkpath(left) && QFile::copy(draft(), left + "/crashed.tracklens"));
+
+        TestWindow next({});
+        CrashRecovery nextRecovery(next, left);
+        offer(next, nextRecovery, {"Restore"});
+        QCOMPARE(next.state().settings().beamSpot.x, 0.01F);
+        QCOMPARE(next.saveTrials(), window.saveTrials());
+        QCOMPARE(next.questionOnClosing(), "Not saved: the beam spot and the scan.");
     }
 
     void savedCutsNeedNoDraftAndMishapsAreTold() {

@@ -5,6 +5,7 @@
 #include "tests/gui/TestWindow.h"
 
 #include <QCoreApplication>
+#include <QDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QTableView>
@@ -284,12 +285,54 @@ private slots:
         learner.settle();
         QVERIFY(!learner.runner().lesson());
         QCOMPARE(learner.parameter("z0Cut"), 7);
+    }
 
-        learner.trigger("Lesson 1");
+    void aBaselineStaysFromStepToStep() {
+        Learner learner;
+        learner.trigger("Lesson 4");
+        learner.type("z0Cut value", "3");
+        learner.trigger("Pin baseline");
+        const AnalysisState& analysis = learner.analysis().state();
+        const Settings pinned = learner.state().settings();
+        for (const int step : {1, 0}) {
+            learner.runner().goTo(step);
+            learner.settle();
+            QVERIFY(analysis.baselineSettings() == pinned && learner.state().settings() != pinned);
+            QVERIFY(waitUntil([&] { return analysis.baseline(); }));
+        }
+        learner.click("lesson leave");
+        QVERIFY(!analysis.baselineSettings());
+    }
+
+    void aCancelledQuestionLeavesTheLessonGoing() {
+        Learner learner;
+        learner.onFileDialog(learner.path("plain"));
+        learner.trigger("Save the session");
+        learner.type("z0Cut value", "7");
+        learner.pick(ObjectKind::Track);
+        learner.trigger("Lesson 4");
+        learner.runner().goTo(1);
+        learner.settle();
+        learner.type("ptCut value", "2");
+        QCOMPARE(learner.questionOnClosing(), "Not saved, from before the lesson: the cuts.");
         learner.onQuestion("Cancel");
+        learner.files().open({toPath(learner.path("plain.tracklens"))});
+        learner.settle();
+        learner.onQuestion("Save");
+        learner.onDialog([](QDialog& dialog) { dialog.reject(); });
         QVERIFY(!learner.close());
-        QVERIFY(learner.allDialogsCame());
-        QCOMPARE(learner.parameter("z0Cut"), 7);
+        QVERIFY(learner.allDialogsCame() && learner.runner().lesson() && learner.runner().position() == 1);
+        QCOMPARE(learner.parameter("ptCut"), 2);
+
+        learner.onQuestion("Save");
+        learner.onFileDialog(learner.path("own"));
+        QVERIFY(learner.close());
+        TestWindow later({});
+        later.files().open({toPath(learner.path("own.tracklens"))});
+        later.settle();
+        QCOMPARE(later.state().currentEvent()->name, "event000000301");
+        QCOMPARE(later.parameter("z0Cut"), 7);
+        QCOMPARE(later.state().selection().objects.size(), 1U);
     }
 
     void aLessonCanBeLeftBeforeAnyEventIsOpen() {

@@ -2,10 +2,12 @@
 
 #include "gui/style/Widgets.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QScrollArea>
 #include <QSettings>
 #include <QTextBrowser>
@@ -175,6 +177,9 @@ void TestWindow::onDialog(std::function<void(QDialog&)> handle) {
 
 void TestWindow::onFileDialog(const QString& file) {
     onDialog([file](QDialog& dialog) {
+        // A suggested file that exists is selected once the folder is listed, and would win over the name.
+        for (QAbstractItemView* files : dialog.findChildren<QAbstractItemView*>())
+            files->clearSelection();
         if (auto* name = dialog.findChild<QLineEdit*>("fileNameEdit"))
             name->setText(file);
         else
@@ -194,6 +199,19 @@ void TestWindow::onQuestion(const QString& button) {
         QTest::qFail(qPrintable("the dialog has no button " + button), __FILE__, __LINE__);
         dialog.reject();
     });
+}
+
+QString TestWindow::questionOnClosing() {
+    QString question;
+    onDialog([&](QDialog& dialog) {
+        question = static_cast<QMessageBox&>(dialog).text();
+        dialog.reject();
+    });
+    if (close()) {
+        m_handlers.pop_back();
+        show();
+    }
+    return question;
 }
 
 std::size_t TestWindow::drawn(ObjectKind kind, ViewKind in) const {

@@ -60,6 +60,8 @@ public:
     void onDialog(std::function<void(QDialog&)> handle);
     void onFileDialog(const QString& file);
     void onQuestion(const QString& button);
+    /// Closes the window, and cancels its question. Returns that question; empty if it closed without one.
+    QString questionOnClosing();
     bool allDialogsCame() const { return m_handlers.empty(); }
 
     EventView& view(ViewKind kind = ViewKind::Space) const { return views().view(kind); }

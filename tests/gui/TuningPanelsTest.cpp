@@ -1,13 +1,20 @@
 #include "engine/io/PresetFile.h"
+#include "engine/tuning/SearchFile.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/generator/GeneratorPanel.h"
+#include "gui/lessons/LessonRunner.h"
+#include "gui/lessons/Teaching.h"
 #include "gui/tuning/ScanPanel.h"
 #include "gui/tuning/TrialPlot.h"
 #include "gui/tuning/TunerPanel.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QDialog>
+#include <QLabel>
 #include <QPlainTextEdit>
 #include <QTabWidget>
+#include <QTextBrowser>
+#include <QTextDocumentFragment>
 
 using namespace tracklens;
 using namespace tracklens::test;
@@ -31,6 +38,24 @@ class TuningPanelsTest : public QObject {
         QTest::mouseClick(&trials, Qt::LeftButton, {}, trials.positionOf(trials.marks().at(mark)).toPoint());
         window.settle();
         return window.analysis().state().current().matching().score;
+    }
+
+    /// Three points of one cut.
+    static const ScanPanel& runScan(TestWindow& window) {
+        const auto& panel = show<ScanPanel>(window, "scan");
+        window.type("scan steps", "3");
+        window.click("scan Start");
+        waitUntil([&] { return !panel.isRunning(); });
+        return panel;
+    }
+
+    static const TunerPanel& runTuner(TestWindow& window) {
+        const auto& panel = show<TunerPanel>(window, "tuner");
+        window.type("tuner population", "4");
+        window.type("tuner generations", "2");
+        window.click("tuner Start");
+        waitUntil([&] { return !panel.isRunning(); });
+        return panel;
     }
 
 private slots:
@@ -91,6 +116,85 @@ private slots:
         window.click("tuner Save as a preset");
         QVERIFY(loadPreset(window.path("tuned.toml").toStdString(), *window.state().currentEvent()->detector) ==
                 panel.search()->parametersOf(trial));
+    }
+
+    void resultsAreAskedAboutAndKeptInTheSession() {
+        TestWindow first;
+        const Detector& detector = *first.state().currentEvent()->detector;
+        show<ScanPanel>(first, "scan");
+        first.choose("scan cut 2", "phiCuts[*]");
+        const std::string scan = formatScanCsv(*runScan(first).scan());
+        QCOMPARE(first.questionOnClosing(), "Not saved: the scan.");
+        const std::string search = formatSearch(*runTuner(first).search(), detector);
+        const auto viaLesson = [&] {
+            first.trigger("Lesson 1");
+            Teaching::of(first).runner().leave();
+            first.settle();
+            return first.questionOnClosing();
+        };
+        QCOMPARE(viaLesson(), "Not saved: the scan and the tuner's search.");
+        first.onFileDialog(first.path("work"));
+        first.trigger("Save the session");
+        QCOMPARE(viaLesson(), "");
+
+        TestWindow second({});
+        const auto open = [&](const QString& file) {
+            second.files().open({toPath(file)});
+            second.settle();
+        };
+        open(first.path("work.tracklens"));
+        QCOMPARE(second.questionOnClosing(), "");
+        const auto& scanPanel = show<ScanPanel>(second, "scan");
+        QCOMPARE(formatScanCsv(*scanPanel.scan()), scan);
+        QCOMPARE(second.find<QComboBox>("scan cut 2").currentData(), "phiCuts[*]");
+        const auto& tuner = show<TunerPanel>(second, "tuner");
+        QCOMPARE(formatSearch(*tuner.search(), detector), search);
+        second.type("tuner generations", "1");
+        second.click("tuner Resume");
+        QVERIFY(waitUntil([&] { return !tuner.isRunning(); }));
+        QCOMPARE(tuner.search()->generations, 3U);
+        QCOMPARE(second.questionOnClosing(), "Not saved: the tuner's search.");
+
+        // Another detector would drop the search.
+        second.trigger("Generate an event");
+        second.onQuestion("Cancel");
+        second.choose("generator detector", "Open Data");
+        QVERIFY(second.allDialogsCame() && tuner.hasResults());
+
+        writeFile(second.path("bad.tracklens"),
+                  contentOf(first.path("work.tracklens")).replace("\"points\": [", "\"points\": [null,"));
+        second.onQuestion("Discard");
+        open(second.path("bad.tracklens"));
+        QVERIFY2(second.message().contains("scan results were not restored"), qPrintable(second.message()));
+        QCOMPARE(tuner.search()->generations, 2U);
+    }
+
+    void anEmptyRatioIsNone() {
+        TestWindow window;
+        window.trigger("Pin baseline");
+        window.type("quadrupletMinPt value", "2");
+        window.analysis().state().setSelection({.minPt = 5000});
+        const QString figures =
+            QTextDocumentFragment::fromHtml(window.find<QLabel>("event figures").text()).toPlainText();
+        QVERIFY2(figures.simplified().contains("efficiency none fakes"), qPrintable(figures));
+        const Measurement measurement = *runScan(window).scan()->points[0].measurement;
+        QVERIFY(figuresText(measurement).startsWith("efficiency none,"));
+        QVERIFY(plot(window, "scan of efficiency").message().contains("none"));
+        QCOMPARE(plot(window, "scan of fakes").marks().size(), 3U);
+        QVERIFY(window.find<QLabel>("scan status").text().startsWith("3 of 3 points, on 1 event"));
+        runTuner(window);
+        QVERIFY2(window.message().contains("no efficiency to tune"), qPrintable(window.message()));
+        Observation now(window, Teaching::of(window).generator().generator().settings(), NAN);
+        QCOMPARE(withMeasures("{fakes}, {fakeRate} %", nullptr), "…, … %");
+        window.state().changeMasks({parseMask("layer:BPix1"), parseMask("layer:BPix2"), parseMask("layer:BPix3"),
+                                    parseMask("layer:FPix1+"), parseMask("layer:FPix1-")},
+                                   "masks");
+        window.settle();
+        QCOMPARE(withMeasures("{tracks}, {fakeRate} %", &now), "0, none");
+        window.tabs().setCurrentWidget(&window.find("compare"));
+        QVERIFY(waitUntil([&] { return window.analysis().isSettled(); }));
+        const QString table = window.find<QTextBrowser>("comparison").toPlainText().simplified();
+        QVERIFY2(table.contains("Efficiency (%) none none"), qPrintable(table));
     }
 
     void withoutTruthBothSayWhy() {
