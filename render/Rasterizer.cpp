@@ -7,6 +7,7 @@
 #include <vtkActor.h>
 #include <vtkCamera.h>
 #include <vtkCullerCollection.h>
+#include <vtkEGLRenderWindow.h>
 #include <vtkMatrix4x4.h>
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkPolyData.h>
@@ -19,6 +20,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <tuple>
@@ -54,6 +56,32 @@ vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
             "//VTK::Color::Impl", true, "//VTK::Color::Impl\nif (length(gl_PointCoord - 0.5) > 0.5) discard;", false);
     }
     return actor;
+}
+
+/// Null if the window gets no OpenGL 3.2.
+vtkSmartPointer<vtkRenderWindow> started(const vtkSmartPointer<vtkRenderWindow>& candidate) {
+    auto* window = vtkOpenGLRenderWindow::SafeDownCast(candidate);
+    if (!window)
+        return {};
+    window->SetOffScreenRendering(1);
+    window->SwapBuffersOff();
+    window->SetMultiSamples(0);
+    window->Initialize();
+    // VTK accepts an older context, and would then call functions that it lacks.
+    return window->GetInitialized() && GLAD_GL_VERSION_3_2 ? candidate : nullptr;
+}
+
+/// EGL comes first, since it draws on this machine wherever the display is. VTK would begin with GLX, which on a remote
+/// X server gives OpenGL 1.4 or crashes.
+vtkSmartPointer<vtkRenderWindow> startOpenGl() {
+    vtkObject::GlobalWarningDisplayOff(); // VTK warns of each interface that it lacks
+    vtkSmartPointer<vtkRenderWindow> window;
+    if (!std::getenv("VTK_DEFAULT_OPENGL_WINDOW"))
+        window = started(vtkSmartPointer<vtkEGLRenderWindow>::New());
+    if (!window)
+        window = started(vtkSmartPointer<vtkRenderWindow>::New());
+    vtkObject::GlobalWarningDisplayOn();
+    return window;
 }
 
 } // namespace
@@ -117,19 +145,8 @@ void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width
 }
 
 Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
-    // VTK tries GLX, EGL and OSMesa in turn, and would print a warning for each that it lacks.
-    vtkObject::GlobalWarningDisplayOff();
-    m_state->window = vtkSmartPointer<vtkRenderWindow>::New();
-    auto* window = vtkOpenGLRenderWindow::SafeDownCast(m_state->window);
-    if (window) {
-        window->SetOffScreenRendering(1);
-        window->SwapBuffersOff();
-        window->SetMultiSamples(0);
-        window->Initialize();
-    }
-    vtkObject::GlobalWarningDisplayOn();
-    // VTK accepts an older context, such as that of indirect GLX, and would then call functions that it lacks.
-    if (!window || !window->GetInitialized() || !GLAD_GL_VERSION_3_2)
+    const vtkSmartPointer<vtkRenderWindow>& window = m_state->window = startOpenGl();
+    if (!window)
         throw Error("OpenGL 3.2 is not available, so the views cannot be drawn: " + whatOpenGlIsOffered() +
                     ". Install your graphics driver or Mesa (Debian: libgl1-mesa-dri libegl1), or try again with "
                     "LIBGL_ALWAYS_SOFTWARE=1.");
