@@ -14,7 +14,8 @@ struct Arguments {
     std::string detector = "cms-phase1";
     std::string out;
     CommonOptions cuts;
-    std::string style = "flat";
+    std::optional<std::string> release;
+    std::string style;
     std::string file;
     std::string module;
 
@@ -23,6 +24,15 @@ struct Arguments {
         app.add_option("--detector", detector, "A bundled detector or a TOML file")
             ->type_name("NAME|FILE")
             ->capture_default_str();
+    }
+
+    CmsswRelease chosenRelease() const {
+        const CmsswStyle chosenStyle = style == "geometry" ? CmsswStyle::Geometry : CmsswStyle::Flat;
+        const CmsswRelease chosen = release ? findCmsswRelease(*release) : releaseOf(chosenStyle);
+        if (!style.empty() && styleOf(chosen) != chosenStyle)
+            throw Error(
+                concat("CMSSW ", cmsswReleaseText(chosen), " does not have the ", style, " style; leave out --style"));
+        return chosen;
     }
 
     void write(const std::string& text, const std::vector<std::string>& unmatched) const {
@@ -37,10 +47,12 @@ struct Arguments {
 
 Command::Action declareExport(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
-    app.add_option("--style", arguments->style, "flat for releases until mid 2025, geometry for later ones")
+    app.add_option("--release", arguments->release,
+                   "The CMSSW release, from 12_4 on: such as 14, 15_1, CMSSW_16_0_2 or latest; by default 15_0")
+        ->type_name("NAME");
+    app.add_option("--style", arguments->style, "Without --release, flat means 15_0 and geometry means 16_0")
         ->check(CLI::IsMember({"flat", "geometry"}).description(""))
-        ->type_name("flat|geometry")
-        ->capture_default_str();
+        ->type_name("flat|geometry");
     app.add_option("--preset", arguments->cuts.preset, "The cuts to export; by default the detector's")
         ->type_name("NAME|FILE");
     app.add_option("--set", arguments->cuts.assignments, "Change one parameter first; may be repeated")
@@ -49,9 +61,11 @@ Command::Action declareExport(CLI::App& app) {
     arguments->addTo(app, "The _cfi.py file to write");
     return [arguments] {
         const auto detector = loadDetector(arguments->detector);
-        const CmsswExport exported = exportCmssw(makeSettings(arguments->cuts, *detector).parameters, *detector,
-                                                 arguments->style == "flat" ? CmsswStyle::Flat : CmsswStyle::Geometry);
+        const CmsswRelease release = arguments->chosenRelease();
+        const CmsswExport exported =
+            exportCmssw(makeSettings(arguments->cuts, *detector).parameters, *detector, release);
         arguments->write(exported.text, exported.unmatched);
+        printNote(concat("written for CMSSW ", cmsswReleaseText(release), "; --release chooses another"));
         return 0;
     };
 }
@@ -67,15 +81,16 @@ Command::Action declareImport(CLI::App& app) {
     return [arguments] {
         const auto detector = loadDetector(arguments->detector);
         const CmsswImport imported = loadCmssw(arguments->file, *detector, arguments->module);
-        printNote("read " + joined(imported.modules, " and "));
+        printNote(concat("read ", joined(imported.modules, " and "), "; cuts that the file leaves out are those of ",
+                         imported.producer));
         arguments->write(formatPreset(imported.parameters, *detector), imported.unmatched);
         return 0;
     };
 }
 
 const Command exportCommand("export-cmssw", "Write cuts as a CMSSW configuration fragment",
-                            "  tracklens-cli export-cmssw --preset tuned.toml --out pixelTracks_cfi.py\n"
-                            "  tracklens-cli export-cmssw --preset cms-run3-trigger --style geometry\n",
+                            "  tracklens-cli export-cmssw --preset tuned.toml --release 14_0 --out pixelTracks_cfi.py\n"
+                            "  tracklens-cli export-cmssw --preset cms-run3-trigger --release latest\n",
                             declareExport);
 
 const Command importCommand("import-cmssw", "Turn the cuts of a CMSSW configuration into a preset",

@@ -1,5 +1,6 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/cmssw/Counterparts.h"
+#include "engine/io/cmssw/Producer.h"
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
@@ -59,56 +60,75 @@ void keepPairsInUse(std::vector<Entry>& entries, const Parameters& parameters, c
     entries.insert(entries.begin(), {graph, starts});
 }
 
-std::string unmatchedText(const ParameterSpec& spec, const std::string& value) {
+/// What follows CAHitNtuplet and PixelVertexProducer in the names of the plug-ins.
+const char* typeSuffix(CmsswRelease release) {
+    return release >= CmsswRelease::From14p0   ? "AlpakaPhase1@alpaka"
+           : release >= CmsswRelease::From13p0 ? "CUDAPhase1"
+                                               : "CUDA";
+}
+
+/// `fixed` is the value that CMSSW will use.
+std::string unmatchedText(const ParameterSpec& spec, const std::string& value, const ParameterValue& fixed,
+                          CmsswRelease release) {
     if (spec.key == "chi2Coeff")
         return "chi2Coeff: these producers have no cubic; the logarithm that meets it at 1 GeV and at chi2MaxPt is "
                "written";
-    const bool partly = spec.key == "minZ" || spec.key == "maxZ";
-    return concat(spec.key, " = ", value, " has no counterpart",
-                  partly ? "; the geometry style holds it only for pairs that start in the barrel" : "");
+    const std::string start = concat(spec.key, " = ", value, " has no counterpart");
+    if (spec.key.starts_with("maxDY") && styleOf(release) == CmsswStyle::Geometry)
+        return start + "; 1 is written, since three zeros turn these cuts off";
+    if ((spec.key == "minZ" || spec.key == "maxZ") && release >= CmsswRelease::From16p0)
+        return start + "; this release holds it only for pairs that start in the barrel";
+    return spec.shape == ParameterShape::Scalar
+               ? concat(start, "; this release behaves as with ", formatValue(spec, fixed))
+               : start;
 }
 
 } // namespace
 
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswStyle style) {
+    return exportCmssw(parameters, detector, releaseOf(style));
+}
+
+CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release) {
     validate(parameters, detector);
-    std::vector<Entry> entries = entriesOf(parameters, detector, style);
-    const bool flat = style == CmsswStyle::Flat;
+    std::vector<Entry> entries = entriesOf(parameters, detector, release);
+    const bool flat = styleOf(release) == CmsswStyle::Flat;
     CmsswExport result;
     if (detector.name != "cms-phase1")
         result.unmatched.push_back(concat("the detector ", excerpt(detector.name),
                                           " has no counterpart: the producers are those of CMS Phase-1"));
     std::string comments;
-    const Parameters base = defaults(detector);
+    const Parameters base = Producer{release}.defaults(detector);
     for (const ParameterSpec& spec : parameterTable()) {
         if (std::ranges::count(entries, &spec, &Entry::same) > 0)
             continue;
         const std::string value = formatValue(spec, spec.get(parameters));
-        const bool differs = spec.get(parameters) != spec.get(base);
-        if (differs)
-            comments += concat("# ", commentMark, " ", spec.key, " = ", value, "\n");
-        if (spec.key == "idealConditions" ? parameters.cells.doClusterCut
-                                          : differs && !isImplied(spec, parameters, detector, style))
-            result.unmatched.push_back(unmatchedText(spec, value));
+        if (spec.get(parameters) == spec.get(base))
+            continue;
+        comments += concat("# ", commentMark, " ", spec.key, " = ", value, "\n");
+        if (!isImplied(spec, parameters, detector, release))
+            result.unmatched.push_back(unmatchedText(spec, value, spec.get(base), release));
     }
     if (!flat)
         keepPairsInUse(entries, parameters, detector);
 
     std::string& text = result.text;
-    text = concat("# Pixel tracks and vertices with cuts from TrackLens, in the ", flat ? "flat" : "geometry",
-                  " style.\n");
+    text = concat("# Pixel tracks and vertices with cuts from TrackLens, for CMSSW ", cmsswReleaseText(release),
+                  " (the ", flat ? "flat" : "geometry",
+                  " style).\n# Other releases may refuse this file: export it again for them.\n");
     if (!result.unmatched.empty())
         text += "# CMSSW will not do quite the same:\n";
     for (const std::string& line : result.unmatched)
         text += concat("#   ", line.substr(0, line.find('\n')), "\n");
     text += concat("\nimport FWCore.ParameterSet.Config as cms\n\n"
-                   "pixelTracksSoA = cms.EDProducer('CAHitNtupletAlpakaPhase1@alpaka',\n",
-                   sectionText(entries, Section::Tracks, "    "), "    trackQualityCuts = cms.PSet(\n",
-                   sectionText(entries, Section::QualityCuts, "        "), "    ),\n");
+                   "pixelTracksSoA = cms.EDProducer('CAHitNtuplet",
+                   typeSuffix(release), "',\n", sectionText(entries, Section::Tracks, "    "),
+                   "    trackQualityCuts = cms.PSet(\n", sectionText(entries, Section::QualityCuts, "        "),
+                   "    ),\n");
     if (!flat)
         text += concat("    geometry = cms.PSet(\n", sectionText(entries, Section::Geometry, "        "), "    ),\n");
-    text += concat(")\n\npixelVerticesSoA = cms.EDProducer('PixelVertexProducerAlpakaPhase1@alpaka',\n"
-                   "    pixelTrackSrc = cms.InputTag('pixelTracksSoA'),\n",
+    text += concat(")\n\npixelVerticesSoA = cms.EDProducer('PixelVertexProducer", typeSuffix(release),
+                   "',\n    pixelTrackSrc = cms.InputTag('pixelTracksSoA'),\n",
                    sectionText(entries, Section::Vertices, "    "), ")\n");
     if (!comments.empty())
         text += "\n# For an import into TrackLens. Where a value above is edited, that one wins.\n" + comments;

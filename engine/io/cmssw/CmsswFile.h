@@ -1,16 +1,12 @@
 #pragma once
 
 #include "engine/config/Parameters.h"
+#include "engine/io/cmssw/CmsswRelease.h"
 #include "engine/model/Detector.h"
 
 #include <filesystem>
 
 namespace tracklens {
-
-enum class CmsswStyle : std::uint8_t {
-    Flat,     ///< the alpaka producers until mid 2025
-    Geometry, ///< since then: cuts by layer and by pair, in a `geometry` PSet
-};
 
 struct CmsswExport {
     std::string text;                   ///< a _cfi.py fragment with the track and the vertex producer
@@ -21,13 +17,16 @@ struct CmsswImport {
     Parameters parameters;
     std::vector<std::string> modules;   ///< the names of the producers that were read
     std::vector<std::string> unmatched; ///< what the file says and TrackLens does not apply, in a line each
+    std::string producer = {};          ///< the one whose defaults fill what the file leaves out, in words
 };
 
+/// Writes only parameters that the release declares.
 /// What CMSSW cannot hold goes into comments, so that an import gives back the same parameters.
+CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release);
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswStyle style);
 
-/// Reads either style, and runs nothing. A cut that the file leaves out takes CMSSW's default. `module` chooses among
-/// several track producers. `origin` names the text in messages. Both throw Error.
+/// Reads either style, and runs nothing. A cut that the file leaves out takes its producer's default. `module` chooses
+/// among several track producers. `origin` names the text in messages. Both throw Error.
 CmsswImport importCmssw(std::string_view text, const std::string& origin, const Detector& detector,
                         const std::string& module = "");
 CmsswImport loadCmssw(const std::filesystem::path& file, const Detector& detector, const std::string& module = "");

@@ -9,21 +9,26 @@
 namespace tracklens {
 namespace {
 
+using cmssw::hasType;
 using python::Value;
 
 /// Room for a whole trigger menu.
 constexpr std::size_t maxFileBytes = std::size_t{16} << 20;
 
-bool hasType(const Value& module, std::string_view part) {
-    return lowerCased(module.text).find(part) != std::string::npos;
+/// The cases of a SwitchProducer are named LABEL@CASE.
+std::string labelOf(const std::string& name) {
+    return name.substr(0, name.find('@'));
+}
+
+bool isNamed(const Value& module, const std::string& name) {
+    return module.key == name || labelOf(module.key) == name;
 }
 
 /// A clone of something from another file is told by the parameters that it sets.
 bool isTrackProducer(const Value& module) {
     return hasType(module, "cahitntupletcuda") || hasType(module, "cahitntupletalpaka") ||
-           std::ranges::any_of(std::array{"trackQualityCuts", "minHitsPerNtuplet", "hardCurvCut", "CAThetaCutBarrel",
-                                          "CAThetaCutForward", "dcaCutInnerTriplet", "dcaCutOuterTriplet"},
-                               [&](const char* key) { return module.find(key) != nullptr; });
+           cmssw::setsAnyOf(module, {"trackQualityCuts", "minHitsPerNtuplet", "hardCurvCut", "CAThetaCutBarrel",
+                                     "CAThetaCutForward", "dcaCutInnerTriplet", "dcaCutOuterTriplet"});
 }
 
 bool isVertexProducer(const Value& module) {
@@ -35,7 +40,7 @@ bool isVertexProducer(const Value& module) {
 const Value* choose(const std::vector<Value>& modules, bool (*fits)(const Value&), const std::string& wanted,
                     CmsswImport& result) {
     const auto rank = [&](const Value& module) {
-        return !fits(module) ? 4 : module.key == wanted ? 0 : module.text.empty() ? 3 : module.key[0] == '_' ? 2 : 1;
+        return !fits(module) ? 4 : isNamed(module, wanted) ? 0 : module.text.empty() ? 3 : module.key[0] == '_' ? 2 : 1;
     };
     const auto best = std::ranges::min_element(modules, {}, rank);
     if (best == modules.end() || !fits(*best))
@@ -47,6 +52,12 @@ const Value* choose(const std::vector<Value>& modules, bool (*fits)(const Value&
                                               excerpt(best->key), " is"));
     }
     return &*best;
+}
+
+/// An export that names no release has comments that count from the defaults of the flat style.
+bool isExportWithoutRelease(const python::Source& source) {
+    return !source.comments.empty() &&
+           source.comments[0].text.find("TrackLens, in the geometry style.") != std::string_view::npos;
 }
 
 void readComments(const python::Source& source, const std::string& origin, Parameters& parameters) {
@@ -67,15 +78,21 @@ CmsswImport importCmssw(std::string_view text, const std::string& origin, const 
                         const std::string& module) {
     const python::Source source = python::tokenize(text, origin);
     const python::Configuration configuration = python::readModules(source, origin);
-    CmsswImport result{cmssw::defaults(detector), {}, {}};
+    CmsswImport result{cmssw::defaults(detector), {}, {}, cmssw::Producer{}.text()};
     const Value* tracks = choose(configuration.modules, isTrackProducer, module, result);
     const Value* vertices = choose(configuration.modules, isVertexProducer, "", result);
     if (!tracks && !vertices)
         failIn(origin, "the file defines no CAHitNtuplet producer and no pixel vertex producer. If it takes them from "
                        "other files, import the output of edmConfigDump");
-    if (!module.empty() && (!tracks || tracks->key != module))
-        failIn(origin, "the file defines no track producer named ", excerpt(module));
+    if (!module.empty() && (!tracks || !isNamed(*tracks, module)))
+        failIn(origin, "the file defines no track producer named ", excerpt(module),
+               tracks ? "; the first is " + excerpt(tracks->key) : "");
 
+    if (tracks && !isExportWithoutRelease(source)) {
+        const auto producer = cmssw::Producer::of(*tracks);
+        result.parameters = producer.defaults(detector);
+        result.producer = producer.text();
+    }
     readComments(source, origin, result.parameters);
     cmssw::Importer importer(result, detector, origin);
     if (tracks)
@@ -83,7 +100,7 @@ CmsswImport importCmssw(std::string_view text, const std::string& origin, const 
     if (vertices)
         importer.readVertices(*vertices);
     for (const python::SkippedStatement& statement : configuration.skipped) {
-        if (std::ranges::find_first_of(statement.modules, result.modules) != statement.modules.end())
+        if (std::ranges::find_first_of(statement.modules, result.modules, {}, {}, labelOf) != statement.modules.end())
             result.unmatched.push_back(concat("line ", statement.line, ": ", excerpt(statement.text),
                                               " is not applied, since the file is not run"));
     }

@@ -11,6 +11,8 @@ namespace tracklens::cmssw {
 inline constexpr std::string_view commentMark = "tracklens:";
 /// A limit in cm that cuts nothing.
 inline constexpr double wideOpen = 10000;
+/// Stands for a limit of 0 where 0 has another meaning.
+inline constexpr double nearlyZero = 1e-6;
 
 enum class Section : std::uint8_t { Tracks, QualityCuts, Geometry, Vertices };
 
@@ -25,14 +27,23 @@ struct Entry {
     ParameterShape shape = ParameterShape::Scalar;
 };
 
-/// Our defaults, with those of the alpaka producers where they differ.
+/// Our defaults, with those of the flat Phase-1 producer where they differ.
 Parameters defaults(const Detector& detector);
 
 /// In the order of the file, without the layer graph.
-std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detector, CmsswStyle style);
+std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detector, CmsswRelease release);
+inline std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detector, CmsswStyle style) {
+    return entriesOf(parameters, detector, releaseOf(style));
+}
 
 /// Whether the entries make CMSSW obey this parameter, though none is the same as it.
-bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const Detector& detector, CmsswStyle style);
+bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const Detector& detector, CmsswRelease release);
+inline bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const Detector& detector,
+                      CmsswStyle style) {
+    return isImplied(spec, parameters, detector, releaseOf(style));
+}
+
+bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words);
 
 using tracklens::inUse;
 

@@ -11,8 +11,17 @@ namespace {
 
 using enum python::Value::Kind;
 
-bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
+/// Files open a cut by a value that nothing reaches. This is the nearest that the parameter can take.
+double limited(const ParameterSpec& spec, double number) {
+    const std::string_view key = spec.key;
+    const bool upperLimit = spec.unit == "cm" || key.starts_with("maxDY") ||
+                            isOneOf(key, {"phiCuts", "hardCurvCut", "CAThetaCutBarrel", "CAThetaCutForward",
+                                          "caThetaCuts", "chi2Scale", "vertex.chi2max", "vertex.PtMax"});
+    const bool lowerLimit = (spec.unit == "cm" && spec.range.min < 0) || (key == "ptCut" && number > 0) ||
+                            key.starts_with("minYsize") || key.ends_with("MinPt") || key == "vertex.PtMin";
+    if (upperLimit)
+        number = std::min(number, spec.range.max);
+    return lowerLimit ? std::max(number, spec.range.min) : number;
 }
 
 } // namespace
@@ -54,29 +63,29 @@ bool Importer::isTable(const Value& entry) {
 }
 
 ParameterValue Importer::exported(std::string_view name) const {
-    const std::vector<Entry> entries = entriesOf(m_parameters, m_detector, m_style);
+    const std::vector<Entry> entries = entriesOf(m_parameters, m_detector, m_producer.release);
     const auto entry = std::ranges::find(entries, name, &Entry::name);
     return entry == entries.end() ? ParameterValue{} : entry->value;
 }
 
 void Importer::set(const Value& entry, const ParameterSpec& spec, ParameterValue value) {
-    // Files open a window by a huge length.
-    const ParameterValue given = value;
+    std::optional<double> limit;
     for (double& number : value) {
-        if (spec.unit == "cm" && (number > spec.range.max || (number < spec.range.min && spec.range.min < 0)))
-            number = std::clamp(number, spec.range.min, spec.range.max);
+        if (const double nearest = limited(spec, number); nearest != number)
+            limit = number = nearest;
     }
     try {
         setParameter(m_parameters, spec, value);
     } catch (const Error& error) {
         failAt(m_origin, entry.line, error.what());
     }
-    if (value != given)
-        note(entry, concat("is beyond the range of ", spec.key, ", and is limited to ", spec.range.max, " cm"));
+    if (limit)
+        note(entry, concat("is beyond the range of ", spec.key, ", and is limited to ", *limit,
+                           spec.unit.empty() ? "" : " ", spec.unit));
 }
 
 void Importer::readEntry(const Value& entry, std::string_view prefix) {
-    if (isOneOf(entry.key, {"pixelRecHitSrc", "pixelTrackSrc", "CPE", "alpaka", "mightGet"}))
+    if (isOneOf(entry.key, {"pixelRecHitSrc", "pixelTrackSrc", "CPE", "alpaka", "onGPU", "mightGet"}))
         return;
     const ParameterSpec* spec = parameterNamed(concat(prefix, entry.key));
     if (!spec) {
@@ -86,12 +95,10 @@ void Importer::readEntry(const Value& entry, std::string_view prefix) {
     const std::optional<ParameterValue> value = numbersOf(entry);
     if (!value || (!value->empty() && *value == exported(entry.key)))
         return;
-    set(entry, *spec, *value);
-    if (m_style == CmsswStyle::Geometry) {
-        m_parameters.cells.doZ0Cut |= spec->key == "z0Cut";
-        m_parameters.cells.doPtCut |= spec->key == "ptCut";
-        m_parameters.cells.doClusterCut |= spec->key.starts_with("minYsize") || spec->key.starts_with("maxDY");
-    }
+    if (spec->key != "idealConditions" || isFlat())
+        set(entry, *spec, *value);
+    else
+        note(entry, "is not applied: the geometry style lacks it, and behaves as with False");
 }
 
 void Importer::readQualityCuts(const Value& table) {
@@ -117,14 +124,28 @@ void Importer::readQualityCuts(const Value& table) {
 
 void Importer::readTracks(const Value& module) {
     const Value* geometry = module.find("geometry");
-    m_style = geometry ? CmsswStyle::Geometry : CmsswStyle::Flat;
+    m_producer = Producer::of(module);
+    if (m_producer.topology == Producer::Topology::Phase2 && m_detector.name == "cms-phase1")
+        note(module, "is a Phase-2 producer, but its cuts are applied to cms-phase1");
     for (const Value& entry : module.items) {
-        if (entry.key != "trackQualityCuts" && &entry != geometry)
+        const bool ofClusters =
+            isOneOf(entry.key, {"minYsizeB1", "minYsizeB2", "maxDYsize12", "maxDYsize", "maxDYPred"});
+        if (isOneOf(entry.key, {"geometry", "z0Cut", "cellZ0Cut", "ptCut", "cellPtCut"}) || (ofClusters && !isFlat()))
+            continue;
+        if (entry.key != "trackQualityCuts")
             readEntry(entry);
-        else if (&entry != geometry && isTable(entry))
+        else if (isTable(entry))
             readQualityCuts(entry);
     }
-    if (geometry && isTable(*geometry))
+    // After the switches, wherever those stand in the file.
+    readZ0Cut(module);
+    readPtCut(module);
+    if (isFlat())
+        return;
+    readClusterCuts(module);
+    if (!geometry)
+        readGeometry({.kind = Table, .key = module.key, .line = module.line});
+    else if (isTable(*geometry))
         readGeometry(*geometry);
 }
 

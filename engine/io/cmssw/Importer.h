@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/io/cmssw/Counterparts.h"
-#include "engine/io/cmssw/PythonValue.h"
+#include "engine/io/cmssw/Producer.h"
 
 #include <optional>
 
@@ -21,6 +21,7 @@ private:
     /// For each pair of the file, that of the detector or noIndex.
     using PairMap = std::vector<Index>;
 
+    bool isFlat() const { return styleOf(m_producer.release) == CmsswStyle::Flat; }
     void note(const Value& entry, const std::string& remark);
     /// Nothing, and a note, if the entry is not made of constant numbers.
     std::optional<ParameterValue> numbersOf(const Value& entry);
@@ -31,9 +32,17 @@ private:
     void readEntry(const Value& entry, std::string_view prefix = "");
     void readQualityCuts(const Value& table);
 
+    // In ImporterSwitches.cpp.
+    /// Nothing if there is no entry, or if it is unreadable or repeats an export.
+    std::optional<double> changedNumber(const Value* entry);
+    void readZ0Cut(const Value& module);
+    void readPtCut(const Value& module);
+    void readClusterCuts(const Value& module);
+
     // In ImporterGeometry.cpp.
     void readGeometry(const Value& table);
-    PairMap readPairGraph(const Value* graph);
+    PairMap defaultPairs(const Value& table);
+    PairMap readPairGraph(const Value& table);
     void compareStarts(const Value& entry, const PairMap& pairs);
     void readColumn(const Value& entry, const PairMap& pairs);
     void foldIntoGeneralCuts(const ParameterSpec& list, const std::vector<Index>& elements);
@@ -42,7 +51,7 @@ private:
     std::vector<std::string>& m_unmatched;
     const Detector& m_detector;
     std::string m_origin;
-    CmsswStyle m_style = CmsswStyle::Flat;
+    Producer m_producer;
 };
 
 } // namespace tracklens::cmssw

@@ -9,8 +9,8 @@
 namespace tracklens::cmssw {
 namespace {
 
-/// An element of ptCuts cannot be 0, which here means "as ptCut".
-constexpr double noPtCut = 1e-6;
+/// At this value and above, startMaxInnerR, maxDCurv and floorDCurv cut nothing.
+constexpr double openPerLayer = 99;
 
 std::vector<Index> allOf(std::size_t count) {
     std::vector<Index> indices(count);
@@ -18,8 +18,10 @@ std::vector<Index> allOf(std::size_t count) {
     return indices;
 }
 
-/// Whether a window without a counterpart (minInner, maxOuter, minDZ...) can reject a cell of this pair.
-bool canReject(std::string_view name, double limit, const Detector& detector, Index pair) {
+/// Whether a column without a counterpart (minInner, maxOuter, skipsLayers...) has an effect on this pair.
+bool hasEffect(std::string_view name, double limit, const Detector& detector, Index pair) {
+    if (name == "skipsLayers")
+        return limit != 0;
     const Layer& inner = detector.layers[detector.pairs[pair].inner];
     const Layer& outer = detector.layers[detector.pairs[pair].outer];
     const bool lower = name.starts_with("min");
@@ -33,10 +35,25 @@ bool canReject(std::string_view name, double limit, const Detector& detector, In
 
 } // namespace
 
-Importer::PairMap Importer::readPairGraph(const Value* graph) {
+/// CMSSW's default graph has the pairs of quadruplets. A file with longer lists is taken to mean all pairs.
+Importer::PairMap Importer::defaultPairs(const Value& table) {
+    PairMap pairs = allOf(m_detector.pairs.size());
+    const auto forTriplets = [&](Index id) { return m_detector.pairs[id].built != PairUse::Always; };
+    const std::size_t quadrupletPairs = pairs.size() - std::ranges::count_if(pairs, forTriplets);
+    if (std::ranges::any_of(table.items, [&](const Value& list) {
+            return list.items.size() == quadrupletPairs &&
+                   isOneOf(list.key, {"phiCuts", "ptCuts", "minZ", "maxZ", "maxR", "minInner", "maxInner", "maxDR",
+                                      "minOuter", "maxOuter", "minDZ", "maxDZ", "skipsLayers"});
+        }))
+        std::erase_if(pairs, forTriplets);
+    return pairs;
+}
+
+Importer::PairMap Importer::readPairGraph(const Value& table) {
+    const Value* graph = table.find("pairGraph");
     const std::optional<ParameterValue> layers = graph ? numbersOf(*graph) : std::nullopt;
-    if (!layers)
-        return allOf(m_detector.pairs.size());
+    if (!graph || !layers)
+        return defaultPairs(table);
     if (layers->size() % 2 != 0)
         failAt(m_origin, graph->line, "pairGraph needs two layers for each pair, but has ", layers->size(), " numbers");
     PairMap pairs;
@@ -125,7 +142,8 @@ void Importer::readColumn(const Value& entry, const PairMap& pairs) {
                                                                    {"minOuter", ""},
                                                                    {"maxOuter", ""},
                                                                    {"minDZ", ""},
-                                                                   {"maxDZ", ""}};
+                                                                   {"maxDZ", ""},
+                                                                   {"skipsLayers", ""}};
     const std::string& name = entry.key;
     if (!keys.contains(name)) {
         note(entry, "has no counterpart");
@@ -147,6 +165,12 @@ void Importer::readColumn(const Value& entry, const PairMap& pairs) {
     };
     if (std::ranges::all_of(allOf(elements.size()), repeats))
         return;
+    if (name == "ptCuts" && std::ranges::max(*given) <= 0) {
+        m_parameters.cells.doPtCut = false;
+        return;
+    }
+    if (name == "maxDR" && !m_parameters.cells.doZ0Cut && std::ranges::min(*given) >= wideOpen)
+        return;
     ParameterValue values = spec ? spec->get(m_parameters) : ParameterValue{};
     std::vector<Index> applied;
     bool loses = false;
@@ -155,11 +179,12 @@ void Importer::readColumn(const Value& entry, const PairMap& pairs) {
         if (element == noIndex)
             continue;
         if (!spec || (name.ends_with("Inner") && startsOnDisk(m_detector, element))) {
-            loses |= canReject(name, (*given)[k], m_detector, element);
+            loses |= hasEffect(name, (*given)[k], m_detector, element);
         } else {
             if (perLayer && (*given)[k] == 0)
                 failAt(m_origin, entry.line, name, "[", k, "] must be above 0");
-            values[element] = name == "ptCuts" && (*given)[k] == 0 ? noPtCut : (*given)[k];
+            // In our ptCuts, 0 means "as ptCut".
+            values[element] = name == "ptCuts" && (*given)[k] <= 0 ? nearlyZero : (*given)[k];
             applied.push_back(element);
         }
     }
@@ -168,14 +193,18 @@ void Importer::readColumn(const Value& entry, const PairMap& pairs) {
     if (!spec)
         return;
     set(entry, *spec, values);
-    m_parameters.cells.doZ0Cut |= spec->key == "maxR";
     m_parameters.cells.doPtCut |= spec->key == "ptCuts";
     if (generalCut(spec->key, m_detector, 0))
         foldIntoGeneralCuts(*spec, applied);
 }
 
 void Importer::readGeometry(const Value& table) {
-    const PairMap pairs = readPairGraph(table.find("pairGraph"));
+    const PairMap pairs = readPairGraph(table);
+    for (const char* name : {"pairGraph", "startingPairs"}) {
+        if (!table.find(name) && m_parameters.ntuplets.minHits <= 3)
+            note(table, concat("leaves out ", name,
+                               ", so CMSSW uses only those of quadruplets; TrackLens adds those of triplets"));
+    }
     for (const Value& entry : table.items) {
         if (entry.key == "startingPairs") {
             compareStarts(entry, pairs);
@@ -185,6 +214,10 @@ void Importer::readGeometry(const Value& table) {
                 set(entry, findParameter("fishboneCut"), {cuts[0]});
             else if (!cuts.empty())
                 note(entry, "has no counterpart unless it is the same on every layer");
+        } else if (isOneOf(entry.key, {"startMaxInnerR", "maxDCurv", "floorDCurv"})) {
+            const ParameterValue cuts = numbersOf(entry).value_or(ParameterValue{});
+            if (!cuts.empty() && std::ranges::min(cuts) < openPerLayer)
+                note(entry, "has no counterpart");
         } else if (entry.key != "pairGraph") {
             readColumn(entry, pairs);
         }

@@ -190,6 +190,9 @@ Value Evaluator::named(Span& rest) {
     // The arguments may rebind variables, so the module that is cloned is copied first.
     const bool clones = last == "clone" && (!owner || owner->kind == Table);
     Value result = charged(owner ? *owner : found && found->kind == Table ? *found : Value{Table});
+    // The name of a module from another file is all that tells its type.
+    if (clones && !owner)
+        result.text = path.substr(0, path.rfind('.'));
     const bool constructs = !owner && found && found->kind == Table;
     Value keywords{Table};
     const Value arguments = sequence({rest.first + 1, m_tokens[rest.first].closer}, &keywords);

@@ -84,8 +84,17 @@ public:
 
     Configuration finish() {
         for (auto& [name, value] : m_evaluator.variables) {
-            if (value.kind == Table && value.line > 0)
+            if (value.kind != Table || value.line == 0)
+                continue;
+            if (!isSwitchProducer(value.text)) {
                 m_result.modules.emplace_back(std::move(value)).key = shortName(name);
+                continue;
+            }
+            for (Value& module : value.items) {
+                module.key = concat(shortName(name), "@", module.key);
+                if (module.kind == Table)
+                    m_result.modules.push_back(std::move(module));
+            }
         }
         std::ranges::stable_sort(m_result.modules, {}, &Value::line);
         return std::move(m_result);

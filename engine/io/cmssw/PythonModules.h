@@ -14,6 +14,7 @@ struct SkippedStatement {
 
 struct Configuration {
     /// Tables, in the order of their definitions. The key of each is its name without "process.".
+    /// A SwitchProducer stands here as its cases, each named LABEL@CASE.
     std::vector<Value> modules;
     std::vector<SkippedStatement> skipped;
 };

@@ -156,9 +156,13 @@ Value applyOperator(std::string_view symbol, const Value& left, const Value& rig
     return Value::ofNumber(result->second);
 }
 
+bool isSwitchProducer(std::string_view type) {
+    return type.substr(type.rfind('.') + 1).starts_with("SwitchProducer");
+}
+
 Value callFunction(std::string_view name, const std::vector<Value>& arguments, const Value& named) {
-    if (name == "PSet" || name == "dict" || name == "EDProducer") {
-        Value table{Table};
+    if (name == "PSet" || name == "dict" || name == "EDProducer" || isSwitchProducer(name)) {
+        Value table{Table, 0, std::string(isSwitchProducer(name) ? name : "")};
         for (const Value& argument : arguments) {
             if (argument.kind == Text)
                 table.text = argument.text;

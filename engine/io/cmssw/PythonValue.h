@@ -47,6 +47,9 @@ struct Value {
 /// Arithmetic, comparisons, and the sum and repetition of lists. Throws Unreadable.
 Value applyOperator(std::string_view symbol, const Value& left, const Value& right);
 
+/// Such as SwitchProducerCUDA, whose entries are modules, one for each kind of machine.
+bool isSwitchProducer(std::string_view type);
+
 /// A constructor of the cms module, or a pure built-in such as range(). `named` is a Table. Throws Unreadable.
 Value callFunction(std::string_view name, const std::vector<Value>& arguments, const Value& named);
 

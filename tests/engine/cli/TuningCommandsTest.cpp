@@ -94,6 +94,11 @@ private slots:
         QCOMPARE(runCli({"export-cmssw", "--preset", folder.path("a.toml"), "--style", "geometry"}).out,
                  folder.read("a_cfi.py"));
         QCOMPARE(runCli({"import-cmssw", folder.path("a.toml")}).status, 1);
+
+        VERIFY_CONTAINS(runCli({"export-cmssw", "--release", "CMSSW_14_0_9"}).out, "for CMSSW 14_0 to 14_2");
+        VERIFY_CONTAINS(runCli({"export-cmssw", "--release", "9"}).errors, "the known ones are 12_4");
+        VERIFY_CONTAINS(runCli({"export-cmssw", "--release", "14", "--style", "geometry"}).errors,
+                        "does not have the geometry style");
     }
 };
 

@@ -15,8 +15,6 @@ using namespace tracklens::test;
 
 namespace {
 
-constexpr std::array styles{CmsswStyle::Flat, CmsswStyle::Geometry};
-
 const Detector& cms() {
     return *smallSample()->detector;
 }
@@ -69,15 +67,17 @@ class CmsswTest : public QObject {
 
 private slots:
     void exportThenImportGivesTheSameCuts() {
-        std::vector<Parameters> cases{cmsSettings({"maxNumberOfDoublets=524288"}).parameters};
+        std::vector<Parameters> cases{
+            cmsSettings({"maxNumberOfDoublets=524288"}).parameters,
+            cmsSettings({"z0Cut=0", "maxDYsize12=0", "maxDYsize=0", "maxDYPred=0"}).parameters};
         for (const std::string& preset : bundledPresetNames(cms()))
             cases.push_back(loadPreset(preset, cms()));
         std::mt19937 random(1);
         for (int k = 0; k < 200; ++k)
             cases.push_back(randomParameters(random, k % 2 ? 0.05 : 0.6));
         for (const Parameters& parameters : cases) {
-            for (const CmsswStyle style : styles) {
-                const CmsswImport back = imported(exportCmssw(parameters, cms(), style).text);
+            for (const CmsswRelease release : cmsswReleases) {
+                const CmsswImport back = imported(exportCmssw(parameters, cms(), release).text);
                 QCOMPARE(differences(back.parameters, parameters), "");
                 QCOMPARE(listed(back.unmatched), "");
             }
@@ -93,8 +93,8 @@ private slots:
         for (const char* assignment : {"caDCACuts[2]=0.3", "ptCuts[4]=0.7", "maxZ[1]=25", "maxDYsize=17"})
             applyAssignment(trigger, assignment);
         const CmsswExport geometry = exportCmssw(trigger, cms(), CmsswStyle::Geometry);
-        QCOMPARE(listed(geometry.unmatched), "idealConditions = false has no counterpart");
-        QCOMPARE(differences(imported(withoutComments(geometry.text)).parameters, trigger), "idealConditions");
+        QCOMPARE(listed(geometry.unmatched), "");
+        QCOMPARE(differences(imported(withoutComments(geometry.text)).parameters, trigger), "");
     }
 
     void exportListsWhatCmsswLacks() {
@@ -116,14 +116,16 @@ private slots:
     }
 
     void pythonRunsTheExport() {
-        for (const CmsswStyle style : styles) {
+        for (const CmsswRelease release : cmsswReleases) {
             QProcess python;
             python.start("python3", {"-c", standInCheck});
-            python.write(exportCmssw(loadPreset("cms-quadruplets", cms()), cms(), style).text.c_str());
+            python.write(exportCmssw(loadPreset("cms-quadruplets", cms()), cms(), release).text.c_str());
             python.closeWriteChannel();
             QVERIFY(python.waitForFinished(-1));
             QCOMPARE(python.readAllStandardError(), "");
-            QCOMPARE(python.readAllStandardOutput(), style == CmsswStyle::Flat ? "19 [0.07]\n" : "13 [0.07]\n");
+            QCOMPARE(python.readAllStandardOutput(), release < CmsswRelease::From13p2       ? "0 [0.07]\n"
+                                                     : styleOf(release) == CmsswStyle::Flat ? "19 [0.07]\n"
+                                                                                            : "13 [0.07]\n");
         }
     }
 
@@ -248,7 +250,7 @@ class Cms(types.ModuleType):
 sys.modules["FWCore"] = sys.modules["FWCore.ParameterSet"] = sys.modules["FWCore.ParameterSet.Config"] = Cms("cms")
 Cms.ParameterSet = Cms.Config = sys.modules["FWCore"]
 exec(sys.stdin.buffer.read())
-print(len(pixelTracksSoA.get("geometry", pixelTracksSoA)["phiCuts"]), pixelVerticesSoA["eps"])
+print(len(pixelTracksSoA.get("geometry", pixelTracksSoA).get("phiCuts", [])), pixelVerticesSoA["eps"])
 )";
 
 const char* const realisticFile = R"(

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/io/cmssw/CmsswFile.h"
+#include "engine/io/cmssw/PythonValue.h"
+
+namespace tracklens::cmssw {
+
+/// Which of CMSSW's track producers a module is. Each has defaults of its own.
+struct Producer {
+    enum class Topology : std::uint8_t { Phase1, HeavyIon, Phase2 };
+
+    CmsswRelease release = releaseOf(CmsswStyle::Flat);
+    Topology topology = Topology::Phase1;
+    bool of2021 = false; ///< the CUDA producer with fit5as4
+
+    /// By the module's type and the names that it sets. A module that fits both styles is taken as flat.
+    static Producer of(const python::Value& module);
+
+    /// Our defaults, with the producer's where they differ.
+    Parameters defaults(const Detector& detector) const;
+    /// Such as "the heavy-ion producer of the flat style".
+    std::string text() const;
+};
+
+/// Whether the module's type holds `part`, which is in lower case.
+bool hasType(const python::Value& module, std::string_view part);
+
+bool setsAnyOf(const python::Value& table, std::initializer_list<std::string_view> names);
+
+} // namespace tracklens::cmssw
