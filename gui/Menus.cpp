@@ -98,10 +98,10 @@ private:
         needingEvent(add(menu, "Save the &detector…", {}, {}, chooseDetectorFile));
         QMenu* cmssw = menu->addMenu("&CMSSW");
         needingEvent(add(cmssw, "&Import cuts…", {}, {}, chooseCmsswImport));
-        needingEvent(add(cmssw, "Export in the &flat style…", {}, {},
-                         [](MainWindow& w) { chooseCmsswExport(w, CmsswStyle::Flat); }));
-        needingEvent(add(cmssw, "Export in the &geometry style…", {}, {},
-                         [](MainWindow& w) { chooseCmsswExport(w, CmsswStyle::Geometry); }));
+        cmssw->addSeparator();
+        for (const CmsswRelease release : cmsswReleases)
+            needingEvent(add(cmssw, QString::fromStdString("Export for CMSSW " + cmsswReleaseText(release) + "…"), {},
+                             {}, [release](MainWindow& w) { chooseCmsswExport(w, release); }));
         menu->addSeparator();
         addButton(
             needingEvent(add(menu, "&Export…", {"Ctrl+E"}, "export", [](MainWindow& w) { w.files().chooseExport(); })));

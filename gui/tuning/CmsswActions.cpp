@@ -47,21 +47,24 @@ void chooseCmsswImport(MainWindow& window) {
         Settings settings = state.settings();
         settings.parameters = imported.parameters;
         state.changeSettings(settings, "import from CMSSW");
-        report(window, "Imported " + toQString(joined(imported.modules, " and ")),
+        report(window,
+               toQString(concat("Imported ", joined(imported.modules, " and "), ", with the defaults of ",
+                                imported.producer)),
                "TrackLens does not apply these:", imported.unmatched);
     });
 }
 
-void chooseCmsswExport(MainWindow& window, CmsswStyle style) {
+void chooseCmsswExport(MainWindow& window, CmsswRelease release) {
     const QString file =
         window.files().askForNewFile("Export the cuts for CMSSW", "pixelTracks_cfi.py", "CMSSW configurations");
     if (file.isEmpty())
         return;
     window.files().attempt([&] {
         const AppState& state = window.state();
-        const CmsswExport exported = exportCmssw(state.settings().parameters, *state.currentEvent()->detector, style);
+        const CmsswExport exported = exportCmssw(state.settings().parameters, *state.currentEvent()->detector, release);
         writeFileAtomically(toPath(file), exported.text);
-        report(window, "Exported " + file, "CMSSW will not do quite the same:", exported.unmatched);
+        report(window, "Exported " + file + " for CMSSW " + toQString(cmsswReleaseText(release)),
+               "CMSSW will not do quite the same:", exported.unmatched);
     });
 }
 

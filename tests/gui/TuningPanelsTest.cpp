@@ -220,8 +220,8 @@ private slots:
                 listed = list->toPlainText();
             dialog.reject();
         });
-        window.trigger("Export in the geometry style");
-        QVERIFY(listed.contains("idealConditions"));
+        window.trigger("Export for CMSSW 14_0 to 14_2");
+        QVERIFY(listed.contains("minYsizeB1"));
 
         window.state().usePreset("cms-quadruplets");
         window.onFileDialog(window.path("cuts_cfi.py"));
