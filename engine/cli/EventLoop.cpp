@@ -92,6 +92,7 @@ private:
     const std::function<void(const std::string&)> m_note = [this](const std::string& text) { m_progress.note(text); };
     std::atomic<std::size_t> m_next = 0;
     std::mutex m_mutex; ///< guards the report
+    bool m_sawFatal = false;
     LoopReport m_report;
 };
 

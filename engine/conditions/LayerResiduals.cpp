@@ -177,7 +177,7 @@ std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
     if (parts.empty())
         return std::nullopt;
     Suspicion suspicion{0, "are displaced by about " + joined(parts, " and "),
-                        concat(std::lround(significance), " σ, from ", hits.size(), " hits")};
+                        concat(std::lround(significance), " σ, from ", hits.size(), " hits"), isAcrossBeam};
     for (const HitResiduals& hit : hits)
         suspicion.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without() + std::pow(hit.planes[0].pull(shift), 2) +
                                                             std::pow(hit.planes[1].pull(shift), 2));

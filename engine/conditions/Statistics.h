@@ -17,7 +17,7 @@ double medianOf(const Items& items, ValueOf valueOf) {
     if (values.empty())
         return 0;
     const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
+    std::nth_element(values.begin(), middle, values.end());
     return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
