@@ -75,6 +75,7 @@ private:
                 m_next = m_sources.size();
             const std::lock_guard lock(m_mutex);
             ++m_report.failed;
+            m_report.optionsFailed |= optionsAtFault;
             if (!isFatal || !std::exchange(m_sawFatal, true))
                 m_progress.error(context + error.what());
         }
@@ -91,7 +92,7 @@ private:
     SettledSamples m_samples{m_sources, m_reader, m_options, m_progress};
     const std::function<void(const std::string&)> m_note = [this](const std::string& text) { m_progress.note(text); };
     std::atomic<std::size_t> m_next = 0;
-    std::mutex m_mutex; ///< guards the report
+    std::mutex m_mutex; ///< guards the members below
     bool m_sawFatal = false;
     LoopReport m_report;
 };
