@@ -5,6 +5,7 @@
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/conditions/Wording.h"
 #include "gui/files/CrashRecovery.h"
 #include "gui/files/Export.h"
 #include "gui/lessons/Teaching.h"
@@ -83,12 +84,12 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
     }
 }
 
-/// What the files that were written leave out.
+/// What the files that were written rest on, and what they leave out.
 std::vector<std::string> notesOnFiles(MainWindow& window, const LaunchOptions& options) {
     const AppState& state = window.state();
-    std::vector<std::string> notes;
+    std::vector<std::string> notes = notesOnConditions(state);
     if (!options.exports.empty())
-        notes = window.scene().scene().notes;
+        std::ranges::copy(window.scene().scene().notes, std::back_inserter(notes));
     if (state.sources().size() > 1 && options.event.empty())
         notes.push_back(concat("only ", state.currentEvent()->name, " is written, one of ", state.sources().size(),
                                " events. --event NAME chooses another; for the tracks and vertices of all, run "
@@ -131,6 +132,8 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
     }
     for (const std::string& note : notesOnFiles(window, options))
         std::fprintf(stderr, "tracklens: note: %s\n", printable(note).c_str());
+    for (const Finding& finding : window.state().findings())
+        std::fprintf(stderr, "tracklens: finding: %s\n", printable(finding.text()).c_str());
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "gui/Menus.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/conditions/FindingsBar.h"
 #include "gui/cuts/CutsPanel.h"
 #include "gui/debug/Debugging.h"
 #include "gui/generator/GeneratorPanel.h"
@@ -73,6 +74,13 @@ MainWindow::MainWindow(const CommonOptions& options)
     layout->setSpacing(0);
     layout->addWidget(new PipelineStrip(m_scene));
     layout->addWidget(new MessageBar(m_state));
+    auto* findings = new FindingsBar(m_state);
+    layout->addWidget(findings);
+    m_inspector->addText([] { return QString(); },
+                         [findings](const QUrl& url) {
+                             if (url.scheme() == "findings")
+                                 findings->showAll();
+                         });
     layout->addWidget(splitter, 1);
     setCentralWidget(centre);
 
@@ -261,7 +269,8 @@ void MainWindow::restoreTrials(const QJsonObject& trials) {
 }
 
 bool MainWindow::isSettled() const {
-    return !m_state.isBusy() && !Teaching::of(*this).isBusy() && m_views->isUpToDate() && !playerOf(*this).isBusy();
+    return !m_state.isBusy() && !m_state.isSurveying() && !Teaching::of(*this).isBusy() && m_views->isUpToDate() &&
+           !playerOf(*this).isBusy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -1,3 +1,4 @@
+#include "engine/backend/Process.h"
 #include "gui/Launch.h"
 #include "render/OpenGlReport.h"
 #include "render/Scene.h"
@@ -8,6 +9,7 @@
 
 int main(int argc, char** argv) {
     using namespace tracklens;
+    prepareProcess();
     LaunchOptions options;
     CLI::App app("An event display with its own track reconstruction.", "tracklens");
     app.set_version_flag("--version", "TrackLens " TRACKLENS_VERSION);

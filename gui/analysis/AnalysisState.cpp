@@ -42,6 +42,11 @@ AnalysisState::AnalysisState(AppState& state) : m_state(state) {
             updateBaseline();
         emit changed();
     });
+    connect(&state, &AppState::sampleChanged, this, [this](const std::optional<Settings>& carried) {
+        // It is reconstructed again when the sample's event is shown.
+        if (m_baselineSettings && carried)
+            m_baselineSettings = carriedOver(*m_baselineSettings, *carried, m_state.settings());
+    });
     UnsavedWork& unsaved = state.unsaved();
     unsaved.watch(WorkPart::TruthSelection, [this] { return valueIf(m_selection != TruthSelection(), m_selection); });
     unsaved.watch(WorkPart::Baseline, [this] {

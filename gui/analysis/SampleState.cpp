@@ -1,5 +1,7 @@
 #include "gui/analysis/SampleState.h"
 
+#include "gui/state/OtherSamples.h"
+
 #include <map>
 
 namespace tracklens {
@@ -52,6 +54,7 @@ Tally& Tally::operator+=(const Tally& other) {
 /// Apart from `reader`, which never changes, it belongs to the job's thread.
 struct SampleState::Store {
     std::shared_ptr<const EventReader> reader;
+    OtherSamples others;
     std::map<int, std::shared_ptr<const Event>> events = {};
     std::size_t hitsKept = 0;
     std::optional<Pipeline> pipeline = {};
@@ -79,7 +82,7 @@ SampleState::SampleState(AnalysisState& analysis) : m_analysis(analysis) {
         const std::shared_ptr<const EventReader>& reader = m_analysis.state().reader();
         const bool sameEvents = m_store && m_store->reader == reader;
         if (!sameEvents) {
-            m_store = std::make_shared<Store>(reader);
+            m_store = std::make_shared<Store>(reader, OtherSamples(reader, m_analysis.state().sources()));
             m_shown.reset();
         }
         if (!sameEvents || m_analysis.state().isTruthHidden() || (!m_shown && !isBusy()))
@@ -108,14 +111,16 @@ void SampleState::doNext() {
     EngineOptions engine = state.options().engine;
     engine.threads = 1;
     m_job.start(
-        [this, store = m_store, engine, index = m_next, source = state.sources()[m_next], settings = state.settings(),
-         baselineSettings = m_analysis.baselineSettings(), baselineMasks = m_analysis.baselineMasks(),
-         selection = m_analysis.selection(), detector = state.currentEvent()->detector](const std::stop_token& stop) {
+        [this, store = m_store, engine, index = m_next, source = state.sources()[m_next], cuts = state.cuts(),
+         shown = state.eventIndex(), baselineSettings = m_analysis.baselineSettings(),
+         baselineMasks = m_analysis.baselineMasks(), selection = m_analysis.selection(),
+         detector = state.currentEvent()->detector](const std::stop_token& stop) {
             const std::shared_ptr<const Event> event = store->event(index, source);
             if (event->detector != detector)
                 throw Error("event " + event->name + " is of another detector");
             if (!store->pipeline)
                 store->pipeline.emplace(engine);
+            const Settings settings = store->others.settingsFor(index, event, shown, cuts, stop);
             const auto assess = [&](const std::shared_ptr<const Event>& masked, const Settings& with) {
                 auto truth = std::make_shared<PreparedTruth>(masked, with.beamSpot, selection);
                 auto result =
@@ -123,7 +128,8 @@ void SampleState::doNext() {
                 return Assessment({masked, with, std::move(result)}, std::move(truth), selection.match);
             };
             const std::optional<Assessment> baseline =
-                baselineSettings ? std::optional(assess(withMasks(event, baselineMasks), *baselineSettings))
+                baselineSettings ? std::optional(assess(withMasks(event, baselineMasks),
+                                                        carriedOver(*baselineSettings, cuts.settings, settings)))
                                  : std::nullopt;
             return [this, part = Tally::of(index, assess(event, settings), baseline ? &*baseline : nullptr)] {
                 add(part);

@@ -1,6 +1,8 @@
 #include "gui/analysis/WhyPanel.h"
 
 #include "gui/analysis/RichText.h"
+#include "gui/conditions/MendButton.h"
+#include "gui/conditions/Wording.h"
 #include "gui/panels/Descriptions.h"
 
 #include <QBoxLayout>
@@ -57,6 +59,13 @@ QString headline(const Explanation& explanation) {
     }
 }
 
+QString titlesOf(const std::vector<Finding>& findings) {
+    QString titles;
+    for (const Finding& finding : findings)
+        titles += findingTitle(finding.kind).toHtmlEscaped() + ". ";
+    return "<b>" + rich::tinted(titles, Theme::current().changed) + "</b>";
+}
+
 std::vector<Vector3> positionsOf(const Snapshot& snapshot, std::span<const Index> hits) {
     std::vector<Vector3> positions;
     for (const Index hit : hits)
@@ -76,17 +85,24 @@ void markCut(Scene& scene, const Snapshot& snapshot, const PlacedCut& cut, const
 } // namespace
 
 WhyPanel::WhyPanel(AnalysisState& analysis, SceneState& scene)
-    : m_analysis(analysis), m_state(analysis.state()), m_text(new QLabel), m_apply(new QPushButton) {
+    : m_analysis(analysis), m_state(analysis.state()), m_findings(new QLabel), m_mend(new MendButton(m_state, this)),
+      m_text(new QLabel), m_apply(new QPushButton) {
     setObjectName("why");
     setStyleSheet("#why { border-top: 1px solid palette(mid); }");
+    m_findings->setObjectName("finding first");
+    m_findings->setTextFormat(Qt::RichText);
+    m_findings->setWordWrap(true);
+    m_mend->setObjectName("mend first");
+    m_mend->setDefault(true);
     m_text->setObjectName("remedy");
     m_text->setTextFormat(Qt::RichText);
     m_text->setWordWrap(true);
     m_apply->setObjectName("apply remedy");
-    m_apply->setDefault(true);
     m_apply->setToolTip("Change these cuts. Undo takes it back.");
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(7, 6, 7, 7);
+    layout->addWidget(m_findings);
+    layout->addWidget(m_mend);
     layout->addWidget(m_text);
     layout->addWidget(m_apply);
     hide();
@@ -96,6 +112,7 @@ WhyPanel::WhyPanel(AnalysisState& analysis, SceneState& scene)
     connect(&m_delay, &QTimer::timeout, this, &WhyPanel::search);
     connect(&m_state, &AppState::selectionChanged, this, &WhyPanel::reconsider);
     connect(&m_state, &AppState::settingsChanged, this, &WhyPanel::reconsider);
+    connect(&m_state, &AppState::findingsChanged, this, &WhyPanel::nameFindings);
     connect(&analysis, &AnalysisState::criteriaChanged, this, &WhyPanel::reconsider);
     connect(&scene, &SceneState::optionsChanged, this, &WhyPanel::reconsider);
     connect(m_text, &QLabel::linkActivated, &m_state, &AppState::parameterWanted);
@@ -164,7 +181,10 @@ QString WhyPanel::lossHtml(const Explanation& explanation) {
     html += rich::paragraph(linked(explanation.reason, explanation.attempt));
     if (!explanation.note.empty())
         html += rich::paragraph(rich::muted(rich::escaped(explanation.note)));
-    return banner(html, colour);
+    const std::vector<Finding>& findings = m_state.findings();
+    if (explanation.found() || findings.empty())
+        return banner(html, colour);
+    return banner(titlesOf(findings) + "That may be the cause.", theme.changed) + banner(html, colour);
 }
 
 QString WhyPanel::trackHtml(Index track) {
@@ -220,6 +240,15 @@ void WhyPanel::mark(Scene& scene, const Snapshot& snapshot, const Palette& palet
         markCut(scene, snapshot, cut, palette);
 }
 
+void WhyPanel::nameFindings() {
+    const std::vector<Finding> findings = m_subject.fake ? std::vector<Finding>() : m_state.findings();
+    const auto mendable = std::ranges::find_if(findings, [](const Finding& each) { return !each.mend.empty(); });
+    m_findings->setText(titlesOf(findings) + "Mend that before you loosen a cut.");
+    m_findings->setVisible(!findings.empty());
+    m_mend->setMend(mendable == findings.end() ? Mend() : mendable->mend);
+    m_apply->setDefault(findings.empty());
+}
+
 void WhyPanel::reconsider() {
     m_job.cancel();
     m_delay.stop();
@@ -232,6 +261,7 @@ void WhyPanel::reconsider() {
     setVisible(isWanted);
     if (!isWanted)
         return;
+    nameFindings();
     m_apply->setText(now.fake ? "Remove this fake" : "Recover");
     m_text->setText(
         rich::muted(now.fake ? "Trying a tighter cut…" : "Looking for the smallest change that recovers it…"));

@@ -12,9 +12,12 @@ class QPushButton;
 
 namespace tracklens {
 
+class MendButton;
+
 /// Answers for the selection: why a particle or some chosen hits make no track, or what a fake is made of.
 /// The words go into the inspector and the marks into the views. The widget itself holds the change that would recover
-/// the particle or remove the fake; its parts are named "remedy" and "apply remedy".
+/// the particle or remove the fake; its parts are named "remedy" and "apply remedy". Above them, "finding first" and
+/// "mend first" name the sample's findings, if it has any.
 class WhyPanel : public QFrame {
 public:
     WhyPanel(AnalysisState& analysis, SceneState& scene);
@@ -38,6 +41,7 @@ private:
     const Subject& subject();
     QString lossHtml(const Explanation& explanation);
     QString trackHtml(Index track);
+    void nameFindings();
     void reconsider();
     void search();
     void offer(const std::optional<Recovery>& recovery);
@@ -47,6 +51,8 @@ private:
     Subject m_subject;
     std::vector<ObjectRef> m_considered;
     std::vector<Change> m_changes;
+    QLabel* m_findings;
+    MendButton* m_mend;
     QLabel* m_text;
     QPushButton* m_apply;
     QTimer m_delay;

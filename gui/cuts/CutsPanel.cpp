@@ -3,6 +3,7 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/PresetFile.h"
 #include "gui/Text.h"
+#include "gui/conditions/ConditionsSection.h"
 #include "gui/style/Theme.h"
 #include "gui/style/Widgets.h"
 
@@ -41,7 +42,8 @@ CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_
     auto* listLayout = new QVBoxLayout(list);
     listLayout->setContentsMargins(6, 0, 4, 4);
     listLayout->setSpacing(3);
-    listLayout->addWidget(m_conditions = makeConditions());
+    m_conditions = new ConditionsSection(state, [this](const QString& problem) { explain(problem, true); });
+    listLayout->addWidget(m_conditions);
     for (const ParameterSpec& spec : parameterTable()) {
         Section*& section = m_sections[static_cast<std::size_t>(spec.group)];
         if (!section)
@@ -120,46 +122,6 @@ QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
     return grid;
 }
 
-Section* CutsPanel::makeConditions() {
-    auto* section = new Section("Beam spot and field", false);
-    auto* grid = new QGridLayout;
-    section->body()->addLayout(grid);
-    const std::array names{"beam spot x", "beam spot y", "beam spot z", "field along z"};
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        auto* field = m_conditionFields[index] = new QLineEdit;
-        field->setObjectName(names[index]);
-        field->setAlignment(Qt::AlignRight);
-        connect(field, &QLineEdit::editingFinished, this, [this, index] { applyCondition(index); });
-        const int row = static_cast<int>(index);
-        grid->addWidget(makeLabel(names[index]), row, 0);
-        grid->addWidget(field, row, 1);
-        grid->addWidget(makeLabel(index < 3 ? "cm" : "T", "muted"), row, 2);
-    }
-    return section;
-}
-
-void CutsPanel::applyCondition(std::size_t index) {
-    QLineEdit* field = m_conditionFields[index];
-    if (!field->isModified())
-        return;
-    const bool isField = index == 3;
-    const float limit = isField ? 100 : 1000;
-    bool isNumber = false;
-    const float value = parsableNumber(field->text()).toFloat(&isNumber);
-    field->setModified(false);
-    if (isNumber && std::abs(value) <= limit) {
-        Settings settings = m_state.settings();
-        if (isField)
-            settings.field = Field::alongZ(value);
-        else
-            settings.beamSpot.*std::array{&Vector3::x, &Vector3::y, &Vector3::z}[index] = value;
-        m_state.changeSettings(settings, field->objectName());
-    } else {
-        explain(QString("The %1 must be a number from −%2 to %2.").arg(field->objectName()).arg(limit), true);
-    }
-    refresh();
-}
-
 void CutsPanel::choosePreset() {
     try {
         const QString chosen = m_preset->currentData().toString();
@@ -213,14 +175,6 @@ void CutsPanel::refresh() {
             setTone(section->header(), count ? "changed" : "");
         }
     }
-    const Settings& settings = m_state.settings();
-    const std::array values{settings.beamSpot.x, settings.beamSpot.y, settings.beamSpot.z, settings.field.at({}).z};
-    for (std::size_t index = 0; index < values.size(); ++index)
-        m_conditionFields[index]->setText(QString::number(values[index]));
-    m_conditionFields[3]->setToolTip(settings.field.map
-                                         ? plainToolTip("At the origin of " + toQString(settings.field.map->source) +
-                                                        ". Typing a value replaces the map.")
-                                         : "");
     refreshHeader();
 }
 
@@ -251,7 +205,7 @@ void CutsPanel::reveal(const QString& key) {
         m_changedOnly->setChecked(false);
         m_conditions->header()->setChecked(true);
         m_scroll->ensureVisible(0, 0);
-        m_conditionFields.back()->setFocus();
+        m_conditions->focusField();
     }
     for (CutRow* row : m_rows) {
         if (toQString(row->spec().key) != key)

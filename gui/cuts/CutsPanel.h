@@ -8,6 +8,7 @@ class QScrollArea;
 
 namespace tracklens {
 
+class ConditionsSection;
 class Section;
 
 /// All that changes the reconstruction: the preset, the back end, the conditions, and a row for each parameter.
@@ -24,8 +25,6 @@ public:
 
 private:
     QLayout* makeHeader(const QList<QAction*>& presetActions);
-    Section* makeConditions();
-    void applyCondition(std::size_t index);
     void choosePreset();
     void refresh();
     void refreshHeader();
@@ -43,8 +42,7 @@ private:
     QScrollArea* m_scroll = nullptr;
     QLabel* m_help = nullptr;
     QLabel* m_nothingFound = nullptr;
-    Section* m_conditions = nullptr;
-    std::array<QLineEdit*, 4> m_conditionFields{}; ///< the beam spot's x, y and z, and Bz
+    ConditionsSection* m_conditions = nullptr;
     std::array<Section*, stageCount> m_sections{};
     std::vector<CutRow*> m_rows;
 };

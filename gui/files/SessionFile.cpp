@@ -15,7 +15,9 @@ constexpr int formatVersion = 3;
 
 /// The oldest version that holds all of it, so that older programs open what they can open whole.
 int versionFor(const Session& session) {
-    return !session.trials.isEmpty() ? 3 : session.cuts.contains("masks") ? 2 : 1;
+    if (!session.trials.isEmpty() || !session.reading.columns.empty())
+        return 3;
+    return session.cuts.contains("masks") ? 2 : 1;
 }
 
 /// Files that lay in the folder where the session was saved are taken from the one where it is now.
@@ -56,6 +58,7 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
         fromJson(json["cmPerUnit"], "cmPerUnit", session.reading.cmPerUnit.emplace(), 1e-9);
     if (json.contains("nominalField"))
         fromJson(json["nominalField"], "nominalField", session.reading.fieldTesla.emplace());
+    fromJson(json["columns"], "columns", session.reading.columns);
     session.cuts = json["cuts"].toObject();
     fromJson(json["scene"], "scene", session.scene);
     session.shownViews = 0;
@@ -96,6 +99,8 @@ void saveSession(const fs::path& file, const Session& session) {
                      {"layout", session.layout}};
     if (!session.trials.isEmpty())
         json["trials"] = session.trials;
+    if (!session.reading.columns.empty())
+        json["columns"] = toJson(session.reading.columns);
     if (session.reading.cmPerUnit)
         json["cmPerUnit"] = *session.reading.cmPerUnit;
     if (session.reading.fieldTesla)

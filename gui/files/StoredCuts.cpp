@@ -24,6 +24,17 @@ std::pair<Field, std::string_view> loadFieldMap(const std::string& file, const Q
     throw Error("the field map " + file + " has changed since the session was saved");
 }
 
+/// A session without sources was written when all that differed from the usual value had been given.
+Source restoreSource(const QJsonValue& stored, bool isUsual) {
+    if (stored.isUndefined())
+        return isUsual ? Source::Assumed : Source::Given;
+    for (const Source source : {Source::Given, Source::File, Source::Measured, Source::Assumed}) {
+        if (stored == toQString(sourceName(source)))
+            return source;
+    }
+    throw Error("the source of a condition must be given, file, measured or assumed");
+}
+
 } // namespace
 
 QJsonObject storeParameters(const Parameters& parameters) {
@@ -53,6 +64,8 @@ Parameters restoreParameters(const QJsonObject& stored, const Detector& detector
 QJsonObject storeCuts(const Cuts& cuts) {
     QJsonObject stored = storeConditions(cuts.settings, cuts.masks);
     stored["parameters"] = storeParameters(cuts.settings.parameters);
+    stored["fieldSource"] = toQString(sourceName(cuts.fieldSource));
+    stored["beamSpotSource"] = toQString(sourceName(cuts.beamSpotSource));
     stored["presetName"] = locatable(cuts.presetName.toStdString());
     stored["preset"] = storeParameters(cuts.preset);
     return stored;
@@ -63,6 +76,9 @@ Cuts restoreCuts(const QJsonObject& stored, const Detector& detector) {
               restoreParameters(stored["preset"].toObject(), detector)};
     cuts.settings.parameters = restoreParameters(stored["parameters"].toObject(), detector);
     restoreConditions(stored, detector, cuts.settings, cuts.masks);
+    cuts.fieldSource =
+        restoreSource(stored["fieldSource"], cuts.settings.field == Field::alongZ(detector.nominalField));
+    cuts.beamSpotSource = restoreSource(stored["beamSpotSource"], cuts.settings.beamSpot == Vector3());
     return cuts;
 }
 

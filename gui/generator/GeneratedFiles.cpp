@@ -23,7 +23,8 @@ ReadyEvent withTemporaryFiles(std::shared_ptr<const Event> event, const Generato
                "cannot make a folder for the generated event: ", owner->scratch.errorString().toStdString());
     owner->event = std::move(event);
     const fs::path folder = toPath(owner->scratch.filePath("event"));
-    prepareGeneratedFolder(folder, *owner->event, settings);
+    prepareGeneratedFolder(folder, *owner->event, settings, owner->event->provenance.stated,
+                           [](const std::string&) { return true; });
     writeEvent(folder, *owner->event);
     return {{owner, owner->event.get()}, findEvents({folder}).front(), true};
 }

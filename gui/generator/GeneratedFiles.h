@@ -5,7 +5,8 @@
 
 namespace tracklens {
 
-/// Writes a generated event to a temporary folder that lasts as long as the event. Throws Error.
+/// Writes a generated event to a temporary folder that lasts as long as the event. The conditions that its
+/// provenance states go into conditions.toml. Throws Error.
 ReadyEvent withTemporaryFiles(std::shared_ptr<const Event> event, const GeneratorSettings& settings);
 
 /// Copies the files of a temporary event into a new or empty folder, whole or not at all. Throws Error.

@@ -88,6 +88,8 @@ void GeneratorState::start(const Settings& conditions, ReadyEvent ready) {
          detector = m_detector](const std::stop_token& stop) -> Worker::Continuation {
             const auto event = Generator(detector, settings, conditions.field, conditions.beamSpot).generate(1, stop);
             event->name = "generated";
+            event->provenance.stated = {conditions.field, conditions.beamSpot};
+            event->provenance.unitSource = Source::File;
             ReadyEvent made = withTemporaryFiles(event, settings);
             made.cuts = ready.cuts;
             made.whenShown = ready.whenShown;

@@ -85,7 +85,7 @@ void applyCuts(const TomlValue& table, const std::string& prefix, Parameters& pa
     }
 }
 
-Condition conditionOf(const TomlValue& value) {
+StepCondition conditionOf(const TomlValue& value) {
     static const std::pair<QString, bool (*)(double, double)> comparisons[]{
         {"<=", [](double a, double b) { return a <= b; }}, {">=", [](double a, double b) { return a >= b; }},
         {"<", [](double a, double b) { return a < b; }},   {">", [](double a, double b) { return a > b; }},
@@ -94,7 +94,7 @@ Condition conditionOf(const TomlValue& value) {
     const QRegularExpressionMatch parts = form.match(textOf(value));
     if (!parts.hasMatch())
         value.fail(excerpt(value.text), " is not a condition, such as \"cells < 1000\"");
-    Condition condition{atLineOf(value, [&] { return findMeasure(parts.captured(1).toStdString()); })};
+    StepCondition condition{atLineOf(value, [&] { return findMeasure(parts.captured(1).toStdString()); })};
     for (const auto& [sign, compare] : comparisons) {
         if (sign == parts.captured(2))
             condition.compare = compare;
@@ -199,8 +199,10 @@ private:
             m_stage.event =
                 atLineOf(*event, [file = m_folder / event->asText()] { return findEvents({file}).front(); });
         }
-        if (const TomlValue* field = table.find("field"))
+        if (const TomlValue* field = table.find("field")) {
             m_stage.cuts.settings.field = Field::alongZ(field->asNumber(-limits::fieldTesla, limits::fieldTesla));
+            m_stage.cuts.fieldSource = Source::Given;
+        }
         if (const TomlValue* preset = table.find("preset"))
             atLineOf(*preset, [&, name = located(*preset)] { usePreset(name); });
         if (const TomlValue* cuts = table.find("cuts")) {

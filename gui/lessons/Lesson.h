@@ -9,7 +9,7 @@
 namespace tracklens {
 
 /// A measure against a number, such as "cells < 1000".
-struct Condition {
+struct StepCondition {
     Measure measure;
     bool (*compare)(double, double) = nullptr;
     double value = 0;
@@ -38,7 +38,7 @@ struct LessonStep {
     QString text;
     QString task;
     QString done;
-    std::vector<Condition> until;
+    std::vector<StepCondition> until;
     QString focus;              ///< "cut.KEY", "generator.KEY" or "field"
     bool selectsTrack = false;  ///< the one of highest pT
     bool asksForNumber = false; ///< a condition is about the answer

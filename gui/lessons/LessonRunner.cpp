@@ -171,7 +171,7 @@ void LessonRunner::check() {
             m_state.select({{ObjectKind::Track, track}});
     }
     Observation now(m_window, m_generator.generator().settings(), m_answer);
-    const bool holds = std::ranges::all_of(step().until, [&](const Condition& condition) {
+    const bool holds = std::ranges::all_of(step().until, [&](const StepCondition& condition) {
         const double value = condition.measure.value(now);
         return !std::isnan(value) && condition.compare(value, condition.value);
     });

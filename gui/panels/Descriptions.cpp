@@ -1,6 +1,7 @@
 #include "gui/panels/Descriptions.h"
 
 #include "gui/analysis/RichText.h"
+#include "gui/conditions/Wording.h"
 #include "gui/panels/TrackDescription.h"
 #include "render/Shapes.h"
 
@@ -53,28 +54,43 @@ void describeParticle(InspectorPage& page, const Particle& particle) {
                     {"Origin (cm)", position(particle.origin)}});
 }
 
+void describeConditions(InspectorPage& page) {
+    const AppState& state = page.state();
+    const auto& [field, beamSpot, cmPerUnit] = state.conditions();
+    const auto name = [&](const char* what, Source source) { return what + (", " + sourceText(source, state)); };
+    page.heading("Conditions");
+    page.table({{name("Beam spot", beamSpot.source), rich::escaped(pointText(beamSpot.value))},
+                {name("Field", field.source),
+                 fixedText(field.value.at({}).z, 2) + (field.value.map ? " T at the origin of a map" : " T")},
+                {name("Unit of the hits", cmPerUnit.source), unitText(cmPerUnit.value)}});
+    if (!state.findings().empty())
+        page.heading("Findings");
+    for (const Finding& finding : state.findings())
+        page.paragraph(rich::link("findings:", findingTitle(finding.kind).toHtmlEscaped()));
+}
+
 void describeEvent(InspectorPage& page) {
     const Event& event = *page.snapshot().event;
     page.title(toQString(event.name), {});
     const Detector& detector = *event.detector;
-    const Field& field = page.snapshot().settings.field;
     page.paragraph(rich::muted(toQString(detector.title.empty() ? detector.name : detector.title).toHtmlEscaped()));
     std::vector<QStringList> rows{{"Hits", countText(event.hits.size())}};
     if (const auto others = std::ranges::count(withoutMasks(event).hits, noLayer, &Hit::layer))
         rows.push_back({"of them not reconstructed", countText(others)});
-    rows.push_back({"Field", fixedText(field.at({}).z, 2) + (field.map ? " T at the origin of a map" : " T")});
     const char* absent = page.state().isTruthHidden() ? "hidden" : "none";
     rows.push_back({"Truth", event.hasTruth() ? countText(event.truth.particles.size()) + " particles" : absent});
     if (!page.snapshot().result->vertices.empty())
         rows.push_back({"Leading", page.link(ObjectKind::Vertex, 0) + " at " +
                                        fixedText(page.snapshot().result->vertices[0].z, 3) + " cm"});
     page.table(rows);
-    if (!event.notes.empty() || !page.state().options().notes.empty())
+    describeConditions(page);
+    std::vector<std::string> notes = notesOnConditions(page.state());
+    for (const auto* more : {&event.notes, &page.state().options().notes})
+        notes.insert(notes.end(), more->begin(), more->end());
+    if (!notes.empty())
         page.heading("Notes");
-    for (const auto* notes : {&event.notes, &page.state().options().notes}) {
-        for (const std::string& note : *notes)
-            page.paragraph(toQString(note).toHtmlEscaped());
-    }
+    for (const std::string& note : notes)
+        page.paragraph(rich::escaped(note));
     page.paragraph(
         rich::muted("<br>Click a hit, cell, track or vertex to inspect it. Ctrl+click adds to the selection."));
 }

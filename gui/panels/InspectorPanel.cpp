@@ -25,6 +25,13 @@ InspectorPanel::InspectorPanel(SceneState& scene)
 
     AppState& state = scene.state();
     connect(&state, &AppState::selectionChanged, this, &InspectorPanel::refresh);
+    // Otherwise a new snapshot is on its way, and the page is rewritten then.
+    const auto refreshIfIdle = [this, &state] {
+        if (!state.isBusy())
+            refresh();
+    };
+    connect(&state, &AppState::findingsChanged, this, refreshIfIdle);
+    connect(&state, &AppState::surveyChanged, this, refreshIfIdle);
     connect(&scene, &SceneState::optionsChanged, this, &InspectorPanel::refresh);
     connect(m_text, &QTextBrowser::anchorClicked, this, &InspectorPanel::followLink);
     connect(m_text, &QTextBrowser::highlighted, this,

@@ -10,10 +10,10 @@ class AppState::ChangeCuts : public QUndoCommand {
 public:
     ChangeCuts(AppState& state, Cuts after, const QString& description)
         : QUndoCommand(description), m_state(state), m_before(state.m_cuts), m_after(std::move(after)),
-          m_gesture(state.m_gesture) {}
+          m_gesture(state.m_gesture), m_sample(state.m_sample) {}
 
-    void undo() override { m_state.applyCuts(m_before); }
-    void redo() override { m_state.applyCuts(m_after); }
+    void undo() override { apply(m_before); }
+    void redo() override { apply(m_after); }
     int id() const override { return m_gesture == 0 ? -1 : m_gesture; }
 
     bool mergeWith(const QUndoCommand* next) override {
@@ -23,10 +23,16 @@ public:
     }
 
 private:
+    /// One sample must not get the measured beam spot of another.
+    void apply(const Cuts& cuts) {
+        m_state.applyCuts(m_sample == m_state.m_sample ? cuts : settled(cuts, m_state.survey()));
+    }
+
     AppState& m_state;
     Cuts m_before;
     Cuts m_after;
     int m_gesture;
+    int m_sample;
 };
 
 struct AppState::Loaded {
@@ -36,6 +42,7 @@ struct AppState::Loaded {
     std::shared_ptr<const Event> event = {};
     std::optional<Cuts> cuts = {};
     bool isTemporary = false;
+    Surveyed surveyed = {}; ///< empty if the sample stays
 };
 
 struct AppState::Work {
@@ -48,15 +55,25 @@ namespace {
 int indexOfEvent(const std::vector<EventSource>& sources, const std::string& name) {
     if (name.empty() || sources.size() == 1)
         return 0;
-    const auto found = std::ranges::find(sources, name, &EventSource::name);
+    auto found = std::ranges::find(sources, name, &EventSource::name);
+    if (found == sources.end()) // a file of many events, by its own name
+        found = std::ranges::find_if(sources, [&](const EventSource& source) {
+            return !source.key.empty() && source.name.starts_with(name + '-');
+        });
     if (found == sources.end())
         throw Error("the event " + name + " is not among those of " + sources.front().hits.path.parent_path().string());
     return static_cast<int>(found - sources.begin());
 }
 
+bool restsOnTruth(const Finding& finding) {
+    using enum FindingKind;
+    return finding.kind == Field || finding.kind == MomentumUnit || finding.kind == VertexUnit || finding.kind == Truth;
+}
+
 } // namespace
 
-AppState::AppState(CommonOptions options) : m_options(std::move(options)) {
+AppState::AppState(CommonOptions options) : m_options(std::move(options)), m_usualReading(m_options.reading) {
+    m_usualReading.masks.clear();
     connect(&m_reconstructor, &Reconstructor::failed, this, &AppState::stop);
     connect(&m_reconstructor, &Reconstructor::finished, this,
             [this](const Snapshot& snapshot, const BackendInfo& backend) {
@@ -67,13 +84,16 @@ AppState::AppState(CommonOptions options) : m_options(std::move(options)) {
     watchCuts();
 }
 
+AppState::~AppState() {
+    m_undoStack.disconnect();
+    m_loadStop.request_stop();
+}
+
 void AppState::watchCuts() {
     const Settings& now = m_cuts.settings;
     m_unsaved.watch(WorkPart::Cuts, [&] { return valueIf(now.parameters != m_cuts.preset, now.parameters); });
-    m_unsaved.watch(WorkPart::BeamSpot, [&] { return valueIf(now.beamSpot != Vector3(), now.beamSpot); });
-    m_unsaved.watch(WorkPart::Field, [&] {
-        return valueIf(m_event && now.field != Field::alongZ(m_event->detector->nominalField), now.field);
-    });
+    m_unsaved.watch(WorkPart::BeamSpot, [&] { return valueIf(m_cuts.beamSpotSource == Source::Given, now.beamSpot); });
+    m_unsaved.watch(WorkPart::Field, [&] { return valueIf(m_cuts.fieldSource == Source::Given, now.field); });
     m_unsaved.watch(WorkPart::Masks, [this] { return valueIf(!m_cuts.masks.empty(), m_cuts.masks); });
     connect(this, &AppState::settingsChanged, &m_unsaved, &UnsavedWork::changed);
 }
@@ -84,18 +104,20 @@ void AppState::open(OpenRequest request) {
         input = std::filesystem::absolute(input, ignored).lexically_normal();
     }
     if (!request.reading)
-        request.reading = m_options.reading;
+        request.reading = m_usualReading;
     if (!request.inputs.empty())
         load(std::move(request), -1);
 }
 
 void AppState::show(const ReadyEvent& ready) {
-    ++m_loadTicket;
-    m_loading = false;
-    const Loaded loaded{{ready.source},   std::make_shared<const EventReader>(), 0, ready.event, ready.cuts,
-                        ready.isTemporary};
+    dropLoad();
+    Survey stated;
+    stated.detector = ready.event->detector;
+    stated.provenance = ready.event->provenance;
+    const Loaded loaded{{ready.source},    std::make_shared<const EventReader>(),       0, ready.event, ready.cuts,
+                        ready.isTemporary, {std::make_shared<const Survey>(stated), {}}};
     if (m_aside || mayReplaceWork(m_event.get(), loaded))
-        adopt(loaded, {.inputs = {ready.source.hits.path}, .reading = m_options.reading, .whenShown = ready.whenShown});
+        adopt(loaded, {.inputs = {ready.source.hits.path}, .reading = m_usualReading, .whenShown = ready.whenShown});
     emit activityChanged();
 }
 
@@ -103,9 +125,10 @@ void AppState::setWorkAside() {
     if (m_aside)
         return;
     m_unsaved.setAside();
-    m_aside =
-        std::make_shared<const Work>(Work{{m_sources, m_reader, m_eventIndex, m_wholeEvent, m_cuts, m_isTemporary},
-                                          {.inputs = m_inputs, .reading = m_options.reading}});
+    m_aside = std::make_shared<const Work>(
+        Work{{m_sources, m_reader, m_eventIndex, m_wholeEvent, m_cuts, m_isTemporary, m_surveyed},
+             {.inputs = m_inputs, .reading = m_options.reading}});
+    updateFindings();
 }
 
 void AppState::resumeWork() {
@@ -115,6 +138,7 @@ void AppState::resumeWork() {
     if (work->loaded.event)
         adopt(work->loaded, work->request);
     m_aside.reset();
+    updateFindings();
     announceEvent();
     m_unsaved.resume();
     emit settingsChanged();
@@ -131,6 +155,7 @@ void AppState::setTruthHidden(bool hidden) {
         applyTruth();
         reconstruct();
     }
+    updateFindings();
     announceEvent();
 }
 
@@ -161,8 +186,15 @@ void AppState::stepEvent(int by) {
     showEvent(wanted == m_eventIndex && !m_loading ? wanted + by : wanted);
 }
 
+void AppState::dropLoad() {
+    ++m_loadTicket;
+    m_loading = false;
+    std::exchange(m_loadStop, {}).request_stop();
+}
+
 void AppState::load(OpenRequest request, int index) {
-    const int ticket = ++m_loadTicket;
+    dropLoad();
+    const int ticket = m_loadTicket;
     m_loading = true;
     const auto onGuiThread = [this, ticket](const std::function<void()>& action) {
         return [this, ticket, action] {
@@ -174,12 +206,14 @@ void AppState::load(OpenRequest request, int index) {
         };
     };
     m_loader.dropWaiting();
-    m_loader.post([this, onGuiThread, request = std::move(request),
+    m_loader.post([this, onGuiThread, request = std::move(request), stop = m_loadStop.get_token(),
+                   shownIndex = m_eventIndex, detector = m_event ? m_event->detector : nullptr,
+                   masks = m_event ? m_cuts.masks : m_options.reading.masks,
                    known = Loaded{m_sources, m_reader, index}]() -> Worker::Continuation {
+        Loaded loaded = known;
         try {
-            Loaded loaded = known;
             if (loaded.index < 0) {
-                loaded.sources = findEvents(request.inputs);
+                loaded.sources = findEvents(request.inputs, request.reading->columns);
                 loaded.reader = std::make_shared<const EventReader>(*request.reading);
                 loaded.index = indexOfEvent(loaded.sources, request.eventName);
             }
@@ -187,6 +221,17 @@ void AppState::load(OpenRequest request, int index) {
             loaded.event = EventReader(*loaded.reader, {}).read(loaded.sources[loaded.index]);
             if (request.cuts)
                 loaded.cuts = request.cuts(*loaded.event);
+            const EventSource& source = loaded.sources[loaded.index];
+            const bool isSameDetector = detector == loaded.event->detector;
+            if (known.index < 0 || !isSameDetector || !areNeighbours(source, known.sources[shownIndex])) {
+                const std::vector<Mask> used = loaded.cuts                   ? loaded.cuts->masks
+                                               : isSameDetector || !detector ? masks
+                                                                             : std::vector<Mask>();
+                loaded.surveyed = {
+                    std::make_shared<const Survey>(surveySample(EventReader(*loaded.reader, used), loaded.sources,
+                                                                source, withMasks(loaded.event, used), stop)),
+                    used};
+            }
             return onGuiThread([this, loaded, request] {
                 if (!mayReplaceWork((m_aside ? m_aside->loaded.event : m_event).get(), loaded))
                     return;
@@ -194,7 +239,11 @@ void AppState::load(OpenRequest request, int index) {
                 adopt(loaded, request);
             });
         } catch (const std::exception& error) {
-            return onGuiThread([this, message = toQString(error.what())] { emit failed(message); });
+            return onGuiThread([this, message = toQString(error.what()), wasRead = loaded.event != nullptr] {
+                if (wasRead) // masks that suit no detector must not keep all files from opening
+                    m_options.reading.masks.clear();
+                emit failed(message);
+            });
         }
     });
     emit activityChanged();
@@ -208,8 +257,12 @@ Cuts AppState::startingCuts(const Detector& detector) {
     m_options.reading.masks.clear();
     validate(options.reading.masks, detector);
     const std::string& name = options.preset.empty() ? detector.defaultPreset : options.preset;
-    return {makeSettings(options, detector), toQString(name), loadPreset(options.preset, detector),
-            options.reading.masks};
+    return {makeSettings(options, detector),
+            toQString(name),
+            loadPreset(options.preset, detector),
+            options.reading.masks,
+            options.field ? Source::Given : Source::Assumed,
+            options.givenBeamSpot() ? Source::Given : Source::Assumed};
 }
 
 bool AppState::mayReplaceWork(const Event* own, const Loaded& loaded) {
@@ -225,7 +278,7 @@ bool AppState::mayReplaceWork(const Event* own, const Loaded& loaded) {
 void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     try {
         if (!loaded.cuts && (!m_event || m_event->detector != loaded.event->detector))
-            loaded.cuts = startingCuts(*loaded.event->detector);
+            loaded.cuts = settled(startingCuts(*loaded.event->detector), *loaded.surveyed.survey);
     } catch (const Error& error) {
         emit failed(toQString(error.what()));
         return;
@@ -239,16 +292,25 @@ void AppState::adopt(Loaded loaded, const OpenRequest& request) {
     m_isTemporary = loaded.isTemporary;
     m_eventIndex = m_wantedIndex = loaded.index;
     m_whenShown = request.whenShown;
-    if (loaded.cuts) {
-        m_cuts = *loaded.cuts;
-        m_undoStack.clear();
+    const bool isNewSample = loaded.surveyed.survey != nullptr;
+    const Cuts before = m_cuts;
+    if (isNewSample) {
+        m_surveyed = loaded.surveyed;
+        ++m_sample;
+        m_cuts = loaded.cuts ? *loaded.cuts : settled(m_cuts, survey());
     }
+    if (loaded.cuts)
+        m_undoStack.clear();
     applyTruth();
     if (loaded.cuts)
         m_unsaved.markSaved(workParts({WorkPart::Cuts, WorkPart::BeamSpot, WorkPart::Field, WorkPart::Masks}));
     reconstruct();
+    if (isNewSample) {
+        updateSurvey();
+        emit sampleChanged(valueIf(!loaded.cuts, before.settings));
+    }
     announceEvent();
-    if (loaded.cuts)
+    if (loaded.cuts || m_cuts != before)
         emit settingsChanged();
 }
 
@@ -260,10 +322,19 @@ void AppState::endGesture() {
     m_gesture = 0;
 }
 
+void AppState::changeCuts(const Cuts& cuts, const QString& description) {
+    if (m_event && cuts != m_cuts)
+        m_undoStack.push(new ChangeCuts(*this, cuts, description));
+}
+
 void AppState::changeSettings(const Settings& settings, const QString& description) {
-    if (m_event && settings != m_cuts.settings)
-        m_undoStack.push(
-            new ChangeCuts(*this, {settings, m_cuts.presetName, m_cuts.preset, m_cuts.masks}, description));
+    Cuts cuts = m_cuts;
+    cuts.settings = settings;
+    if (settings.field != m_cuts.settings.field)
+        cuts.fieldSource = Source::Given;
+    if (settings.beamSpot != m_cuts.settings.beamSpot)
+        cuts.beamSpotSource = Source::Given;
+    changeCuts(cuts, description);
 }
 
 void AppState::changeParameter(const ParameterSpec& spec, const ParameterValue& value) {
@@ -275,23 +346,26 @@ void AppState::changeParameter(const ParameterSpec& spec, const ParameterValue& 
 void AppState::usePreset(const QString& nameOrFile) {
     if (!m_event)
         return;
-    Cuts cuts{m_cuts.settings, nameOrFile, loadPreset(nameOrFile.toStdString(), *m_event->detector), m_cuts.masks};
-    cuts.settings.parameters = cuts.preset;
-    if (cuts != m_cuts)
-        m_undoStack.push(new ChangeCuts(*this, cuts, "preset"));
+    Cuts cuts = m_cuts;
+    cuts.presetName = nameOrFile;
+    cuts.settings.parameters = cuts.preset = loadPreset(nameOrFile.toStdString(), *m_event->detector);
+    changeCuts(cuts, "preset");
 }
 
 void AppState::changeMasks(const std::vector<Mask>& masks, const QString& description) {
     if (!m_event || masks == m_cuts.masks)
         return;
     validate(masks, *m_event->detector);
-    m_undoStack.push(new ChangeCuts(*this, {m_cuts.settings, m_cuts.presetName, m_cuts.preset, masks}, description));
+    Cuts cuts = m_cuts;
+    cuts.masks = masks;
+    changeCuts(cuts, description);
 }
 
 void AppState::savePresetAs(const QString& file) {
     savePreset(toPath(file), m_cuts.settings.parameters, *m_event->detector);
     m_cuts.presetName = file;
     m_cuts.preset = m_cuts.settings.parameters;
+    updateFindings();
     emit settingsChanged();
 }
 
@@ -300,9 +374,57 @@ void AppState::applyCuts(const Cuts& cuts) {
     if (otherMasks)
         applyMasks();
     reconstruct();
-    if (otherMasks)
+    if (otherMasks) {
+        updateSurvey();
         announceEvent();
+    } else {
+        updateFindings();
+    }
     emit settingsChanged();
+}
+
+Conditions AppState::conditions() const {
+    const Provenance& read = m_event->provenance;
+    return {{m_cuts.settings.field, m_cuts.fieldSource},
+            {m_cuts.settings.beamSpot, m_cuts.beamSpotSource},
+            {read.cmPerUnit, read.unitSource}};
+}
+
+void AppState::updateSurvey() {
+    const auto announce = [this] {
+        updateFindings();
+        emit surveyChanged();
+    };
+    m_surveyJob.cancel();
+    if (m_surveyed.masks != m_cuts.masks) {
+        m_surveyJob.start(
+            [this, announce, reader = m_reader, sources = m_sources, index = m_eventIndex, masks = m_cuts.masks,
+             whole = m_wholeEvent](const std::stop_token& stop) {
+                const auto made = std::make_shared<const Survey>(
+                    surveySample(*reader, sources, sources[index], withMasks(whole, masks), stop));
+                return [this, announce, done = Surveyed{made, masks}] {
+                    m_surveyed = done;
+                    announce();
+                };
+            },
+            [this, announce](const QString& problem) {
+                announce();
+                emit failed("The conditions could not be checked: " + problem);
+            });
+    }
+    announce();
+}
+
+void AppState::updateFindings() {
+    std::vector<Finding> findings;
+    if (m_event && !m_aside)
+        findings = isSurveying() ? m_findings
+                                 : findingsOf(survey(), conditions(), m_cuts.settings.parameters,
+                                              m_cuts.presetName.toStdString());
+    if (m_isTruthHidden)
+        std::erase_if(findings, restsOnTruth);
+    if (std::exchange(m_findings, findings) != findings)
+        emit findingsChanged();
 }
 
 void AppState::applyMasks() {
@@ -324,8 +446,7 @@ void AppState::reconstruct() {
 }
 
 void AppState::cancel() {
-    ++m_loadTicket;
-    m_loading = false;
+    dropLoad();
     m_wantedIndex = m_eventIndex;
     if (m_reconstructor.isBusy()) {
         m_reconstructor.cancel();

@@ -3,6 +3,8 @@
 #include "engine/config/ParameterTable.h"
 #include "engine/io/CommonOptions.h"
 #include "engine/reco/Inspection.h"
+#include "gui/analysis/Job.h"
+#include "gui/state/Cuts.h"
 #include "gui/state/Reconstructor.h"
 #include "gui/state/UnsavedWork.h"
 #include "render/Selection.h"
@@ -11,25 +13,10 @@
 
 namespace tracklens {
 
-// The reconstruction has Cuts too, and the linker must not take one for the other.
-inline namespace of_gui {
-
-/// What one step of undo restores.
-struct Cuts {
-    Settings settings;
-    QString presetName; ///< a bundled preset's name, or a file
-    Parameters preset;  ///< its values, against which changes are marked
-    std::vector<Mask> masks = {};
-
-    bool operator==(const Cuts&) const = default;
-};
-
-} // namespace of_gui
-
 struct OpenRequest {
     std::vector<std::filesystem::path> inputs;
-    std::string eventName = {}; ///< the first event if empty
-    std::optional<ReadOptions> reading = {};
+    std::string eventName = {};              ///< the first event if empty
+    std::optional<ReadOptions> reading = {}; ///< else those of the command line
     /// Called off the GUI thread; may throw Error. Without it the cuts stay, unless the detector is another.
     std::function<Cuts(const Event&)> cuts = {};
     std::function<void()> whenShown = {}; ///< called once the event is in the snapshot
@@ -61,9 +48,10 @@ class AppState : public QObject {
 
 public:
     explicit AppState(CommonOptions options = {});
-    ~AppState() override { m_undoStack.disconnect(); }
+    ~AppState() override;
 
-    /// Reads off the GUI thread. If that fails, failed() is emitted and all stays as it was.
+    /// Reads, and settles the conditions, off the GUI thread. If that fails, failed() is emitted and all stays as it
+    /// was.
     void open(OpenRequest request);
     /// Takes the place of any event that is being read.
     void show(const ReadyEvent& ready);
@@ -94,7 +82,9 @@ public:
     /// Changes between these two calls make one step of undo, as a drag should.
     void beginGesture();
     void endGesture();
-    /// Each of the three is one step of undo, and starts a run. The last two throw Error and then change nothing.
+    /// Each of the four is one step of undo, and starts a run. The last two throw Error and then change nothing.
+    void changeCuts(const Cuts& cuts, const QString& description);
+    /// A field or beam spot that changes counts as given.
     void changeSettings(const Settings& settings, const QString& description);
     void changeParameter(const ParameterSpec& spec, const ParameterValue& value);
     void usePreset(const QString& nameOrFile);
@@ -109,6 +99,14 @@ public:
     bool hasUnsavedCuts() const { return !m_aside && m_unsaved.has(WorkPart::Cuts); }
     /// Asked before these parts of the work are replaced, whether they are saved or not; false keeps them.
     std::function<bool(WorkParts)> mayDiscard = [](WorkParts) { return true; };
+
+    /// Of the sample to which the event belongs. These two need an event.
+    const Survey& survey() const { return *m_surveyed.survey; }
+    Conditions conditions() const;
+    /// After a change of masks, and for a generated event, the survey and the findings follow a moment later.
+    bool isSurveying() const { return m_surveyJob.isBusy(); }
+    /// None during a lesson, and none that would tell of hidden truth.
+    const std::vector<Finding>& findings() const { return m_findings; }
 
     void setBackend(BackendChoice choice);
     /// The one that made the snapshot.
@@ -133,6 +131,10 @@ signals:
     /// Only while there is an event. Also for inputs(), sources(), eventIndex(), masks(), hidden truth and work aside.
     void eventChanged();
     void settingsChanged();
+    /// The event is of another sample. `carried` holds the settings of the last, if the cuts were taken along.
+    void sampleChanged(const std::optional<Settings>& carried);
+    void surveyChanged(); ///< also for isSurveying()
+    void findingsChanged();
     void snapshotChanged(); ///< selection() already refers to the new snapshot; selectionChanged() follows
     void selectionChanged();
     void activityChanged();
@@ -144,13 +146,20 @@ private:
     class ChangeCuts;
     struct Loaded;
     struct Work;
+    struct Surveyed {
+        std::shared_ptr<const Survey> survey;
+        std::optional<std::vector<Mask>> masks; ///< those it was made under; nothing if it has not seen the hits
+    };
 
     void watchCuts();
     void load(OpenRequest request, int index);
+    void dropLoad();
     bool mayReplaceWork(const Event* own, const Loaded& loaded);
     void adopt(Loaded loaded, const OpenRequest& request);
     Cuts startingCuts(const Detector& detector);
     void applyCuts(const Cuts& cuts);
+    void updateSurvey();
+    void updateFindings();
     void applyMasks();
     void applyTruth();
     void announceEvent();
@@ -158,6 +167,7 @@ private:
     void publish(Snapshot snapshot);
 
     CommonOptions m_options;
+    ReadOptions m_usualReading; ///< m_options has those of the open files
     std::vector<std::filesystem::path> m_inputs;
     std::vector<EventSource> m_sources;
     std::shared_ptr<const EventReader> m_reader;
@@ -169,8 +179,13 @@ private:
     int m_eventIndex = -1;
     int m_wantedIndex = -1; ///< stays on an event that could not be read, so that stepping gets past it
     int m_loadTicket = 0;   ///< only the load with the latest one is adopted
+    std::stop_source m_loadStop;
     bool m_loading = false;
     std::function<void()> m_whenShown;
+
+    Surveyed m_surveyed;
+    int m_sample = 0; ///< counts the samples that were shown
+    std::vector<Finding> m_findings;
 
     Cuts m_cuts;
     UnsavedWork m_unsaved;
@@ -186,6 +201,7 @@ private:
     Selection m_selection;
 
     Reconstructor m_reconstructor;
+    Job m_surveyJob{Job::Pace::Yielding};
     Worker m_loader;
 };
 

@@ -74,6 +74,7 @@ QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-position: top center
 QHeaderView::up-arrow { image: url(:/icons/sort-descending.svg); }
 QHeaderView::down-arrow { image: url(:/icons/sort-ascending.svg); }
 QFrame[role="message"] { background: @raised; border-left: 3px solid @bad; }
+QFrame[role="findings"] { background: @base; border-left: 3px solid @changed; border-bottom: 1px solid @border; }
 QFrame[role="lesson"] { background: @base; border-left: 3px solid @accent; border-bottom: 1px solid @border; }
 QLabel[role="title"] { font-weight: bold; }
 QLabel[tone="muted"] { color: @muted; }

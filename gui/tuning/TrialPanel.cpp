@@ -3,6 +3,7 @@
 #include "gui/MainWindow.h"
 #include "gui/Text.h"
 #include "gui/analysis/Analysis.h"
+#include "gui/state/OtherSamples.h"
 #include "gui/style/Widgets.h"
 
 #include <QProgressBar>
@@ -101,7 +102,7 @@ void TrialPanel::run(Work work) {
     const Testbed bare{{}, state().settings(), m_window.analysis().state().selection(), state().options().engine};
     m_job.start(
         [this, bare, reader = state().reader(), sources = state().sources(), detector = m_detector,
-         work = std::move(work)](const std::stop_token& token) {
+         cuts = state().cuts(), shown = state().eventIndex(), work = std::move(work)](const std::stop_token& token) {
             const Publish publish = [&](std::function<void()> action) {
                 const auto unlessStopped = [token, action = std::move(action)] {
                     if (!token.stop_requested())
@@ -110,12 +111,16 @@ void TrialPanel::run(Work work) {
                 QMetaObject::invokeMethod(this, unlessStopped, Qt::QueuedConnection);
             };
             Testbed testbed = bare;
+            OtherSamples others(reader, sources);
             for (std::size_t k = 0, hits = 0; k < sources.size() && hits < mostHits; ++k) {
                 if (token.stop_requested())
                     throw Cancelled();
                 const auto& event = testbed.events.emplace_back(reader->read(sources[k]));
                 if (event->detector != detector)
                     throw Error(event->name + " is of another detector than the event that is shown");
+                if (others.settingsFor(k, event, shown, cuts, token) != cuts.settings)
+                    throw Error(event->name + " has another beam spot or field than the event that is shown. Open one "
+                                              "folder at a time, or type both");
                 hits += event->hits.size();
             }
             work(testbed, token, publish);

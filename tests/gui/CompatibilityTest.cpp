@@ -2,6 +2,7 @@
 // A file opens whole if saving it again gives back all that it said; later versions may say more.
 // Lessons are written by hand and never saved, so the test states what theirs means.
 
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/GeneratorFile.h"
 #include "engine/io/PresetFile.h"
@@ -9,6 +10,7 @@
 #include "gui/lessons/Lesson.h"
 #include "gui/playback/FitPictures.h"
 #include "tests/gui/TestWindow.h"
+#include "tests/support/ScratchFolder.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -58,6 +60,12 @@ std::string savedAgain(const QString& name) {
         return formatPreset(loadPreset(file, cms), cms);
     if (name.startsWith("detector"))
         return formatDetector(*loadDetector(file));
+    if (name.startsWith("conditions")) {
+        const ScratchFolder folder;
+        std::vector<std::string> notes;
+        saveConditions(folder.path(), loadConditions({file}, notes));
+        return folder.read(conditionsFileName);
+    }
     if (name.startsWith("search"))
         return formatSearch(loadSearch(file, cms), cms);
     return formatGeneratorSettings(loadGeneratorSettings(file));
@@ -88,7 +96,9 @@ class CompatibilityTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void tomlFilesOpenWhole_data() { listFixtures({"preset-v*", "detector-v*", "search-v*", "generator-v*"}); }
+    void tomlFilesOpenWhole_data() {
+        listFixtures({"preset-v*", "detector-v*", "search-v*", "generator-v*", "conditions-v*"});
+    }
 
     void tomlFilesOpenWhole() {
         QFETCH(const QString, name);

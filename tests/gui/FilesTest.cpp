@@ -444,6 +444,17 @@ private slots:
             QCOMPARE(runProgram({input, "--event", "nobody", "--export", out}).status, 1);
     }
 
+    void conditionsAndFindingsAreToldWithAnExport() {
+        const QTemporaryDir folder;
+        const QString out = folder.filePath("tracks.csv");
+        const QString offCentre = toQString(hardCase("beam-off-centre").string());
+        const Outcome measured = runProgram({offCentre, "--export", out});
+        QVERIFY2(measured.errors.contains("note:") && measured.errors.contains("beam"), qPrintable(measured.errors));
+        QCOMPARE(contentOf(out).count('\n'), 41);
+        const Outcome reversed = runProgram({quiet(), "--field=-3.8", "--export", out});
+        QVERIFY2(reversed.status == 0 && reversed.errors.contains("finding:"), qPrintable(reversed.errors));
+    }
+
     void noDisplayOrOpenGlGivesAdvice() {
         const QTemporaryDir folder;
         QMap<QString, QString> bare{{"DISPLAY", ""}, {"WAYLAND_DISPLAY", ""}, {"QT_QPA_PLATFORM", ""}};

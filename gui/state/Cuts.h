@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/conditions/Findings.h"
+
+#include <QString>
+
+namespace tracklens {
+
+// The reconstruction has Cuts too, and the linker must not take one for the other.
+inline namespace of_gui {
+
+/// What one step of undo restores.
+struct Cuts {
+    Settings settings;
+    QString presetName; ///< a bundled preset's name, or a file
+    Parameters preset;  ///< its values, against which changes are marked
+    std::vector<Mask> masks = {};
+    Source fieldSource = Source::Assumed;
+    Source beamSpotSource = Source::Assumed;
+
+    bool operator==(const Cuts&) const = default;
+};
+
+} // namespace of_gui
+
+/// With the field and the beam spot of the surveyed sample, except where they are given.
+Cuts settled(Cuts cuts, const Survey& survey);
+
+/// With the mend's field, beam spot, preset, values and masks. Throws Error.
+Cuts mended(Cuts cuts, const Mend& mend, const Detector& detector);
+
+/// Takes a baseline along from one sample to another: a condition that it shared with `from` becomes that of `to`.
+Settings carriedOver(Settings baseline, const Settings& from, const Settings& to);
+
+} // namespace tracklens
