@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from . import acts, cmssw
+from .conditions import state_beam_spot
 from .tables import ConversionError, Event, Tree, open_trees, write_event
 
 
@@ -30,15 +31,18 @@ def events_of(trees: Sequence[Tree]) -> Iterator[Event]:
 
 def convert(inputs: Sequence[Path], out: Path, limit: int | None) -> int:
     written: set[str] = set()
+    beam_spots: dict[str, list[float]] = {}
     with ExitStack() as files:
         trees = [tree for path in inputs for tree in files.enter_context(open_trees(path))]
         for event in islice(events_of(trees), limit):
             if event.name in written:
                 raise ConversionError(f"two events are both {event.name}; convert their files into separate folders")
             write_event(out, event)
-            if event.note and not written:
-                print(event.note)
             written.add(event.name)
+            if event.beam_spot:
+                beam_spots[event.name] = event.beam_spot
+    if beam_spots:
+        print(*state_beam_spot(out, beam_spots), sep="\n")
     return len(written)
 
 

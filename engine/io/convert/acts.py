@@ -9,6 +9,7 @@ from .tables import Column, ConversionError, Event, Table, Tree
 HIT_BRANCHES = ["event_id", "geometry_id", "tx", "ty", "tz"]
 PARTICLE_BRANCHES = ["event_id", "particle_type", "vx", "vy", "vz", "px", "py", "pz", "q"]
 BARCODE_BITS = {"vertex_primary": 12, "vertex_secondary": 12, "particle": 16, "generation": 8, "sub_particle": 16}
+BARCODE_COLUMNS = [f"particle_id_{part}" for part in ("pv", "sv", "part", "gen", "subpart")]
 
 
 def id_branches(tree: Tree) -> list[str]:
@@ -19,23 +20,24 @@ def id_branches(tree: Tree) -> list[str]:
     raise ConversionError(f"{tree.name}: there is no branch particle_id, nor any of a barcode")
 
 
-def particle_ids(tree: Tree, columns: Sequence[Column]) -> Column:
+def particle_ids(tree: Tree, columns: Sequence[Column]) -> Table:
+    """One column if every barcode fits 64 bits, else the five of ACTS's CSV files."""
     if len(columns) == 1 and columns[0].ndim == 1:
-        return columns[0]
+        return {"particle_id": columns[0]}
     parts = list(columns[0].T) if len(columns) == 1 else columns
     if len(parts) != len(BARCODE_BITS):
         raise ConversionError(f"{tree.name}: a barcode has {len(parts)} parts, not {len(BARCODE_BITS)}")
     ids = np.zeros(len(parts[0]), np.uint64)
-    for part, (name, bits) in zip(parts, BARCODE_BITS.items(), strict=True):
+    for part, bits in zip(parts, BARCODE_BITS.values(), strict=True):
         if part.max(initial=0) >= 1 << bits:
-            raise ConversionError(f"{tree.name}: {name} = {part.max()} does not fit its {bits} bits of a particle id")
+            return dict(zip(BARCODE_COLUMNS, parts, strict=True))
         ids = ids << np.uint64(bits) | part.astype(np.uint64)
-    return ids
+    return {"particle_id": ids}
 
 
 def with_ids(tree: Tree, table: Table, branches: Sequence[str]) -> Table:
     ids = particle_ids(tree, [table[name] for name in id_branches(tree)])
-    return {"particle_id": ids, **{name: table[name] for name in branches}}
+    return ids | {name: table[name] for name in branches}
 
 
 def stretches(tree: Tree) -> dict[int, list[tuple[int, int]]]:

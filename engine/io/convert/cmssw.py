@@ -88,6 +88,5 @@ def events(tree: Tree) -> Iterator[Event]:
         except IndexError as error:
             raise ConversionError(f"{tree.name}: entry {entry} refers to an object that it lacks: {error}") from error
         if tree.has("bsp_x", "bsp_y", "bsp_z"):
-            spot = " ".join(f"{value:.5f}" for value in tree.entry(["bsp_x", "bsp_y", "bsp_z"], entry).values())
-            event.note = f"Reconstruct these events with --beam-spot {spot}"
+            event.beam_spot = [float(value) for value in tree.entry(["bsp_x", "bsp_y", "bsp_z"], entry).values()]
         yield event

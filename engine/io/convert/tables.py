@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import numpy as np
 import uproot
@@ -24,7 +24,7 @@ class ConversionError(Exception):
 class Event:
     name: str
     tables: dict[str, Table] = field(default_factory=dict)  # by role: hits, truth, particles
-    note: str = ""
+    beam_spot: list[float] | None = None  # cm
 
 
 @contextmanager
@@ -68,19 +68,26 @@ def open_trees(path: Path) -> Iterator[list[Tree]]:
         yield trees
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    """The file appears whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".convert-{os.getpid()}.tmp")
+    try:
+        with draft.open("w", newline="", encoding="ascii") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def write_event(folder: Path, event: Event) -> None:
-    """Each file appears whole or not at all, and the hits last, so that no event is seen without its truth."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """The hits come last, so that no event is seen without its truth."""
     for role in sorted(event.tables, key=lambda role: role == "hits"):
         table = event.tables[role]
         if len({len(column) for column in table.values()}) != 1:
             raise ConversionError(f"{event.name}: the branches of the {role} differ in length")
-        draft = folder / f".convert-{os.getpid()}.tmp"
-        try:
-            with draft.open("w", newline="", encoding="ascii") as file:
-                writer = csv.writer(file, lineterminator="\n")
-                writer.writerow(table)
-                writer.writerows(zip(*(column.astype(str) for column in table.values()), strict=True))
-            draft.replace(folder / f"{event.name}-{role}.csv")
-        finally:
-            draft.unlink(missing_ok=True)
+        with writing(folder / f"{event.name}-{role}.csv") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(table)
+            writer.writerows(zip(*(column.astype(str) for column in table.values()), strict=True))

@@ -1,6 +1,7 @@
 """Converts files that uproot writes with the branch names of CMSSW and ACTS, and reconstructs the result."""
 
 import csv
+import json
 import math
 import subprocess
 from pathlib import Path
@@ -76,8 +77,21 @@ def test_tracking_ntuple(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> 
     particles = rows(tmp_path / "events/run1-lumi2-event3-particles.csv")
     assert [(int(p["particle_id"]) >> 52, p["vz_cm"]) for p in particles] == [(2, "4.5"), (1, "0.0")]
     track = only_track(tmp_path / "events")
+    run = json.loads((tmp_path / "events/out/run.json").read_text())
+    assert run["beam_spot"] == {"cm": [0.01, -0.04, 0.5], "source": "file"}
     assert (track["hit_ids"], track["charge"]) == ("1 2 3 4", "1")
     assert float(track["pt_gev"]) == pytest.approx(2, rel=1e-3)
+
+
+def test_other_beam_spots_are_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    later = ntuple() | {"event": np.array([4]), "bsp_x": np.array([0.03])}
+    files = [write_tree(tmp_path / "a.root", "tree", ntuple()), write_tree(tmp_path / "b.root", "tree", later)]
+    assert main([*files, "--out", str(tmp_path)]) == 0
+    assert "first in run1-lumi2-event4, the beam lies up to 200 um" in capsys.readouterr().out
+    stated = (tmp_path / "conditions.toml").read_text()
+    assert main([files[1], "--out", str(tmp_path)]) == 0
+    assert "is kept as it was" in capsys.readouterr().out
+    assert (tmp_path / "conditions.toml").read_text() == stated
 
 
 class MemoryTree(dict[str, Any]):
@@ -104,9 +118,9 @@ def test_tracking_ntuple_truth() -> None:
     assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, muon, 0]
 
 
-@pytest.mark.parametrize("layout", ["particle_id", "barcode", "parts"])
+@pytest.mark.parametrize("layout", ["particle_id", "barcode", "parts", "wide"])
 def test_acts_trees(tmp_path: Path, layout: str) -> None:
-    parts = dict(zip(acts.BARCODE_BITS, [1, 0, 5, 1, 3], strict=True))
+    parts = dict(zip(acts.BARCODE_BITS, [1, 0, 70000 if layout == "wide" else 5, 1, 3], strict=True))
     barcode = 1 << 52 | 5 << 24 | 1 << 16 | 3
     x, y, z = helix([33.0, 68.5, 114.5, 170.5], 3 / (0.000299792458 * 2))
     hits: dict[str, Any] = {
@@ -127,9 +141,10 @@ def test_acts_trees(tmp_path: Path, layout: str) -> None:
             hits |= {f"barcode_{name}": np.full(8, value, np.uint32) for name, value in parts.items()}
     files = [write_tree(tmp_path / "p.root", "particles", particles), write_tree(tmp_path / "h.root", "hits", hits)]
     assert main([*files, "--out", str(tmp_path / "events"), "--events", "1"]) == 0
-    assert [hit["particle_id"] for hit in rows(tmp_path / "events/event000000002-hits.csv")] == [str(barcode)] * 4
+    column, value = ("particle_id_part", "70000") if layout == "wide" else ("particle_id", str(barcode))
+    assert [hit[column] for hit in rows(tmp_path / "events/event000000002-hits.csv")] == [value] * 4
     (particle,) = rows(tmp_path / "events/event000000002-particles.csv")
-    assert (particle["particle_id"], particle["px"]) == (str(barcode), "2.0")
+    assert (particle[column], particle["px"]) == (value, "2.0")
     assert not (tmp_path / "events/event000000004-hits.csv").exists()
     assert float(only_track(tmp_path / "events")["pt_gev"]) == pytest.approx(3, rel=1e-3)
 
