@@ -5,6 +5,7 @@
 #include "engine/analysis/PreparedTruth.h"
 #include "engine/backend/MemoryBudget.h"
 #include "engine/backend/Process.h"
+#include "engine/conditions/Findings.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventReader.h"

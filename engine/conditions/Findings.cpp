@@ -54,7 +54,7 @@ MaybeFinding checkBeamSpot(const Survey& survey, const Conditions& conditions, c
                    concat("The tracks come from ", pointText(better), ", not from the beam spot of ", pointText(used),
                           " that is ", sourceText(source), ". The cuts lose tracks that miss the beam spot."),
                    concat("to ", std::lround(1e4 * std::max(beam.error.x, beam.error.y)), " µm across the beam and ",
-                          roundedText(beam.error.z, 2), " cm along it, from ", beam.tracks, " tracks"),
+                          roughText(beam.error.z, 2), " cm along it, from ", beam.tracks, " tracks"),
                    {.beamSpot = better}};
 }
 
@@ -94,9 +94,8 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
     if (std::fabs(ratio - 1) < std::max(0.03, 5 * error))
         return std::nullopt;
     const double centre = field.at({}).z;
-    const std::string certainty =
-        concat(roundedText(ratio * centre, 4), " ± ", roundedText(error * std::fabs(centre), 1), " T from ",
-               survey.bendings.size(), " particles");
+    const std::string certainty = concat(roughText(ratio * centre, 4), " ± ", roughText(error * std::fabs(centre), 1),
+                                         " T from ", survey.bendings.size(), " particles");
     const bool isReadAsMev = survey.provenance.gevPerUnit < 1;
     const double unitRatio = std::fabs(ratio) * (isReadAsMev ? 1000 : 0.001);
     if (unitRatio > 0.1 && unitRatio < 10 && std::fabs(ratio) > 5 * error) {
@@ -104,7 +103,7 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
         return Finding{
             FindingKind::MomentumUnit,
             concat("The particles' momenta (px, py, pz) seem to be in ", unit, ": as they are read, they are ",
-                   roundedText(std::fabs(ratio), 3),
+                   roughText(std::fabs(ratio), 3),
                    " times what the hits' bending gives. The selection and every figure that uses them are wrong."),
             concat("the median of ", survey.bendings.size(), " particles"),
             {.columns = {concat("px_", unit, "=px,py_", unit, "=py,pz_", unit, "=pz")}}};
@@ -120,7 +119,7 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
     return Finding{
         FindingKind::Field,
         concat("The truth implies a field of ", tesla, " T, but ", fieldText(field), " is ", sourceText(source), ".",
-               isScaled ? concat(" Every pT comes out ", roundedText(1 / std::fabs(ratio), 2), " times the true one.")
+               isScaled ? concat(" Every pT comes out ", roughText(1 / std::fabs(ratio), 2), " times the true one.")
                         : "",
                ratio < 0 ? " Every charge comes out reversed." : ""),
         certainty,
@@ -139,8 +138,8 @@ MaybeFinding checkClusters(const Survey& survey, const CellParameters& cuts) {
     const ClusterLengths& seen = tooLong ? all : inclined;
     const bool inEighths = tooLong && seen.eighths < 16 * expected(seen);
     Finding finding{FindingKind::ClusterLengths,
-                    concat("The cluster lengths in size_v cannot be: they are about ", roundedText(seen.eighths / 8, 3),
-                           " where the tracks' angles give ", roundedText(expected(seen) / 8, 2), " pixels",
+                    concat("The cluster lengths in size_v cannot be: they are about ", roughText(seen.eighths / 8, 3),
+                           " where the tracks' angles give ", roughText(expected(seen) / 8, 2), " pixels",
                            inEighths ? ", and seem to be in eighths of a pixel" : "",
                            ". The cuts on them lose tracks."),
                     concat("the median of ", seen.count, " clusters")};

@@ -85,7 +85,7 @@ std::optional<Finding> checkBending(const BeamSearch& search) {
         FindingKind::NoBending,
         "Nothing bends: the tracks are as straight across the beam as along it. Either the field was off, or all "
         "are too stiff to measure; their momenta and charges mean nothing.",
-        concat("a median sagitta of ", roundedText(1e4 * sagitta, 2), " µm in ", search.tracks.size(), " tracks")};
+        concat("a median sagitta of ", roughText(1e4 * sagitta, 2), " µm in ", search.tracks.size(), " tracks")};
 }
 
 std::optional<Finding> checkErrors(const BeamSearch& search, EventSpan events) {
@@ -103,10 +103,10 @@ std::optional<Finding> checkErrors(const BeamSearch& search, EventSpan events) {
                         std::ranges::count_if(search.tracks, [](const SurveyTrack& t) { return t.fit.chi2 > badChi2; });
     const bool fitsWithout = medianOf(search.tracks, [](const SurveyTrack& t) { return t.fit.chi2; }) < 2;
 
-    Finding finding{
-        FindingKind::HitErrors, "",
-        hasTracks ? concat("with them, the median χ²/ndof of ", stated.size(), " tracks is ", roundedText(chi2, 2))
-                  : "there are too few tracks to confirm it"};
+    Finding finding{FindingKind::HitErrors, "",
+                    hasTracks
+                        ? concat("with them, the median χ²/ndof of ", stated.size(), " tracks is ", roughText(chi2, 2))
+                        : "there are too few tracks to confirm it"};
     std::vector<std::string> renamings;
     for (const ErrorColumn& column : columns) {
         const bool tooLarge =
@@ -117,8 +117,8 @@ std::optional<Finding> checkErrors(const BeamSearch& search, EventSpan events) {
         const std::string_view unit = likelyUnit(column, cmPerUnit);
         finding.seen +=
             concat("The errors in ", column.name,
-                   column.stated == 0 ? " are zero" : concat(" are about ", roundedText(1e4 * column.stated, 5), " µm"),
-                   ", where ", roundedText(1e4 * column.usual, 3), " µm are usual",
+                   column.stated == 0 ? " are zero" : concat(" are about ", roughText(1e4 * column.stated, 5), " µm"),
+                   ", where ", roughText(1e4 * column.usual, 3), " µm are usual",
                    unit == "none" ? "" : concat("; they seem to be in ", unit == "um" ? "µm" : unit), ". ");
         renamings.push_back(concat(unit == "none" ? "none" : concat(column.name, '_', unit), '=', column.name));
     }
@@ -132,6 +132,8 @@ std::optional<Finding> checkErrors(const BeamSearch& search, EventSpan events) {
 ClusterLengths clusterLengthsOf(const BeamSearch& search, double leastCotTheta) {
     std::vector<std::pair<double, double>> clusters;
     for (const SurveyTrack& track : search.tracks) {
+        if (!search.beam && track.hits.size() < 4) // it may be mere chance
+            continue;
         const double cotTheta = std::fabs(track.fit.helix.cotTheta);
         for (const Index index : track.hits) {
             const Hit& hit = track.event->hits[index];

@@ -163,6 +163,13 @@ std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
             shift[i] = covariance.row(i).dot(sum);
     }
 
+    // Where all tracks run one way, large motions that cancel would fit the noise.
+    const double moved = medianOf(hits, [&](const HitResiduals& hit) {
+        return std::hypot(hit.planes[0].derivatives.dot(shift), hit.planes[1].derivatives.dot(shift));
+    });
+    if (moved < leastShift / 3)
+        return std::nullopt;
+
     std::vector<std::string> parts;
     double significance = 0;
     bool isAcrossBeam = false;
@@ -192,7 +199,7 @@ std::optional<Suspicion> asScattered(const std::vector<HitResiduals>& hits) {
         std::max(widthOf(hits, 0, Shift::Zero()), widthOf(hits, 1, Shift::Zero())) / std::max(others, 1.);
     if (ratio < 2 + 8 / std::sqrt(static_cast<double>(hits.size())))
         return std::nullopt;
-    Suspicion suspicion{0, concat("scatter ", roundedText(ratio, 2), " times as widely as their errors allow"),
+    Suspicion suspicion{0, concat("scatter ", roughText(ratio, 2), " times as widely as their errors allow"),
                         concat("from ", hits.size(), " hits")};
     for (const HitResiduals& hit : hits)
         suspicion.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without());

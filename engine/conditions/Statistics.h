@@ -1,5 +1,8 @@
 #pragma once
 
+#include "engine/io/text/Numbers.h"
+#include "engine/io/text/Strings.h"
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -23,5 +26,10 @@ double medianOf(const Items& items, ValueOf valueOf) {
 
 /// σ of a Gaussian over its median absolute deviation.
 inline constexpr double sigmaPerMad = 1.4826;
+
+/// To `digits` significant digits, for a sentence: 1020, not 1.02e+03.
+inline std::string roughText(double number, int digits) {
+    return roundedText(parseReal(roundedText(number, digits)).value_or(number));
+}
 
 } // namespace tracklens

@@ -79,13 +79,17 @@ std::optional<Finding> checkOrigins(const std::vector<TrueTrack>& tracks, const 
     const auto missAt = [&](double scale) {
         return medianOf(tracks, [&](const TrueTrack& track) {
             const Vector3& v = track.particle->origin;
-            const Arc::Place place =
-                Arc(*track.event, track.hits).placeOf({centre.x, centre.y, static_cast<float>(scale * v.z)});
-            return std::hypot(place.above, beam ? std::hypot(scale * v.x - centre.x, scale * v.y - centre.y) : 0);
+            const Arc arc(*track.event, track.hits);
+            const Vector3 origin{static_cast<float>(scale * v.x), static_cast<float>(scale * v.y),
+                                 static_cast<float>(scale * v.z)};
+            // The beam is the sharper test, but a wide one has collisions away from its centre.
+            const double across = std::min<double>(std::hypot(origin.x - centre.x, origin.y - centre.y),
+                                                   2 * std::fabs(arc.placeOf(origin).left));
+            return std::hypot(arc.placeOf({centre.x, centre.y, origin.z}).above, beam ? across : 0);
         });
     };
     const double miss = missAt(1);
-    const auto missText = [&](double cm) { return roundedText(10 * cm, 2) + " mm"; };
+    const auto missText = [&](double cm) { return roughText(10 * cm, 2) + " mm"; };
     const std::string certainty = concat("the median of ", tracks.size(), " particles");
     const double unitInUse = tracks[0].event->provenance.cmPerVertexUnit;
     for (const std::string_view unit : {"um", "mm", "cm", "m"}) {

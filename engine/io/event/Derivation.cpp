@@ -184,7 +184,7 @@ DerivedDetector deriveDetector(const std::string& eventName, const HitTable& hit
 
     const auto barrels = std::ranges::count(detector.layers, LayerKind::Barrel, &Layer::kind);
     std::vector<std::string> assumptions{
-        concat("Derived a detector from ", hits.origin, tracks.empty() ? "" : " and its truth", ": ", barrels,
+        concat("Derived a detector from ", hits.origin, tracks.empty() ? "" : ", with truth", ": ", barrels,
                " barrel layers, ", std::ssize(detector.layers) - barrels, " disks and ", detector.pairs.size(),
                " layer pairs, with the preset ", detector.defaultPreset),
         concat("Assumed: tracks above ", minPt, " GeV from within ", luminousHalfLength, " cm of z = 0; hit errors of ",

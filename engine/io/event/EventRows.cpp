@@ -40,14 +40,24 @@ std::string EventColumns::key(const Table& table) const {
     return key;
 }
 
-void OneEvent::check(const Table& table) {
+void OneEvent::check(Table& table) {
     if (!m_columns)
         return;
+    if (m_key.empty() && !m_columns->filled(table)) {
+        m_emptyLine = table.line();
+        return;
+    }
+    if (m_emptyLine > 0)
+        failAt(table.origin(), m_emptyLine, "this row names no event, and the next one does");
     const std::string key = m_columns->key(table);
-    if (!m_key.empty() && key != m_key)
-        failAt(table.origin(), table.line(), "the event ", key, " follows the event ", m_key,
+    if (!m_key.empty() && key != m_key) {
+        const std::size_t line = table.line();
+        while (table.next()) // a bad row further on may be why the file was not split
+            m_columns->key(table);
+        failAt(table.origin(), line, "the event ", key, " follows the event ", m_key,
                ", but the hits are read as one event; --column event_id=TITLE names an event column, and --column "
                "none=TITLE has one ignored");
+    }
     m_key = key;
 }
 

@@ -18,6 +18,7 @@ public:
 
     /// Such as "7", or with columns for the run and the luminosity block "1-20-7". It is fit for a file's name.
     std::string key(const Table& table) const;
+    bool filled(const Table& table) const { return table.filled(m_columns.back()); }
 
 private:
     std::vector<Column> m_columns;
@@ -30,13 +31,14 @@ public:
         : m_columns(options.rows ? std::nullopt : EventColumns::find(table)) {}
 
     /// Throws Error if this row is of another event than the first.
-    void check(const Table& table);
-    /// Empty if the table has no event column.
+    void check(Table& table);
+    /// Empty if the table has no event column, or an empty one.
     const std::string& key() const { return m_key; }
 
 private:
     std::optional<EventColumns> m_columns;
     std::string m_key;
+    std::size_t m_emptyLine = 0; ///< the last that names no event
 };
 
 /// Whether a file that starts so may have an event column. This is quick, and errs on the side of yes.
