@@ -1,4 +1,5 @@
 #include "engine/config/ParameterAccess.h"
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventSource.h"
 #include "engine/io/FieldFile.h"
@@ -7,6 +8,7 @@
 #include "engine/io/PresetFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/event/Derivation.h"
+#include "engine/io/event/EventRows.h"
 #include "engine/io/event/ModulesFile.h"
 #include "engine/io/event/PixelsFile.h"
 #include "engine/io/event/Recognition.h"
@@ -70,6 +72,10 @@ void checkSavedDetectorLoads(const Detector& detector) {
 }
 
 void fuzzHits(const std::string& text) {
+    attempt([&] {
+        for (const auto& [key, rows] : splitIntoEvents(text, "hits", {}))
+            require(!key.empty() && !rows.empty() && key.find('/') == std::string::npos);
+    });
     const HitTable hits = parseHits(text, "hits", {}, true);
     require(std::ranges::adjacent_find(hits.ids, std::greater_equal()) == hits.ids.end());
     require(std::ranges::all_of(hits.hits, isFinite, &Hit::position));
@@ -113,6 +119,11 @@ void fuzzField(const std::string& text) {
 
 void fuzzToml(const std::string& text) {
     attempt([&] { checkSavedDetectorLoads(parseDetector(text, "detector")); });
+    attempt([&] {
+        std::vector<std::string> notes;
+        if (text.find("field_map") == std::string::npos) // it would open any file
+            require(isFinite(parseConditions(text, {"conditions"}, notes).beamSpot.value_or(Vector3{})));
+    });
     attempt([&] {
         const GeneratorSettings settings = parseGeneratorSettings(text, "generator");
         insist([&] { require(parseGeneratorSettings(formatGeneratorSettings(settings), "saved") == settings); });

@@ -6,6 +6,10 @@ std::filesystem::path sourcePath(const std::filesystem::path& relative) {
     return std::filesystem::path(TRACKLENS_SOURCE_DIR) / relative;
 }
 
+std::filesystem::path hardCase(const std::filesystem::path& name) {
+    return sourcePath("tests/fixtures/cases") / name;
+}
+
 std::filesystem::path sharedPath(const std::filesystem::path& relative) {
     const std::filesystem::path chosen = qEnvironmentVariable("TRACKLENS_SHARED").toStdString();
     return (chosen.empty() ? sourcePath("../shared").lexically_normal() : chosen) / relative;

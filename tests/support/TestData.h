@@ -9,6 +9,9 @@ namespace tracklens::test {
 /// A path inside the checkout, such as "resources/samples".
 std::filesystem::path sourcePath(const std::filesystem::path& relative);
 
+/// An input that once went wrong, in tests/fixtures/cases.
+std::filesystem::path hardCase(const std::filesystem::path& name);
+
 /// A path inside the folder of shared events: $TRACKLENS_SHARED, or "shared" beside the checkout.
 std::filesystem::path sharedPath(const std::filesystem::path& relative);
 

@@ -1,33 +1,15 @@
 #include "engine/io/DetectorFile.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/Samples.h"
-#include "tests/support/RunProgram.h"
+#include "tests/support/Commands.h"
 #include "tests/support/ScratchFolder.h"
 #include "tests/support/TestData.h"
-
-#include <QJsonDocument>
-#include <QJsonObject>
 
 using namespace tracklens;
 using namespace tracklens::test;
 namespace fs = std::filesystem;
 
 namespace {
-
-Outcome reconstruct(const fs::path& input, const fs::path& out, Arguments options = {}) {
-    options.insert(options.begin(), {"reconstruct", "--out", out});
-    options.push_back(input);
-    return runCli(options);
-}
-
-QJsonObject parseJson(const std::string& text) {
-    return QJsonDocument::fromJson(QByteArray::fromStdString(text)).object();
-}
-
-/// A figure that is missing fails every comparison.
-double figure(const QJsonObject& figures, const char* key) {
-    return figures[key].toDouble(qQNaN());
-}
 
 /// The figures of the independent scorer, for `input` reconstructed with `options`.
 QJsonObject score(const fs::path& input, const fs::path& truth, const Arguments& options, Arguments scoring = {}) {

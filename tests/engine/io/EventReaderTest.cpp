@@ -172,6 +172,12 @@ private slots:
         QCOMPARE(read(0)->truth.particles.at(0).id, 1ULL << 52 | 3 << 24);
     }
 
+    void actsModulesAreUsed() {
+        const auto event = readEvent(hardCase("acts-detectors"));
+        QVERIFY2(event->modules && !event->modules->empty(), joined(event->notes).c_str());
+        QCOMPARE(std::ranges::count(event->hits, noIndex, &Hit::frame), 0);
+    }
+
     void chosenDetectorMustFit() {
         const ScratchFolder folder;
         const fs::path hits = folder.write("a-hits.csv", threeHits);

@@ -1,5 +1,6 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/CommonOptions.h"
+#include "engine/io/ConditionsFile.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/OutputFile.h"
@@ -157,6 +158,33 @@ private slots:
         VERIFY_CONTAINS(errorOf([&] { mapOf(bare + "1000 1000 0 3\n"); }), "line 6: the file ends after 5 points");
         VERIFY_CONTAINS(errorOf([&] { mapOf(bare + "600 1000 0 3\n"); }), "not evenly spaced in r");
         VERIFY_CONTAINS(errorOf([&] { mapOf("0 0 0 38000\n"); }), "line 1: Bz = '38000' is above 100 T");
+    }
+
+    void aMapAsActsWritesItIsInMillimetres() {
+        std::vector<std::string> notes;
+        const Field field = loadField(hardCase("acts-field-rz.csv"), {}, notes);
+        QVERIFY(near(field.at({30, 0, 90}), {0.1669F, 0, 1.26102F}));
+        QVERIFY(near(field.at({0, 0, -72}), {0, 0, 1.46541F}));
+    }
+
+    void conditionsSurviveSaving() {
+        const ScratchFolder folder;
+        const Field map = mapOf("500 1000 0.5 3\n0 -1000 0 1\n0 1000 0 3\n500 -1000 0.5 1\n");
+        saveConditions(folder.path(), {map, Vector3{0.1F, 0, -2}});
+        std::vector<std::string> notes;
+        const StatedConditions read = loadConditions({folder.path(conditionsFileName)}, notes);
+        QVERIFY(read.beamSpot == Vector3({0.1F, 0, -2}) && notes.empty());
+        QCOMPARE(read.field.value_or(Field{}).at({6, -8, 25}), map.at({6, -8, 25}));
+    }
+
+    void badConditionsNameTheLine() {
+        const auto errorIn = [](const std::string& line) {
+            std::vector<std::string> notes;
+            return errorOf([&] { parseConditions("version = 1\n" + line, {"conditions.toml"}, notes); });
+        };
+        for (const char* line : {"field = 2", "field_t = 3800", "field_t = nan", "beam_spot_cm = [1, 2]",
+                                 "units = 'inch'", "field_map = 'absent.txt'"})
+            VERIFY_CONTAINS(errorIn(line), "line 2");
     }
 
     void sharedFieldMaps() {
