@@ -33,6 +33,14 @@ Estimate fieldRatio(const std::vector<Bending>& bendings, const Field& field) {
     return {median, 1.253 * std::max(seen, least) / std::sqrt(static_cast<double>(bendings.size()))};
 }
 
+/// To 0.1 T where the estimate allows it, else to 0.01 T.
+double roundedField(const Estimate& tesla) {
+    constexpr double bias = 0.015; // by energy loss, and a field that falls outward
+    const double coarse = std::round(10 * tesla.value) / 10;
+    const bool isNear = std::fabs(coarse - tesla.value) < std::max(tesla.error, bias * std::fabs(tesla.value));
+    return isNear ? coarse : std::round(100 * tesla.value) / 100;
+}
+
 std::string sourceText(Source source) {
     return source == Source::Given  ? "given"
            : source == Source::File ? concat("in ", conditionsFileName)
@@ -94,7 +102,7 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
     if (std::fabs(ratio - 1) < std::max(0.03, 5 * error))
         return std::nullopt;
     const double centre = field.at({}).z;
-    const std::string certainty = concat(roughText(ratio * centre, 4), " ± ", roughText(error * std::fabs(centre), 1),
+    const std::string certainty = concat(roughText(ratio * centre, 3), " ± ", roughText(error * std::fabs(centre), 1),
                                          " T from ", survey.bendings.size(), " particles");
     const bool isReadAsMev = survey.provenance.gevPerUnit < 1;
     const double unitRatio = std::fabs(ratio) * (isReadAsMev ? 1000 : 0.001);
@@ -114,14 +122,14 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
                               sourceText(source),
                               ". The field was off, and the tracks' momenta and charges mean nothing."),
                        certainty};
-    const double tesla = std::round(100 * ratio * centre) / 100;
+    const double tesla = roundedField({ratio * centre, error * std::fabs(centre)});
     const bool isScaled = std::fabs(std::fabs(ratio) - 1) > 0.03;
     return Finding{
         FindingKind::Field,
-        concat("The truth implies a field of ", tesla, " T, but ", fieldText(field), " is ", sourceText(source), ".",
-               isScaled ? concat(" Every pT comes out ", roughText(1 / std::fabs(ratio), 2), " times the true one.")
-                        : "",
-               ratio < 0 ? " Every charge comes out reversed." : ""),
+        concat(
+            "The truth implies a field of about ", tesla, " T, but ", fieldText(field), " is ", sourceText(source), ".",
+            isScaled ? concat(" Every pT comes out ", roughText(1 / std::fabs(ratio), 2), " times the true one.") : "",
+            ratio < 0 ? " Every charge comes out reversed." : ""),
         certainty,
         {.fieldTesla = std::fabs(tesla) <= limits::fieldTesla ? std::optional(tesla) : std::nullopt}};
 }

@@ -1,4 +1,5 @@
 #include "engine/io/ConditionsFile.h"
+#include "engine/io/text/Strings.h"
 #include "gui/analysis/Analysis.h"
 #include "gui/lessons/LessonRunner.h"
 #include "gui/lessons/Teaching.h"

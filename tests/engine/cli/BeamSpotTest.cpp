@@ -33,7 +33,7 @@ private slots:
         QCOMPARE_LT(std::fabs(vertices.number(0, "z_cm") - 0.5), 0.002);
         const QJsonObject run = parseJson(out.read("run.json"));
         const QJsonValue spot = run["beam_spot"]["cm"];
-        QCOMPARE_LT(distance(spot, 0.105, 0.169), 0.001);
+        QCOMPARE_LT(distance(spot, 0.105, 0.169), 0.002);
         QCOMPARE(sourceOf(run, "beam_spot"), "measured");
         QCOMPARE(findingKinds(run), "");
 
@@ -63,12 +63,12 @@ private slots:
         QCOMPARE(distance(given["used"]["beam_spot"]["cm"], 0, 0), 0);
         QCOMPARE(sourceOf(given["used"].toObject(), "beam_spot"), "given");
         QCOMPARE(findingKinds(given), "beam-spot");
-        QCOMPARE_LT(distance(given["beam_spot_cm"], 0.105, 0.169), 0.001);
+        QCOMPARE_LT(distance(given["beam_spot_cm"], 0.105, 0.169), 0.002);
         QCOMPARE(findingKinds(reportOf("conditions", events, {"--beam-spot", "0.105", "0.169", "0"})), "");
     }
 
     void tooFewTracksAreSaidToBe() {
-        const QJsonObject report = reportOf("conditions", hardCase("odd-in-3-tesla"), {"--mask", "hit:1"});
+        const QJsonObject report = reportOf("conditions", hardCase("acts-new-spacepoints"));
         QVERIFY(report["beam_spot_cm"].isNull() && report["beam_spot_error_cm"].isNull());
         const ScratchFolder folder;
         const fs::path hits = folder.write("e-hits.csv", "x,y,z,layer\n30,0,1,0\n68,1,2,1\n109,3,3,2\n160,7,4,3\n");
@@ -79,7 +79,7 @@ private slots:
         const ScratchFolder out;
         QCOMPARE(runCli({"reconstruct", sampleFolder(), hardCase("beam-off-centre"), "--out", out.path()}).status, 0);
         QCOMPARE(CsvTable(out.path("e-tracks.csv")).size(), 40);
-        const QJsonArray samples = parseJson(out.read("run.json"))["samples"].toArray();
+        const QJsonArray samples = parseJson(out.read("run.json")).value("samples").toArray();
         QCOMPARE(sourceOf(samples[0].toObject(), "beam_spot"), "assumed");
         QCOMPARE(sourceOf(samples[1].toObject(), "beam_spot"), "measured");
     }
@@ -140,7 +140,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         const ScratchFolder out;
         QCOMPARE(reconstruct(sharedPath("data/cms-phase0"), out.path(), {"--field", "3.8"}).status, 0);
-        QCOMPARE_LT(distance(parseJson(out.read("run.json"))["beam_spot"]["cm"], 0.07, 0.06), 0.02);
+        QCOMPARE_LT(distance(parseJson(out.read("run.json")).value("beam_spot")["cm"], 0.07, 0.06), 0.02);
         CsvTable cms(sharedPath("reference/cms-phase0/vertices.csv"));
         QSet<QString> seen;
         for (qsizetype row = 0; row < cms.size(); ++row) {

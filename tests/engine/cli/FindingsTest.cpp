@@ -115,10 +115,10 @@ private slots:
     void theTruthGivesTheField() {
         const QJsonObject report = reportOf("conditions", hardCase("odd-in-3-tesla"));
         QCOMPARE(findingKinds(report), "field");
-        QCOMPARE_LT(std::fabs(figure(report, "field_t") - 3), 0.01);
+        QCOMPARE_LT(std::fabs(figure(report, "field_t") - 3), 0.06);
         QCOMPARE(mendOf(report), (Arguments{"--field", "3"}));
         VERIFY_CONTAINS(runOn("validate", hardCase("odd-in-3-tesla")).errors,
-                        "finding: The truth implies a field of 3");
+                        "finding: The truth implies a field of about 3 T");
         VERIFY_CONTAINS(seenIn(reportOf("conditions", sampleFolder(), {"--field=-3.8"})), "reversed");
         QVERIFY(reportOf("conditions", hardCase("beam-off-centre"))["field_t"].isNull());
     }
@@ -141,7 +141,8 @@ private slots:
         runCli({"simulate", "--out", folder.path("events"), "--field", "2", "--count", "100"});
         QCOMPARE_LT(figure(reportOf("validate", folder.path("events")), "pt_resolution"), 0.1);
         reconstruct(folder.path("events"), folder.path("out"));
-        QCOMPARE(parseJson(folder.read("out/run.json"))["field"], QJsonObject({{"tesla", 2}, {"source", "file"}}));
+        QCOMPARE(parseJson(folder.read("out/run.json")).value("field"),
+                 QJsonObject({{"tesla", 2}, {"source", "file"}}));
         QCOMPARE(findingKinds(reportOf("conditions", folder.path("events"), {"--field", "3.8"})), "field");
         VERIFY_CONTAINS(runCli({"simulate", "--out", folder.path("events"), "--first-event", "2"}).errors,
                         "conditions.toml");

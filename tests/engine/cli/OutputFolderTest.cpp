@@ -42,7 +42,7 @@ private slots:
         QCOMPARE(reconstruct(input, folder.path("out")).status, 1);
         QCOMPARE(QDir(folder.path("out")).entryList(QDir::Files | QDir::Hidden),
                  QStringList({"counters.json", "good-tracks.csv", "good-vertices.csv", "notes.txt", "run.json"}));
-        QCOMPARE(parseJson(folder.read("out/run.json"))["failed"], QJsonArray{"bad"});
+        QCOMPARE(parseJson(folder.read("out/run.json")).value("failed"), QJsonArray{"bad"});
     }
 
     void aSecondRunIsRefused() {
@@ -97,7 +97,7 @@ private slots:
         const Outcome resumed = runOn("tune", input, {"--out", out, "--resume", "--generations", "2"});
         QVERIFY2(resumed.status == 0, resumed.errors.c_str());
         QCOMPARE(reconstruct(input, out).status, 0);
-        QCOMPARE(parseJson(folder.read("out/run.json"))["events"].toArray().size(), 2);
+        QCOMPARE(parseJson(folder.read("out/run.json")).value("events").toArray().size(), 2);
         fs::remove_all(folder.path());
     }
 };
