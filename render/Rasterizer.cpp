@@ -8,6 +8,7 @@
 #include <vtkCamera.h>
 #include <vtkCullerCollection.h>
 #include <vtkEGLRenderWindow.h>
+#include <vtkLogger.h>
 #include <vtkMatrix4x4.h>
 #include <vtkOpenGLRenderWindow.h>
 #include <vtkPolyData.h>
@@ -58,30 +59,34 @@ vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
     return actor;
 }
 
-/// Null if the window gets no OpenGL 3.2.
-vtkSmartPointer<vtkRenderWindow> started(const vtkSmartPointer<vtkRenderWindow>& candidate) {
+/// False if the window gets no OpenGL 3.2.
+bool start(vtkRenderWindow* candidate) {
     auto* window = vtkOpenGLRenderWindow::SafeDownCast(candidate);
     if (!window)
-        return {};
+        return false;
     window->SetOffScreenRendering(1);
     window->SwapBuffersOff();
     window->SetMultiSamples(0);
     window->Initialize();
     // VTK accepts an older context, and would then call functions that it lacks.
-    return window->GetInitialized() && GLAD_GL_VERSION_3_2 ? candidate : nullptr;
+    return window->GetInitialized() && GLAD_GL_VERSION_3_2;
 }
 
 /// EGL comes first, since it draws on this machine wherever the display is. VTK would begin with GLX, which on a remote
-/// X server gives OpenGL 1.4 or crashes.
-vtkSmartPointer<vtkRenderWindow> startOpenGl() {
-    vtkObject::GlobalWarningDisplayOff(); // VTK warns of each interface that it lacks
-    vtkSmartPointer<vtkRenderWindow> window;
+/// X server gives OpenGL 1.4 or crashes. A window that failed is kept, since its context tells why.
+bool startOpenGl(vtkSmartPointer<vtkRenderWindow>& window) {
+    // VTK warns of each interface that it lacks.
+    vtkObject::GlobalWarningDisplayOff();
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_ERROR);
+    bool isStarted = false;
     if (!std::getenv("VTK_DEFAULT_OPENGL_WINDOW"))
-        window = started(vtkSmartPointer<vtkEGLRenderWindow>::New());
-    if (!window)
-        window = started(vtkSmartPointer<vtkRenderWindow>::New());
+        isStarted = start(window = vtkSmartPointer<vtkEGLRenderWindow>::New());
+    if (!isStarted) {
+        window = nullptr;
+        isStarted = start(window = vtkSmartPointer<vtkRenderWindow>::New());
+    }
     vtkObject::GlobalWarningDisplayOn();
-    return window;
+    return isStarted;
 }
 
 } // namespace
@@ -145,8 +150,8 @@ void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width
 }
 
 Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
-    const vtkSmartPointer<vtkRenderWindow>& window = m_state->window = startOpenGl();
-    if (!window)
+    const vtkSmartPointer<vtkRenderWindow>& window = m_state->window;
+    if (!startOpenGl(m_state->window))
         throw Error("OpenGL 3.2 is not available, so the views cannot be drawn: " + whatOpenGlIsOffered() +
                     ". Install your graphics driver or Mesa (Debian: libgl1-mesa-dri libegl1), or try again with "
                     "LIBGL_ALWAYS_SOFTWARE=1.");

@@ -31,7 +31,7 @@ requirements:
     - ccache
     - cmake >=3.28
     - ninja
-    - cuda-version 13.0.*
+    - cuda-version 12.9.*
     - cuda-nvcc
     - cuda-cudart-static
     - cuda-cccl

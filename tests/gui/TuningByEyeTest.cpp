@@ -317,6 +317,7 @@ private slots:
         TruthWindow window;
         window.trigger("Pin baseline");
         QVERIFY(window.analysis().save().contains("baseline"));
+        window.onQuestion("Discard");
         const auto other = std::make_shared<Event>();
         other->detector = loadDetector("odd");
         window.state().show({other, window.state().sources().front()});

@@ -108,7 +108,8 @@ private slots:
         QCOMPARE(findingKinds(reportOf("conditions", folder.path())), "");
         fs::remove(folder.path("conditions.toml"));
         const QJsonObject report = reportOf("conditions", folder.path());
-        QCOMPARE_LT(distance(report["used"]["beam_spot"]["cm"], x, y), 0.002);
+        // Without pile-up there are three collisions, which themselves scatter by 14 µm.
+        QCOMPARE_LT(distance(report["used"]["beam_spot"]["cm"], x, y), pileUp == "0" ? 0.004 : 0.002);
         QCOMPARE(findingKinds(report), "");
     }
 

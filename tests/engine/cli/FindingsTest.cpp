@@ -120,7 +120,7 @@ private slots:
         VERIFY_CONTAINS(runOn("validate", hardCase("odd-in-3-tesla")).errors,
                         "finding: The truth implies a field of about 3 T");
         VERIFY_CONTAINS(seenIn(reportOf("conditions", sampleFolder(), {"--field=-3.8"})), "reversed");
-        QVERIFY(reportOf("conditions", hardCase("beam-off-centre"))["field_t"].isNull());
+        QVERIFY(reportOf("conditions", hardCase("beam-off-centre")).value("field_t").isNull());
     }
 
     void momentaInMevAreNamed() { VERIFY_CONTAINS(runOn("validate", hardCase("momenta-in-mev")).errors, "in MeV"); }
@@ -145,7 +145,7 @@ private slots:
                  QJsonObject({{"tesla", 2}, {"source", "file"}}));
         QCOMPARE(findingKinds(reportOf("conditions", folder.path("events"), {"--field", "3.8"})), "field");
         VERIFY_CONTAINS(runCli({"simulate", "--out", folder.path("events"), "--first-event", "2"}).errors,
-                        "conditions.toml");
+                        "another field");
     }
 
     void truthThatDoesNotLineUpIsNamed() {
@@ -198,11 +198,11 @@ private slots:
 
     void explainNamesAFindingBeforeACut() {
         const fs::path event = sampleFolder() / "event000000301-hits.csv.gz";
-        const Arguments wrongBeam{"--beam-spot", "0.2", "0", "0"};
+        const Arguments wrongBeam{"--beam-spot", "0.08", "0", "0"};
         const std::string text = runOn("explain", event, wrongBeam).out;
         QCOMPARE_LT(text.find("Mend it with --beam-spot"), text.find("Before you loosen a cut"));
         VERIFY_CONTAINS(text, "Before you loosen a cut");
-        VERIFY_CONTAINS(runOn("explain", event, {"--beam-spot", "0.2", "0", "0", "--json"}).out, R"("beam-spot")");
+        VERIFY_CONTAINS(runOn("explain", event, {"--beam-spot", "0.08", "0", "0", "--json"}).out, R"("beam-spot")");
     }
 
     void generatedEventsHaveNone_data() {

@@ -91,9 +91,9 @@ private slots:
     }
 
     void whatCannotBeKnownIsNone() {
-        const Arguments noTracks{"--set", "tripletMinPt=100", "--set", "quadrupletMinPt=100"};
+        const Arguments noTracks{"--set", "maxR=0.1"};
         const fs::path input = hardCase("plain-particle-ids");
-        QVERIFY(reportOf("validate", input, noTracks)["fake_rate"].isNull());
+        QVERIFY(reportOf("validate", input, noTracks).value("fake_rate").isNull());
         const QString text = QString::fromStdString(runOn("validate", input, noTracks).out);
         QVERIFY2(text.contains(QRegularExpression("\nfake_rate +none\n")) && !text.contains("0.5000"),
                  qPrintable(text));
@@ -190,7 +190,7 @@ private slots:
         VERIFY_CONTAINS(foundIn(input), "--column");
         QCOMPARE(figuresOf(event, {"--column", "layer_id=Lage", "--column", "truth:particle_id=mc"}), expected);
         VERIFY_CONTAINS(foundIn(input, {"--column", "lyer=Lage"}), "the names are");
-        VERIFY_CONTAINS(foundIn(input, {"--column", "layer=Laage"}), "Laage");
+        VERIFY_CONTAINS(foundIn(input, {"--column", "layer=Laage"}), "'Lage', 'module_id'");
     }
 
     void binaryFilesAreNamedAsWhatTheyAre() {

@@ -142,7 +142,6 @@ private slots:
             return errorOf([&] { readEvent(hits); });
         };
         VERIFY_CONTAINS(problem("1,4.50367E+15\n"), "line 2: particle_id = '4.50367E+15' has lost digits");
-        VERIFY_CONTAINS(problem("1,5\n1,6\n"), "line 3: hit_id = '1' is a duplicate");
         VERIFY_CONTAINS(problem("1,5\n9,6\n"), "line 3: this seems to be the truth of another event");
         std::string rounded;
         for (int i = 1; i <= 9; ++i)
@@ -153,6 +152,9 @@ private slots:
         const Truth truth = readEvent(hits)->truth;
         QCOMPARE(truth.particleOfHit, (std::vector<Index>{noIndex, noIndex, 0}));
         QVERIFY(!truth.particles.at(0).hasKinematics);
+
+        QCOMPARE(problem("1,6\n1,5\n"), "(no error)"); // a shared hit goes to the lowest id
+        QCOMPARE(readEvent(hits)->truth.particles.at(0).id, 5U);
     }
 
     void actsSpacePointsTakeTheirTruthFromSimulatedHits() {
