@@ -48,8 +48,9 @@ def only_track(events: Path) -> dict[str, str]:
 
 
 def ntuple() -> dict[str, Any]:
-    """A 2 GeV track through the barrel, and a noise hit on a disk at -z."""
+    """A 2 GeV track from the beam spot through the barrel, and a noise hit on a disk at -z."""
     x, y, z = helix([3.0, 6.9, 11.0, 16.0], 2 / (0.00299792458 * 3.8))
+    x, y = [value + 0.01 for value in x], [value - 0.04 for value in y]
     per_object: dict[str, list[Any]] = {
         **{"pix_x": [*x, 0.0], "pix_y": [*y, 8.0], "pix_z": [*z, -32.0]},
         **{"pix_subdet": [1, 1, 1, 1, 2], "pix_layer": [1, 2, 3, 4, 1], "pix_side": [0, 0, 0, 0, 1]},
