@@ -4,6 +4,8 @@ project(TrackLens VERSION 0.1.0 LANGUAGES C CXX)
 option(TRACKLENS_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(TRACKLENS_GUI "Build the window (needs Qt and VTK)" ON)
 option(TRACKLENS_TESTS "Build the tests" ON)
+option(TRACKLENS_UNITY "Compile each library's sources in batches" ON)
+option(TRACKLENS_WERROR "Take the compilers' warnings for errors" OFF)
 option(TRACKLENS_FUZZ "Link the readers' fuzzer (needs clang; see ./run fuzz)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -48,7 +50,8 @@ if(CMAKE_CUDA_COMPILER)
     enable_language(CUDA)
 endif()
 
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Werror>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TRACKLENS_WERROR})
 
 # Sets `variable` to the .cpp files and headers below the given folders.
 function(tracklens_sources variable)

@@ -13,9 +13,19 @@ install(DIRECTORY resources/ DESTINATION share/tracklens PATTERN icons EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/tracklens)
 install(FILES README.md DESTINATION share/doc/tracklens)
 
-install(DIRECTORY engine DESTINATION include/tracklens FILES_MATCHING PATTERN *.h
+install(DIRECTORY engine DESTINATION include/tracklens FILES_MATCHING PATTERN *.h PATTERN *.cuh
     PATTERN cli EXCLUDE PATTERN convert EXCLUDE)
-install(TARGETS tracklens_engine tracklens_cli11 EXPORT TrackLens DESTINATION lib/tracklens)
+install(DIRECTORY engine/cli/options DESTINATION include/tracklens/engine/cli FILES_MATCHING PATTERN *.h)
+# Headers that have moved since a release, at their old paths.
+install(DIRECTORY packaging/forwarding/engine DESTINATION include/tracklens)
+
+get_target_property(libraries tracklens_engine INTERFACE_LINK_LIBRARIES)
+install(TARGETS tracklens_engine tracklens_cli11 ${libraries} EXPORT TrackLens DESTINATION lib/tracklens)
+install(SCRIPT packaging/PrivateSymbols.cmake)
+foreach(library IN LISTS libraries)
+    install(CODE "tracklens_rename_weak_functions(\"${CMAKE_NM}\" \"${CMAKE_OBJCOPY}\"
+        \"$<TARGET_FILE:${library}>\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/tracklens\")")
+endforeach()
 if(CMAKE_CUDA_COMPILER)
     # With the runtime beside the engine, a program that uses it needs no CUDA toolkit.
     find_library(TRACKLENS_CUDART cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)

@@ -30,6 +30,8 @@ enter_toolchain() {
     local pixi hook
     if [ -z "${TRACKLENS_TOOLCHAIN:-}" ]; then
         pixi=$(find_pixi)
+        [ -d "$workspace/.pixi/envs/default" ] ||
+            echo "Installing the compilers, Qt, VTK and CUDA into $workspace/.pixi: 4.6 GB, in a minute or a few." >&2
         hook=$("$pixi" shell-hook --shell bash --no-completions --manifest-path "$workspace/pixi.toml")
         set +u # conda's activation scripts read unset variables
         eval "$hook" >/dev/null

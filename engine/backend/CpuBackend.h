@@ -67,8 +67,8 @@ public:
 
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        const Meter meter{output.tally, output.limit};
-        using State = decltype(step.count(0, meter));
+        const OverflowGuard guard{output.tally, output.limit};
+        using State = decltype(step.count(0, guard));
         static_assert(alignof(State) <= alignof(std::max_align_t));
         const Index itemCount = extent.size();
         const Index size = chunkSizeFor(itemCount, largestChunk);
@@ -77,11 +77,11 @@ public:
         std::vector<std::uint64_t> offsets(itemCount / size + 1);
         std::atomic<std::uint64_t> total = 0;
         inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
-            if (meter.exceeded())
+            if (guard.exceeded())
                 return;
             std::uint64_t count = 0;
             for (Index item = first; item < end; ++item)
-                count += (new (states + item) State(step.count(item, meter)))->count;
+                count += (new (states + item) State(step.count(item, guard)))->count;
             offsets[first / size] = count;
             fits(output, total += count);
         });
@@ -112,10 +112,10 @@ public:
 
     template <ChunkStep Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        const Meter meter{output.tally, output.limit};
+        const OverflowGuard guard{output.tally, output.limit};
         ChainedScan scan;
         inChunks(extent.size(), {Step::chunkSize, true}, [&](Index first, Index end) {
-            const std::uint64_t count = meter.exceeded() ? 0 : step.count(first, end, meter);
+            const std::uint64_t count = guard.exceeded() ? 0 : step.count(first, end, guard);
             const std::uint64_t offset = scan.pass(first, end, count, m_failed);
             if (fits(output, offset + count))
                 step.fill(first, end, static_cast<Index>(offset));
@@ -163,10 +163,10 @@ private:
 
     /// Past the limit, it tells the other threads to give up.
     static bool fits(const Expansion& output, std::uint64_t total) {
-        const Meter meter{output.tally, output.limit};
+        const OverflowGuard guard{output.tally, output.limit};
         if (total > output.limit)
-            meter.admits(total);
-        return total <= output.capacity && !meter.exceeded();
+            guard.admits(total);
+        return total <= output.capacity && !guard.exceeded();
     }
 
     struct Chunking {

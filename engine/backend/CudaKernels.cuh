@@ -165,8 +165,8 @@ template <class Step>
 __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent extent, Expansion output,
                                                     std::uint64_t* scratch, __grid_constant__ const Step step) {
     enter(stamp);
-    const Meter meter{output.tally, output.limit};
-    const bool gaveUp = meter.exceeded();
+    const OverflowGuard guard{output.tally, output.limit};
+    const bool gaveUp = guard.exceeded();
     const Index itemCount = extent.size();
     constexpr Index width = teamWidthOf<Step>();
     constexpr Index itemsPerBlock = blockSize / width;
@@ -176,10 +176,10 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
     const Index block = takeTicket(scratch[0]);
     const Index item = block * itemsPerBlock + threadIdx.x / width;
     const bool active = item < itemCount && !gaveUp;
-    decltype(step.count(item, meter)) state;
+    decltype(step.count(item, guard)) state;
     state.count = 0;
     if (active)
-        state = step.count(item, meter);
+        state = step.count(item, guard);
 
     using Scan = cub::BlockScan<std::uint64_t, blockSize, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ Scan::TempStorage storage;
@@ -192,7 +192,7 @@ __global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent
     if (threadIdx.x == 0) {
         blockOffset = earlier;
         if (earlier + blockCount > output.limit)
-            meter.admits(earlier + blockCount);
+            guard.admits(earlier + blockCount);
     }
     __syncthreads();
 

@@ -5,7 +5,7 @@
 //   begin(extent, step)            the first step of a run; as forEach
 //   forEach(extent, step)          step(item)
 //   sum(extent, totals, step)      step(item, counts) adds to some Counts, which are all added to `totals`
-//   expand(extent, output, step)   state = step.count(item, meter), then step.fill(item, state, offset):
+//   expand(extent, output, step)   state = step.count(item, guard), then step.fill(item, state, offset):
 //                                  each item's state.count outputs follow those of the item before it
 //   sort(segments, step)           step(position, item), with the items of each segment in ascending order
 //
@@ -32,20 +32,22 @@ struct Extent {
 
 /// What an expansion produced. It must be zero beforehand.
 struct Tally {
-    Index zero = 0;            ///< with `stored`, the offsets of a single segment
-    Index stored = 0;          ///< 0 if the output did not fit
-    std::uint64_t needed = 0;  ///< if it passes the limit, counting stops early and this is a lower bound
-    std::uint64_t metered = 0; ///< outputs reported so far through the Meter
+    Index zero = 0;             ///< with `stored`, the offsets of a single segment
+    Index stored = 0;           ///< 0 if the output did not fit
+    std::uint64_t needed = 0;   ///< if it passes the limit, counting stops early and this is a lower bound
+    std::uint64_t reported = 0; ///< outputs so far, as told to the OverflowGuard
 };
 
 /// Lets a long count report its progress, so that all threads give up once the limit is passed.
-struct Meter {
+struct OverflowGuard {
     Tally* tally;
     Index limit;
 
-    TL_HOST_DEVICE bool exceeded() const { return loadShared(tally->metered) > limit; }
-    TL_HOST_DEVICE bool admits(std::uint64_t more) const { return fetchAdd(tally->metered, more) + more <= limit; }
+    TL_HOST_DEVICE bool exceeded() const { return loadShared(tally->reported) > limit; }
+    TL_HOST_DEVICE bool admits(std::uint64_t more) const { return fetchAdd(tally->reported, more) + more <= limit; }
 };
+
+using Meter = OverflowGuard; ///< its name in release 0.1
 
 struct Expansion {
     Tally* tally;
@@ -54,8 +56,8 @@ struct Expansion {
     Index* offsets = nullptr; ///< if wanted: one for each item, and the total
 
     TL_HOST_DEVICE void finish(Index itemCount, std::uint64_t total) const {
-        const bool gaveUp = Meter{tally, limit}.exceeded();
-        tally->needed = gaveUp && total <= limit ? loadShared(tally->metered) : total;
+        const bool gaveUp = OverflowGuard{tally, limit}.exceeded();
+        tally->needed = gaveUp && total <= limit ? loadShared(tally->reported) : total;
         tally->stored = tally->needed <= capacity ? static_cast<Index>(total) : 0;
         if (offsets)
             offsets[itemCount] = static_cast<Index>(total);
@@ -71,7 +73,7 @@ struct Count {
 struct OffsetsOf {
     const Index* counts;
 
-    TL_HOST_DEVICE Count count(Index item, Meter) const { return {counts[item]}; }
+    TL_HOST_DEVICE Count count(Index item, OverflowGuard) const { return {counts[item]}; }
     TL_HOST_DEVICE void fill(Index, Count, Index) const {}
 };
 

@@ -7,7 +7,7 @@
 
 #include <numeric>
 
-namespace tracklens {
+namespace tracklens::bench_command {
 namespace {
 
 struct Arguments : EventArguments {
@@ -123,4 +123,4 @@ const Command command("bench", "Time the reconstruction: stages, latency, throug
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::bench_command

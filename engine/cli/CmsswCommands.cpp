@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace tracklens {
+namespace tracklens::cmssw_commands {
 namespace {
 
 struct Arguments {
@@ -99,4 +99,4 @@ const Command importCommand("import-cmssw", "Turn the cuts of a CMSSW configurat
                             declareImport);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::cmssw_commands

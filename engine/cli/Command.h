@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/io/CommonOptions.h"
+#include "engine/cli/options/CommonOptions.h"
 
 #include <functional>
 
 namespace tracklens {
 
-/// A subcommand of tracklens-cli. A source file of this folder adds one by defining a constant of this type:
+/// A subcommand of tracklens-cli. A source file of this folder adds one by defining, in a namespace of its own, a
+/// constant of this type:
 ///     const Command command("name", "What it does", "  tracklens-cli name events/\n", declare);
 class Command {
 public:

@@ -6,7 +6,7 @@
 
 #include <atomic>
 
-namespace tracklens {
+namespace tracklens::compare_backends_command {
 namespace {
 
 std::string lineOf(const std::string& event, const BackendComparison& comparison) {
@@ -59,4 +59,4 @@ const Command command("compare-backends", "Compare the CPU and the GPU stage by 
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::compare_backends_command

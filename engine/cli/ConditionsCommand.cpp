@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace tracklens {
+namespace tracklens::conditions_command {
 
 namespace {
 
@@ -99,4 +99,4 @@ const Command command("conditions", "Measure the beam spot, and hold the field, 
 
 } // namespace
 
-} // namespace tracklens
+} // namespace tracklens::conditions_command

@@ -5,7 +5,7 @@
 
 #include <sys/wait.h>
 
-namespace tracklens {
+namespace tracklens::doctor_command {
 namespace {
 
 void print(const char* subject, std::string_view text) {
@@ -74,4 +74,4 @@ const Command command("doctor", "Tell which CUDA and OpenGL were found and, if o
                       [](CLI::App&) -> Command::Action { return doctor; });
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::doctor_command

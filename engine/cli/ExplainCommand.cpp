@@ -10,7 +10,7 @@
 
 #include <format>
 
-namespace tracklens {
+namespace tracklens::explain_command {
 namespace {
 
 struct Arguments : TruthArguments {
@@ -205,4 +205,4 @@ const Command command("explain", "Tell which cut lost each particle, and what ch
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::explain_command

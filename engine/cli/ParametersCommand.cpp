@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace tracklens {
+namespace tracklens::parameters_command {
 namespace {
 
 std::string defaultText(const ParameterSpec& spec, const Detector& detector) {
@@ -47,4 +47,4 @@ const Command command("parameters", "List every parameter with its default, rang
                       "  tracklens-cli parameters\n", [](CLI::App&) -> Command::Action { return printParameters; });
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::parameters_command

@@ -9,7 +9,7 @@
 
 #include <mutex>
 
-namespace tracklens {
+namespace tracklens::reconstruct_command {
 namespace {
 
 struct Arguments : EventArguments {
@@ -141,4 +141,4 @@ const Command command("reconstruct", "Find the tracks and vertices of events, an
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::reconstruct_command

@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace tracklens {
+namespace tracklens::scan_command {
 namespace {
 
 struct Arguments : TuningArguments {
@@ -63,4 +63,4 @@ const Command command("scan", "Sweep one or two cuts, and list efficiency, fakes
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::scan_command

@@ -12,7 +12,7 @@
 
 #include <future>
 
-namespace tracklens {
+namespace tracklens::simulate_command {
 namespace {
 
 struct Arguments {
@@ -141,4 +141,4 @@ const Command command("simulate", "Generate events with truth, in any detector",
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::simulate_command

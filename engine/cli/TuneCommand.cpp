@@ -11,7 +11,7 @@
 
 #include <format>
 
-namespace tracklens {
+namespace tracklens::tune_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -186,4 +186,4 @@ const Command
             declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::tune_command

@@ -8,7 +8,7 @@
 #include <cinttypes>
 #include <mutex>
 
-namespace tracklens {
+namespace tracklens::validate_command {
 namespace {
 
 struct Arguments : TruthArguments {
@@ -76,4 +76,4 @@ const Command command("validate", "Measure efficiency, fake rate, resolutions an
                       declare);
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::validate_command

@@ -72,7 +72,13 @@ Settings settingsOf(const Pass& pass, const Detector& detector, double hitsPerEv
     p.fit.useLayerMaterial =
         std::ranges::all_of(detector.layers, [](const Layer& l) { return l.radiationLengths > 0; });
     p.quality.chi2Scale = 1000;
-    p.quality.triplet = p.quality.quadruplet = {minPt, pass.reach + 0.1, 50, pass.isWide() ? 6. : 25., 1e5};
+    for (RegionParameters* region : {&p.quality.triplet, &p.quality.quadruplet}) {
+        region->minPt = minPt;
+        region->maxTip = pass.reach + 0.1;
+        region->maxZip = 50;
+        region->maxChi2 = pass.isWide() ? 6 : 25;
+        region->maxTipSignificance = 1e5;
+    }
     p.quality.rankByChi2 = true; // not by TIP, which would favour the centre
     p.quality.doStats = false;
     p.vertex.ptMin = 10; // vertices are not needed

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/conditions/Survey.h"
-#include "engine/io/CommonOptions.h"
+#include "engine/model/Field.h"
 
 namespace tracklens {
 

@@ -2,6 +2,7 @@
 
 #include "engine/conditions/Conditions.h"
 #include "engine/conditions/Finding.h"
+#include "engine/config/Parameters.h"
 
 namespace tracklens {
 

@@ -12,7 +12,7 @@ namespace tracklens {
 
 namespace {
 
-constexpr std::size_t leastHits = 30; // on a layer
+constexpr std::size_t leastResiduals = 30; // on a layer
 constexpr std::array<std::string_view, 5> motions{"x", "y", "z", "rφ", "r"};
 using Shift = Eigen::Matrix<double, motions.size(), 1>;
 
@@ -221,7 +221,7 @@ std::optional<Finding> checkLayers(const std::vector<ResidualTrack>& tracks, boo
         std::optional<Suspicion> best;
         std::string name;
         for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-            const auto suspicion = byLayer[layer].size() >= leastHits ? explain(byLayer[layer]) : std::nullopt;
+            const auto suspicion = byLayer[layer].size() >= leastResiduals ? explain(byLayer[layer]) : std::nullopt;
             if (suspicion && (!best || suspicion->gain > best->gain)) {
                 best = suspicion;
                 name = layers[layer].name;

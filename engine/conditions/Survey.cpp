@@ -86,10 +86,8 @@ Survey surveyEvents(EventSpan events, const std::stop_token& stop) {
     } else if (origins && origins->kind == FindingKind::VertexUnit) {
         keep(origins);
         keep(checkLayersOn(trueTracks, beam));
-    } else if (origins && !checkLayersOn(trueTracks, beam)) { // else it is a displaced layer that misdirects the hits
-        keep(origins);
-    } else if (!keep(checkLayersOn(trueTracks, std::nullopt))) {
-        keep(origins);
+    } else if ((origins && !checkLayersOn(trueTracks, beam)) || !keep(checkLayersOn(trueTracks, std::nullopt))) {
+        keep(origins); // it is no displaced layer that misdirects the hits
     }
     return survey;
 }

@@ -1,10 +1,15 @@
 #include "engine/config/ParameterTable.h"
 
 #include <numbers>
+#include <stdexcept>
 #include <type_traits>
 
 namespace tracklens {
 namespace {
+
+std::size_t offsetIn(const Parameters& parameters, const void* member) {
+    return reinterpret_cast<std::uintptr_t>(member) - reinterpret_cast<std::uintptr_t>(&parameters);
+}
 
 /// Makes the specs of one stage from their members in Parameters.
 class Declarations {
@@ -23,6 +28,7 @@ public:
         spec.defaultValue = [byDefault](const Detector&) { return ParameterValue{byDefault}; };
         spec.get = [member](const Parameters& p) { return ParameterValue{static_cast<double>(member(p))}; };
         spec.set = [member](Parameters& p, const ParameterValue& value) { member(p) = static_cast<Type>(value[0]); };
+        spec.offset = offsetIn(m_example, &member(m_example));
         return spec;
     }
 
@@ -40,6 +46,7 @@ public:
         spec.defaultValue = std::move(byDefault);
         spec.get = [member](const Parameters& p) { return member(p); };
         spec.set = [member](Parameters& p, const ParameterValue& value) { member(p) = value; };
+        spec.offset = offsetIn(m_example, &member(m_example));
         return spec;
     }
 
@@ -67,6 +74,8 @@ private:
         spec.group = spec.firstStage = stage;
         return spec;
     }
+
+    Parameters m_example;
 };
 
 auto pairColumn(double LayerPair::* column) {
@@ -179,7 +188,7 @@ void declareNtupletsAndFit(Declarations& d) {
     d.number("materialScale", AT(fit.materialScale), 1, "", {0.1, 10, logarithmic}, "Scales the detector's material.");
 }
 
-/// Seeds are estimated with the output, in the last stage.
+/// Seeds are estimated with the output, which follows the last stage.
 void declareSeeds(Declarations& d) {
     d.stage = Stage::Fit;
     const std::size_t first = d.specs.size();
@@ -314,6 +323,15 @@ std::span<const ParameterSpec> parameterTable() {
         return std::move(declarations.specs);
     }();
     return table;
+}
+
+const ParameterSpec& specOfMember(const Parameters& parameters, const void* member) {
+    const std::size_t offset = offsetIn(parameters, member);
+    for (const ParameterSpec& spec : parameterTable()) {
+        if (spec.offset == offset)
+            return spec;
+    }
+    throw std::logic_error("a member of Parameters has no row in ParameterTable.cpp");
 }
 
 } // namespace tracklens

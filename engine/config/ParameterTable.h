@@ -5,6 +5,7 @@
 #include "engine/model/Stage.h"
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -41,9 +42,13 @@ struct ParameterSpec {
     std::function<ParameterValue(const Detector&)> defaultValue;
     std::function<ParameterValue(const Parameters&)> get;
     std::function<void(Parameters&, const ParameterValue&)> set; ///< unchecked; see setParameter()
+    std::optional<std::size_t> offset = {}; ///< of its member in Parameters, in bytes, if it has one to itself
 };
 
 /// Every parameter, in the order of the stages.
 std::span<const ParameterSpec> parameterTable();
+
+/// The row that declares a member of `parameters`. Throws std::logic_error if there is none.
+const ParameterSpec& specOfMember(const Parameters& parameters, const void* member);
 
 } // namespace tracklens

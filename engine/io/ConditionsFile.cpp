@@ -11,7 +11,7 @@ namespace tracklens {
 
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int conditionsFormatVersion = 1;
 
 Vector3 readVector(const TomlValue& value, double limit) {
     if (value.asArray().size() != 3)
@@ -46,8 +46,8 @@ std::string vectorText(const Vector3& v) {
 }
 
 std::string formatConditions(const StatedConditions& conditions) {
-    std::string text = concat(
-        "# The conditions of the events in this folder. Options win over them.\nversion = ", formatVersion, '\n');
+    std::string text = concat("# The conditions of the events in this folder. Options win over them.\nversion = ",
+                              conditionsFormatVersion, '\n');
     if (const std::optional<Field>& field = conditions.field; field && field->map) {
         text += concat("field_map = ", tomlString(fieldMapFileName), '\n');
     } else if (field) {
@@ -83,7 +83,7 @@ std::string formatFieldMap(const FieldMap& map) {
 } // namespace
 
 StatedConditions parseConditions(const std::string& text, const InputFile& file, std::vector<std::string>& notes) {
-    const TomlValue root = parseVersionedToml(text, file.displayName(), formatVersion);
+    const TomlValue root = parseVersionedToml(text, file.displayName(), conditionsFormatVersion);
     root.allowOnly({"version", "field_t", "field_map", "field_map_units", "beam_spot_cm", "units"});
     StatedConditions conditions;
     if (const TomlValue* field = root.find("field_t")) {

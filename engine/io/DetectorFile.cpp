@@ -12,7 +12,7 @@
 namespace tracklens {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int detectorFormatVersion = 1;
 
 /// In the order of the enumerations.
 const std::vector<std::string> kindNames{"barrel", "disk"};
@@ -159,7 +159,7 @@ std::shared_ptr<const Detector> loadDetector(const std::string& nameOrFile) {
 }
 
 Detector parseDetector(const std::string& text, const std::string& origin) {
-    const TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    const TomlValue root = parseVersionedToml(text, origin, detectorFormatVersion);
     root.allowOnly({"version", "name", "title", "defaultPreset", "nominalField", "radiationLengthsPerCm",
                     "beamPipeRadius", "beamPipeRadiationLengths", "layers", "pairs"});
     Detector detector;
@@ -179,7 +179,7 @@ Detector parseDetector(const std::string& text, const std::string& origin) {
 
 std::string formatDetector(const Detector& detector) {
     std::string text = concat(
-        "# A TrackLens detector, for --detector FILE. Lengths are in cm.\nversion = ", formatVersion,
+        "# A TrackLens detector, for --detector FILE. Lengths are in cm.\nversion = ", detectorFormatVersion,
         "\nname = ", tomlString(detector.name), "\ntitle = ", tomlString(detector.title),
         "\ndefaultPreset = ", tomlString(detector.defaultPreset), "\nnominalField = ", exactText(detector.nominalField),
         " # T, along +z\nradiationLengthsPerCm = ", exactText(detector.radiationLengthsPerCm),

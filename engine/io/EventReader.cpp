@@ -47,10 +47,9 @@ public:
         if (withTruth)
             m_files.readTruth(source, tables);
         if (source.modules)
-            event->modules = attachModules(source.modules, event->detector, m_files.unitOf(tables).value_or(cmPerMm),
-                                           hits, tables.notes);
-        if (source.pixels && !hits.hasSizes && !hits.isActs)
-            m_files.readPixels(source, tables, event->modules.get());
+            event->modules =
+                attachModules(source.modules, event->detector, tables.cmPerUnit.value_or(cmPerMm), hits, tables.notes);
+        m_files.formatOf(source.hits).readClusterSizes(source, event->modules.get(), tables);
         placeHits(hits, *event->detector, tables.notes);
         event->hits.assign(hits.hits.begin(), hits.hits.end());
         event->hitIds = std::move(hits.ids);

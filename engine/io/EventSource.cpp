@@ -2,8 +2,8 @@
 
 #include "engine/io/ConditionsFile.h"
 #include "engine/io/ZipArchive.h"
-#include "engine/io/event/ColumnNames.h"
-#include "engine/io/event/EventRows.h"
+#include "engine/io/event/EventFiles.h"
+#include "engine/io/event/FileRole.h"
 #include "engine/io/text/FileError.h"
 
 #include <algorithm>
@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Entry {
+struct FolderEntry {
     InputFile file;
     FileName name;
     std::size_t size = 0;
@@ -46,9 +46,9 @@ using SortKey = std::pair<std::string, std::string>;
 /// The files of one folder, on disk or in an archive.
 class Folder {
 public:
-    void add(const Entry& entry) {
+    void add(const FolderEntry& entry) {
         const auto [place, isNew] = m_entries.try_emplace({entry.name.role, entry.name.event}, entry);
-        const auto order = [](const Entry& e) { return std::pair(e.name.rank, e.file.displayName()); };
+        const auto order = [](const FolderEntry& e) { return std::pair(e.name.rank, e.file.displayName()); };
         if (!isNew && order(entry) < order(place->second))
             place->second = entry;
     }
@@ -81,7 +81,7 @@ public:
 
     /// Where no file is named as hits, every CSV file that has no other role is taken for some.
     std::vector<Found> events(const InputFile& modulesAbove) const {
-        std::map<SortKey, const Entry*> byName;
+        std::map<SortKey, const FolderEntry*> byName;
         for (const FileRole role : {FileRole::Hits, FileRole::SpacePoints, FileRole::Unnamed}) {
             if (role == FileRole::Unnamed && !byName.empty())
                 break;
@@ -100,12 +100,12 @@ public:
     }
 
 private:
-    std::map<std::pair<FileRole, std::string>, Entry> m_entries;
+    std::map<std::pair<FileRole, std::string>, FolderEntry> m_entries;
 };
 
 class Finder {
 public:
-    explicit Finder(const std::vector<std::string>& columns) : m_renamings(ColumnNames(columns).of(FileRole::Hits)) {}
+    explicit Finder(const std::vector<std::string>& columns) : m_files({.columns = columns}) {}
 
     std::vector<Found> eventsOf(const fs::path& input) {
         std::error_code problem;
@@ -186,7 +186,7 @@ private:
         return {{source, unreadable ? 0 : size}};
     }
 
-    /// A file whose event column has several values stands for as many events, each named NAME-KEY.
+    /// A file that holds several events stands for all of them, each named NAME-KEY.
     std::vector<Found> split(const std::vector<Found>& files, const ZipArchive* archive) const {
         std::vector<Found> events;
         for (const Found& file : files) {
@@ -208,20 +208,14 @@ private:
     std::map<SortKey, std::size_t> eventsIn(const InputFile& hits, const ZipArchive* archive) const {
         std::map<SortKey, std::size_t> sizes;
         try {
-            if (!mayNameEvents(archive ? decodeStart(archive->open(hits.member)) : readStart(hits.path), m_renamings))
-                return sizes;
-            const std::string text = archive ? archive->readText(hits.member, limits::fileBytes) : readText(hits);
-            for (const auto& [key, spans] : splitIntoEvents(text, hits.displayName(), m_renamings)) {
-                std::size_t& size = sizes[{naturalKey(key), key}];
-                for (const RowSpan& span : spans)
-                    size += span.text.size();
-            }
+            for (const ListedEvent& event : m_files.formatOf(hits).listEvents(hits, archive))
+                sizes[{naturalKey(event.key), event.key}] = event.size;
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): reported when the event is read
         }
         return sizes;
     }
 
-    std::vector<Renaming> m_renamings;
+    EventFiles m_files;
     std::map<fs::path, Folder> m_listings;
 };
 

@@ -14,7 +14,7 @@ namespace tracklens {
 namespace {
 
 using Kind = GeneratorSetting::Kind;
-constexpr int formatVersion = 1;
+constexpr int generatorFormatVersion = 1;
 
 std::vector<std::string> namesOf(const GeneratorSetting& setting) {
     if (setting.kind == Kind::Switch)
@@ -94,7 +94,7 @@ GeneratorSettings loadGeneratorSettings(const std::filesystem::path& file) {
 }
 
 GeneratorSettings parseGeneratorSettings(const std::string& text, const std::string& origin) {
-    TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    TomlValue root = parseVersionedToml(text, origin, generatorFormatVersion);
     std::erase_if(root.children, [](const TomlValue& child) { return child.key == "version"; });
     GeneratorSettings settings;
     applyGeneratorTable(root, settings);
@@ -102,9 +102,9 @@ GeneratorSettings parseGeneratorSettings(const std::string& text, const std::str
 }
 
 std::string formatGeneratorSettings(const GeneratorSettings& settings) {
-    std::string text = concat(
-        "# Settings of the event generator, for tracklens-cli simulate --settings FILE.\nversion = ", formatVersion,
-        '\n');
+    std::string text =
+        concat("# Settings of the event generator, for tracklens-cli simulate --settings FILE.\nversion = ",
+               generatorFormatVersion, '\n');
     std::string_view group;
     for (const GeneratorSetting& setting : generatorSettingTable()) {
         if (setting.group != group)

@@ -12,7 +12,7 @@
 namespace tracklens {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int presetFormatVersion = 1;
 
 /// In the order of the parameter table.
 using Assignments = std::map<const ParameterSpec*, const TomlValue*>;
@@ -108,14 +108,14 @@ Parameters loadPreset(const std::string& nameOrFile, const Detector& detector) {
 
 PresetPurpose purposeOfPreset(const std::string& nameOrFile) {
     const auto [text, origin] = textOf(nameOrFile);
-    const TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    const TomlValue root = parseVersionedToml(text, origin, presetFormatVersion);
     const TomlValue* detector = root.find("detector");
     const TomlValue* hits = root.find("typicalHits");
     return {detector ? detector->asText() : "", hits ? hits->asNumber(1, limits::hits) : 0};
 }
 
 Parameters parsePreset(const std::string& text, const std::string& origin, const Detector& detector) {
-    const TomlValue root = parseVersionedToml(text, origin, formatVersion);
+    const TomlValue root = parseVersionedToml(text, origin, presetFormatVersion);
     Assignments assignments;
     collect(root, "", assignments);
     Parameters parameters = defaultParameters(detector);
@@ -133,7 +133,7 @@ Parameters parsePreset(const std::string& text, const std::string& origin, const
 
 std::string formatPreset(const Parameters& parameters, const Detector& detector) {
     std::string text = concat("# A TrackLens preset, for --preset FILE. A key that is left out keeps its default.\n",
-                              "version = ", formatVersion, "\ndetector = ", tomlString(detector.name), "\n");
+                              "version = ", presetFormatVersion, "\ndetector = ", tomlString(detector.name), "\n");
     std::optional<Stage> group;
     for (const ParameterSpec& spec : parameterTable()) {
         if (group != spec.group)

@@ -1,77 +1,87 @@
 #pragma once
 
-#include "engine/model/Stage.h"
 #include "engine/reco/Workspace.h"
 
 namespace tracklens {
 
-/// Zeroes what the stages from `first` on will count into.
+/// What a stage's clear() is handed. All arrays are cleared side by side, in pieces of 16 cells or one other item;
+/// this one does the pieces from `firstPiece` to before `endPiece`.
+struct Clearing {
+    const Workspace& w;
+    Stage first; ///< of the run
+    Index firstPiece;
+    Index endPiece;
+    Index mostPieces = 1; ///< of any array so far
+
+    template <class... T>
+    TL_HOST_DEVICE void zero(Per item, T*... arrays) {
+        const Index end = endOf(item);
+        if (firstPiece >= end)
+            return;
+        if (item == Per::Cell)
+            (zeroPieces<cellsPerPiece>(arrays, end), ...);
+        else
+            (zeroPieces<1>(arrays, end), ...);
+    }
+
+    /// Calls visit(index) for each item, and for some in the arrays' padding.
+    template <class Visit>
+    TL_HOST_DEVICE void forEach(Per item, const Visit& visit) {
+        const Index perPiece = item == Per::Cell ? cellsPerPiece : 1;
+        const Index end = endOf(item) * perPiece;
+        for (Index index = firstPiece * perPiece; index < end; ++index)
+            visit(index);
+    }
+
+    template <class Part>
+    TL_HOST_DEVICE void reset(Part Summary::* part) const {
+        if (firstPiece == 0 && endPiece > 0)
+            w.summary->*part = {};
+    }
+
+private:
+    static constexpr Index cellsPerPiece = 16;
+
+    TL_HOST_DEVICE Index endOf(Per item) {
+        const Index pieces = item == Per::Cell ? w.cells.capacity / cellsPerPiece + 1 : w.capacityOf(item);
+        mostPieces = greater(mostPieces, pieces);
+        return lesser(endPiece, pieces);
+    }
+
+    template <Index PerPiece, class T>
+    TL_HOST_DEVICE void zeroPieces(T* array, [[maybe_unused]] Index end) const {
+        constexpr std::size_t pieceBytes = PerPiece * sizeof(T);
+#ifdef __CUDA_ARCH__ // a thread has one piece, which it stores as whole words
+        std::memset(__builtin_assume_aligned(array + firstPiece * PerPiece, PerPiece * alignof(T)), 0, pieceBytes);
+#else
+        std::memset(array + firstPiece * PerPiece, 0, (end - firstPiece) * pieceBytes);
+#endif
+    }
+};
+
+/// The first step of a run: each stage from `first` on clears its arrays. An item is one piece.
 struct ClearCounts {
     Workspace w;
     Stage first;
 
-    /// An item is one bin, one hit and this many cells.
-    static constexpr Index cellsPerItem = 16;
+    Extent extent() const { return {nullptr, clear(0, 0)}; }
 
-    Extent extent() const {
-        const Index most = greater(greater(w.hits.capacity, w.bins.capacity), w.cells.capacity / cellsPerItem + 1);
-        return {nullptr, first <= Stage::Fit ? most : 1};
-    }
+    TL_HOST_DEVICE void operator()(Index piece) const { clear(piece, piece + 1); }
 
-    TL_HOST_DEVICE void operator()(Index item) const { clear(item, item + 1); }
-
-    TL_HOST_DEVICE void clear(Index firstItem, Index endItem) const {
-        const Index cellItems = w.cells.capacity / cellsPerItem + 1;
-        if (first == Stage::Hits)
-            zero<1>(w.bins.counts, firstItem, endItem, w.bins.capacity);
-        if (first <= Stage::Links) {
-            for (std::uint8_t* flags : {w.cells.linkedInward, w.cells.linked, w.cells.continued})
-                zero<cellsPerItem>(flags, firstItem, endItem, cellItems);
-        }
-        if (first == Stage::Ntuplets) {
-            for (Index cell = firstItem * cellsPerItem; cell < lesser(endItem, cellItems) * cellsPerItem; ++cell)
-                w.cells.record[cell].marks.killedLate = false;
-        }
-        if (first <= Stage::Ntuplets)
-            zero<1>(w.hits.trackCount, firstItem, endItem, w.hits.capacity);
-        if (first <= Stage::Fit)
-            zero<1>(w.hits.entryCount, firstItem, endItem, w.hits.capacity);
-        if (firstItem == 0)
-            clearSummary(*w.summary);
-    }
-
-private:
-    template <Index PerItem, class T>
-    TL_HOST_DEVICE static void zero(T* array, Index firstItem, [[maybe_unused]] Index endItem, Index itemCount) {
-        constexpr std::size_t itemBytes = PerItem * sizeof(T);
-        if (firstItem >= itemCount)
-            return;
-#ifdef __CUDA_ARCH__
-        std::memset(__builtin_assume_aligned(array + firstItem * PerItem, itemBytes), 0, itemBytes);
-#else
-        std::memset(array + firstItem * PerItem, 0, (lesser(endItem, itemCount) - firstItem) * itemBytes);
-#endif
-    }
-
-    TL_HOST_DEVICE void clearSummary(Summary& summary) const {
-        const auto clear = [&](Stage stage, auto& part) {
-            if (first <= stage)
-                part = {};
-        };
-        if (first == Stage::Hits)
-            summary.inputCount = *w.inputCount;
-        clear(Stage::Hits, summary.hits);
-        clear(Stage::Cells, summary.cells);
-        clear(Stage::Links, summary.links);
-        clear(Stage::Ntuplets, summary.ntuplets);
-        clear(Stage::Fit, summary.fit);
-        clear(Stage::Quality, summary.quality);
-        summary.vertices = {};
-        summary.output = {};
+    /// Returns the number of all pieces.
+    TL_HOST_DEVICE Index clear(Index firstPiece, Index endPiece) const {
+        if (first == Stage::Hits && firstPiece == 0 && endPiece > 0)
+            w.summary->inputCount = *w.inputCount;
+        Clearing clearing{w, first, firstPiece, endPiece};
+        forEachStageArrays(w, [&]<class Arrays>(const Arrays& arrays) {
+            if (first <= Arrays::stage)
+                arrays.clear(clearing);
+        });
+        return clearing.mostPieces;
     }
 };
 
-/// The same for the CPU, with one memset for many items.
+/// The same for the CPU, with one memset for many pieces.
 struct ClearChunks {
     static constexpr Index chunkSize = 4096;
     ClearCounts single;

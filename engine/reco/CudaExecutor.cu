@@ -37,9 +37,9 @@ private:
         const Index* trackCount = &w.summary->output.stored;
         const Index room = w.tracks.capacity;
         m_backend.download(w.summary, {nullptr, sizeof(Summary)});
-        m_backend.download(w.tracks.output, {trackCount, room, sizeof(Track)});
-        m_backend.download(w.tracks.outputHits, {trackCount, room, w.tracks.stride * Index{sizeof(Index)}});
-        m_backend.download(w.tracks.vertices, {&w.summary->vertices.found.stored, room, sizeof(Vertex)});
+        m_backend.download(w.output.tracks, {trackCount, room, sizeof(Track)});
+        m_backend.download(w.output.hits, {trackCount, room, w.tracks.stride * Index{sizeof(Index)}});
+        m_backend.download(w.vertices.ranked, {&w.summary->vertices.found.stored, room, sizeof(Vertex)});
     }
 
     CudaBackend m_backend;

@@ -13,19 +13,47 @@ namespace {
 /// Below this field (T) along the beam, no curvature tells a momentum.
 constexpr float weakestField = 1e-3F;
 
-Limit limit(const char* key, double value, bool applies = true, Index element = noIndex) {
-    const auto threshold = static_cast<float>(value);
-    return applies ? Limit{threshold, threshold, key, element, false} : Limit{};
-}
+/// Makes limits of the members of one Parameters. Each takes its key from the member's row in the parameter table.
+class Limits {
+public:
+    explicit Limits(const Parameters& parameters) : m_parameters(parameters) {}
 
-/// The list's entry if it is set, else the general limit.
-Limit overridden(const Limit& general, const char* listKey, const std::vector<double>& list, Index element) {
-    return list[element] > 0 ? limit(listKey, list[element], !general.waived, element) : general;
-}
+    template <class Number>
+    Limit operator()(const Number& member, bool applies = true) const {
+        return applies ? make<Limit>(&member, member) : Limit{};
+    }
+    template <class Number>
+    Limit operator()(const Number&& notAMember, bool applies = true) const = delete;
+
+    DoubleLimit inDoubles(const double& member) const { return make<DoubleLimit>(&member, member); }
+
+    Limit element(const std::vector<double>& list, Index index, bool applies = true) const {
+        return applies ? make<Limit>(&list, list[index], index) : Limit{};
+    }
+
+    /// The list's entry if it is set, else the general limit.
+    Limit overridden(const Limit& general, const std::vector<double>& list, Index index) const {
+        return list[index] > 0 ? element(list, index, !general.waived) : general;
+    }
+
+    /// A fixed limit that a flag turns on.
+    Limit fixed(const bool& flag, double value) const { return flag ? make<Limit>(&flag, value) : Limit{}; }
+
+private:
+    template <class AnyLimit>
+    AnyLimit make(const void* member, double value, Index index = noIndex) const {
+        const auto threshold = static_cast<decltype(AnyLimit::value)>(value);
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): every key is a whole literal
+        return {threshold, threshold, specOfMember(m_parameters, member).key.data(), index, false};
+    }
+
+    const Parameters& m_parameters;
+};
 
 PairCuts pairCuts(const Detector& detector, Index id, const Parameters& parameters, float field) {
     const LayerPair& pair = detector.pairs[id];
     const CellParameters& p = parameters.cells;
+    const Limits limit(parameters);
     PairCuts cuts;
     cuts.inner = pair.inner;
     cuts.outer = pair.outer;
@@ -33,49 +61,50 @@ PairCuts pairCuts(const Detector& detector, Index id, const Parameters& paramete
     cuts.starts = inUse(pair.starts, parameters);
     cuts.gevPerCm = static_cast<float>(gevPerTeslaCm * field);
     cuts.sizePerSlope = static_cast<float>(p.dzdrFact);
-    cuts.minZ = limit("minZ", p.minZ[id], true, id);
-    cuts.maxZ = limit("maxZ", p.maxZ[id], true, id);
-    cuts.phi = limit("phiCuts", p.phiCuts[id], true, id);
-    cuts.minStep = limit("doZ0Cut", 0, p.doZ0Cut);
-    cuts.maxStep = limit("maxR", p.maxR[id], p.doZ0Cut, id);
-    cuts.z0 = limit("z0Cut", p.z0Cut, p.doZ0Cut);
-    cuts.minPt = overridden(limit("ptCut", p.ptCut, p.doPtCut), "ptCuts", p.ptCuts, id);
+    cuts.minZ = limit.element(p.minZ, id);
+    cuts.maxZ = limit.element(p.maxZ, id);
+    cuts.phi = limit.element(p.phiCuts, id);
+    cuts.minStep = limit.fixed(p.doZ0Cut, 0);
+    cuts.maxStep = limit.element(p.maxR, id, p.doZ0Cut);
+    cuts.z0 = limit(p.z0Cut, p.doZ0Cut);
+    cuts.minPt = limit.overridden(limit(p.ptCut, p.doPtCut), p.ptCuts, id);
 
     const Index rank = barrelRank(detector, pair.inner);
     if (!p.doClusterCut || rank == noIndex)
         return cuts;
     if (detector.layers[pair.outer].kind == LayerKind::Barrel) {
-        cuts.sizeDifference = rank == 0 ? limit("maxDYsize12", p.maxDYsize12) : limit("maxDYsize", p.maxDYsize);
+        cuts.sizeDifference = rank == 0 ? limit(p.maxDYsize12) : limit(p.maxDYsize);
     } else {
-        cuts.minSize = rank == 0 ? limit("minYsizeB1", p.minYsizeB1) : limit("minYsizeB2", p.minYsizeB2, rank == 1);
-        cuts.sizeMismatch = limit("maxDYPred", p.maxDYPred);
+        cuts.minSize = rank == 0 ? limit(p.minYsizeB1) : limit(p.minYsizeB2, rank == 1);
+        cuts.sizeMismatch = limit(p.maxDYPred);
     }
     return cuts;
 }
 
 LayerCuts layerCuts(const Detector& detector, Index id, const Parameters& parameters) {
     const LinkParameters& p = parameters.links;
+    const Limits limit(parameters);
     LayerCuts cuts;
     cuts.radiationLengths = static_cast<float>(detector.layers[id].radiationLengths * parameters.fit.materialScale);
     cuts.isBarrel = detector.layers[id].kind == LayerKind::Barrel;
     cuts.isFirstBarrel = barrelRank(detector, id) == 0;
     cuts.modulesPerLadder = cuts.isFirstBarrel ? detector.layers[id].modulesPerLadder : 0;
-    cuts.alignment = overridden(cuts.isBarrel ? limit("CAThetaCutBarrel", p.thetaCutBarrel)
-                                              : limit("CAThetaCutForward", p.thetaCutForward),
-                                "caThetaCuts", p.thetaCuts, id);
-    cuts.beamDistance = overridden(cuts.isFirstBarrel ? limit("dcaCutInnerTriplet", p.dcaCutInnerTriplet)
-                                                      : limit("dcaCutOuterTriplet", p.dcaCutOuterTriplet),
-                                   "caDCACuts", p.dcaCuts, id);
+    cuts.alignment =
+        limit.overridden(cuts.isBarrel ? limit(p.thetaCutBarrel) : limit(p.thetaCutForward), p.thetaCuts, id);
+    cuts.beamDistance =
+        limit.overridden(cuts.isFirstBarrel ? limit(p.dcaCutInnerTriplet) : limit(p.dcaCutOuterTriplet), p.dcaCuts, id);
     return cuts;
 }
 
-LinkCuts linkCuts(const Detector& detector, const LinkParameters& p, float field) {
+LinkCuts linkCuts(const Detector& detector, const Parameters& parameters, float field) {
+    const LinkParameters& p = parameters.links;
+    const Limits limit(parameters);
     LinkCuts cuts;
     cuts.ptmin = static_cast<float>(p.ptmin);
     cuts.fieldRatio = detector.nominalField != 0 ? static_cast<float>(std::abs(detector.nominalField)) / field : 1;
-    cuts.curvature = limit("hardCurvCut", p.hardCurvCut);
+    cuts.curvature = limit(p.hardCurvCut);
     cuts.earlyFishbone = p.earlyFishbone;
-    cuts.fishboneCos2 = static_cast<float>(p.fishboneCut);
+    cuts.fishbone = limit(p.fishboneCut);
     return cuts;
 }
 
@@ -91,34 +120,48 @@ FitSetup fitSetup(const Detector& detector, const Settings& settings) {
     return setup;
 }
 
-QualityCuts qualityCuts(const QualityParameters& p) {
+QualityCuts qualityCuts(const Parameters& parameters) {
+    const QualityParameters& p = parameters.quality;
+    const Limits limit(parameters);
     QualityCuts cuts;
-    cuts.chi2Scale = limit("chi2Scale", p.chi2Scale);
+    cuts.chi2Scale = limit(p.chi2Scale);
     cuts.chi2MaxPt = static_cast<float>(p.chi2MaxPt);
     cuts.chi2IsLogarithmic = p.chi2Coeff.size() == 2;
     std::ranges::copy(p.chi2Coeff, cuts.chi2Coefficients);
     if (cuts.chi2IsLogarithmic)
         cuts.chi2Coefficients[1] = static_cast<float>((p.chi2Coeff[1] - p.chi2Coeff[0]) / std::log2(p.chi2MaxPt));
-    cuts.triplet = {limit("tripletMaxChi2", p.triplet.maxChi2), limit("tripletMinPt", p.triplet.minPt),
-                    limit("tripletMaxTip", p.triplet.maxTip),
-                    limit("tripletMaxTipSignificance", p.triplet.maxTipSignificance),
-                    limit("tripletMaxZip", p.triplet.maxZip)};
-    cuts.quadruplet = {limit("quadrupletMaxChi2", p.quadruplet.maxChi2), limit("quadrupletMinPt", p.quadruplet.minPt),
-                       limit("quadrupletMaxTip", p.quadruplet.maxTip),
-                       limit("quadrupletMaxTipSignificance", p.quadruplet.maxTipSignificance),
-                       limit("quadrupletMaxZip", p.quadruplet.maxZip)};
-    cuts.vertexDistance = limit("tripletMaxVertexDistance", p.tripletMaxVertexDistance, p.tripletsNeedVertex);
+    const auto region = [&](const RegionParameters& of) {
+        return RegionCuts{limit(of.maxChi2), limit(of.minPt), limit(of.maxTip), limit(of.maxTipSignificance),
+                          limit(of.maxZip)};
+    };
+    cuts.triplet = region(p.triplet);
+    cuts.quadruplet = region(p.quadruplet);
+    cuts.vertexDistance = limit(p.tripletMaxVertexDistance, p.tripletsNeedVertex);
     return cuts;
 }
 
 CleaningCuts cleaningCuts(const Parameters& parameters) {
     const QualityParameters& p = parameters.quality;
     return {p.dupPassThrough ? Quality::Loose : Quality::Dup,
-            static_cast<float>(p.duplicateChi2),
+            Limits(parameters)(p.duplicateChi2),
             static_cast<Index>(p.minHitsForSharingCut),
             p.useSimpleTripletCleaner,
             parameters.ntuplets.lateFishbone,
             p.rankByChi2};
+}
+
+VertexCuts vertexCuts(const Parameters& parameters) {
+    const VertexParameters& p = parameters.vertex;
+    const Limits limit(parameters);
+    return {.minLayers = limit(p.minLayers),
+            .minPt = limit.inDoubles(p.ptMin),
+            .ptCap = limit(p.ptMax),
+            .maxSeedError = limit.inDoubles(p.errmax),
+            .neighbourDistance = limit(p.eps),
+            .neighbourChi2 = limit(p.chi2max),
+            .firstFitChi2 = limit.inDoubles(p.maxChi2ForFirstFit),
+            .finalFitChi2 = limit.inDoubles(p.maxChi2ForFinalFit),
+            .splitChi2 = limit.inDoubles(p.maxChi2ForSplit)};
 }
 
 void indexBuiltPairs(CutTables& tables) {
@@ -152,13 +195,14 @@ CutTables resolveCuts(const Detector& detector, const Settings& settings) {
     CutTables tables;
     tables.cuts.beamSpot = beamSpot;
     tables.cuts.idealConditions = parameters.cells.idealConditions;
-    tables.cuts.links = linkCuts(detector, parameters.links, field);
-    tables.cuts.minLayers = parameters.ntuplets.minHits;
+    tables.cuts.links = linkCuts(detector, parameters, field);
+    tables.cuts.minLayers = Limits(parameters)(parameters.ntuplets.minHits);
     tables.cuts.fit = fitSetup(detector, settings);
-    tables.cuts.quality = qualityCuts(parameters.quality);
+    tables.cuts.quality = qualityCuts(parameters);
     tables.cuts.cleaning = cleaningCuts(parameters);
     tables.cuts.seed = parameters.seed;
     tables.cuts.vertex = parameters.vertex;
+    tables.cuts.vertexCuts = vertexCuts(parameters);
     for (Index id = 0; id < detector.layers.size(); ++id)
         tables.layers.push_back(layerCuts(detector, id, parameters));
     for (Index id = 0; id < detector.pairs.size(); ++id)

@@ -35,7 +35,7 @@ struct LinkCuts {
     float fieldRatio = 1; ///< nominal over actual
     Limit curvature;
     bool earlyFishbone = false;
-    float fishboneCos2 = 1;
+    Limit fishbone; ///< of cos²
 };
 
 struct FitSetup {
@@ -62,22 +62,32 @@ struct QualityCuts {
 
 struct CleaningCuts {
     Quality rejected = Quality::Dup;
-    float duplicateChi2 = 0;
+    Limit duplicateChi2;
     Index minHitsForSharing = 0;
     bool simpleTripletCleaner = false;
     bool lateFishbone = false;
     bool rankByChi2 = false;
 };
 
+struct VertexCuts {
+    Limit minLayers;
+    DoubleLimit minPt;
+    Limit ptCap;
+    DoubleLimit maxSeedError;
+    Limit neighbourDistance, neighbourChi2;
+    DoubleLimit firstFitChi2, finalFitChi2, splitChi2;
+};
+
 struct Cuts {
     Vector3 beamSpot;
     bool idealConditions = true;
     LinkCuts links;
-    Index minLayers = 0;
+    Limit minLayers;
     FitSetup fit;
     QualityCuts quality;
     CleaningCuts cleaning;
-    VertexParameters vertex;
+    VertexCuts vertexCuts;
+    VertexParameters vertex; ///< for the settings that are not among those cuts
     SeedParameters seed;
     Quality minOutputQuality = Quality::Bad;
 };

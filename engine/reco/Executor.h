@@ -22,7 +22,7 @@ public:
     /// Points the workspace at the hits for a run from the first stage. They must outlive all runs that use them.
     virtual void setInput(Workspace& workspace, std::span<const Hit> hits) = 0;
 
-    /// Returns the time, in ms, at the start and after each stage that ran.
+    /// Returns the time, in ms, at the start, after each stage that ran, and after the output.
     virtual std::vector<double> run(const Workspace& workspace, const Plan& plan, const std::stop_token& stop) = 0;
 };
 

@@ -1,54 +1,15 @@
 #include "engine/reco/Inspection.h"
 
+#include "engine/reco/CutRecorder.h"
 #include "engine/reco/cells/CellCuts.h"
 #include "engine/reco/cells/LinkCuts.h"
+#include "engine/reco/cells/TwinCut.h"
 #include "engine/reco/fit/HelixFit.h"
+#include "engine/reco/quality/DuplicateCut.h"
 #include "engine/reco/quality/TrackCuts.h"
 #include "engine/reco/seeds/EstimateSeed.h"
 
-#include <limits>
-
 namespace tracklens {
-namespace {
-
-double valueOf(float value) {
-    return value;
-}
-
-double valueOf(Ratio ratio) {
-    return ratio.numerator == 0 ? 0 : double{ratio.numerator} / ratio.denominator;
-}
-
-double valueOf(RootRatio ratio) {
-    return std::sqrt(valueOf(Ratio{ratio.numerator, ratio.denominator}));
-}
-
-struct Recorder {
-    std::vector<CutCheck> checks;
-
-    template <class Value>
-    void atMost(const Limit& limit, Value value, const char* what, bool applies = true) {
-        record(limit, applies, {{}, noIndex, what, valueOf(value), limit.value, true, isAtMost(value, limit.value)});
-    }
-
-    template <class Value>
-    void atLeast(const Limit& limit, Value value, const char* what, bool applies = true) {
-        record(limit, applies, {{}, noIndex, what, valueOf(value), limit.value, false, isAtLeast(value, limit.value)});
-    }
-
-    void record(const Limit& limit, bool applies, CutCheck check) {
-        if (!applies || limit.waived)
-            return;
-        check.key = limit.key;
-        check.element = limit.element;
-        if (std::isnan(check.value))
-            check.value = (check.isUpperLimit ? 1 : -1) * std::numeric_limits<double>::infinity();
-        checks.reserve(10);
-        checks.push_back(check);
-    }
-};
-
-} // namespace
 
 struct Inspector::State {
     std::shared_ptr<const Event> event;
@@ -95,7 +56,7 @@ std::vector<CutCheck> Inspector::checkCell(Index inner, Index outer, Index pair)
     if (!state.tables.cuts.idealConditions)
         first.sizeY = trustedSizeY(state.event->hits[inner], state.layer(inner));
     const HitPoint second = state.point(outer);
-    Recorder recorder;
+    CutRecorder recorder;
     visitCellWindow(first, second, state.tables.pairs[pair], recorder);
     visitForwardClusterCuts(first, second, state.tables.pairs[pair], recorder);
     return std::move(recorder.checks);
@@ -105,7 +66,7 @@ std::vector<CutCheck> Inspector::checkLink(Index first, Index middle, Index last
     const State& state = *m_state;
     const LinkCuts& cuts = state.tables.cuts.links;
     const std::array points{state.point(first), state.point(middle), state.point(last)};
-    Recorder recorder;
+    CutRecorder recorder;
     visitAlignmentCut(points[0], points[1], points[2], state.layer(middle).alignment, cuts.ptmin, recorder);
     visitCircleCuts(points[0], points[1], points[2], state.layer(first), cuts, recorder);
     return std::move(recorder.checks);
@@ -118,12 +79,29 @@ std::vector<CutCheck> Inspector::checkTrack(const Track& track) const {
 std::vector<CutCheck> Inspector::checkTrack(const Track& track, const Result& result) const {
     if (!track.fit.valid())
         return {};
-    Recorder recorder;
+    CutRecorder recorder;
     visitChi2Cuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
     visitRegionCuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
     visitVertexCut(track.fit, track.layerCount, result.vertices.data(), result.vertices.size(),
                    m_state->tables.cuts.quality, recorder);
     return std::move(recorder.checks);
+}
+
+CutCheck Inspector::checkTwins(Index inner, Index twin, Index outer) const {
+    const State& state = *m_state;
+    const HitPoint end = state.point(outer);
+    CutRecorder recorder;
+    visitTwinCut(between(end, state.point(inner)), between(end, state.point(twin)), state.tables.cuts.links, recorder);
+    CutCheck check = recorder.checks.front();
+    // Rounding may lift cos² above 1, and a cell of no length is parallel to any other.
+    check.value = check.passed || check.value > 0 ? std::min(check.value, 1.0) : 1;
+    return check;
+}
+
+CutCheck Inspector::checkDuplicates(const TrackFit& a, const TrackFit& b) const {
+    CutRecorder recorder;
+    visitDuplicateCut(a, b, m_state->tables.cuts.cleaning, recorder);
+    return recorder.checks.front();
 }
 
 Seed Inspector::seed(Index bottom, Index middle, Index top) const {

@@ -39,6 +39,11 @@ public:
     /// Also the cut that needs the vertices of the track's result.
     std::vector<CutCheck> checkTrack(const Track& track, const Result& result) const;
 
+    /// Of two cells that end on `outer`. It passes unless the fishbone takes them for twins.
+    CutCheck checkTwins(Index inner, Index twin, Index outer) const;
+    /// It passes if the cleaning takes the two for one track, provided that they share a cell or a hit.
+    CutCheck checkDuplicates(const TrackFit& a, const TrackFit& b) const;
+
     /// Fits three or more hits, ordered inside out, exactly as the pipeline would with that method.
     TrackFit fit(std::span<const Index> hits, bool useRiemannFit) const;
 

@@ -11,7 +11,6 @@
 #include <format>
 
 namespace tracklens {
-namespace {
 
 /// One back end with its memory, and what it remembers of the last run.
 class CachedRunner {
@@ -52,13 +51,12 @@ private:
             CutTables tables = resolveCuts(*event->detector, settings);
             tables.cuts.minOutputQuality = options.minQuality;
             m_storage.setCuts(std::move(tables), settings.field);
-            // The last stage also packs the output.
-            invalidate(firstAffectedStage(m_settings, settings).value_or(Stage::Vertices));
+            invalidate(firstAffectedStage(m_settings, settings).value_or(afterLastStage));
             m_settings = settings;
             m_minQuality = options.minQuality;
         }
         if (std::exchange(m_withSeeds, options.withSeeds) != options.withSeeds)
-            invalidate(Stage::Vertices);
+            invalidate(afterLastStage);
         if (event != m_event || !options.useCache)
             invalidate(Stage::Hits);
         m_event = event;
@@ -84,10 +82,8 @@ private:
                         m_withSeeds};
         const std::vector<double> times = m_executor->run(workspace, plan, stop);
         m_summary = readSummary(m_executor->memory(), workspace);
-        for (std::size_t k = 1; k < times.size(); ++k) {
-            const std::size_t stage = static_cast<std::size_t>(first) + k - 1;
-            m_reports[stage] = {countOf(m_summary, allStages[stage]), times[k] - times[k - 1], false};
-        }
+        for (std::size_t stage = static_cast<std::size_t>(first), k = 0; stage < stageCount; ++stage, ++k)
+            m_reports[stage] = {countOf(m_summary, allStages[stage]), times[k + 1] - times[k], false};
         m_reports[static_cast<std::size_t>(Stage::Quality)].count = countOf(m_summary, Stage::Quality);
         m_stale = m_storage.growAfter(m_summary);
     }
@@ -103,8 +99,6 @@ private:
     std::array<StageReport, stageCount> m_reports;
     std::shared_ptr<const CellGraph> m_graph;
 };
-
-} // namespace
 
 class Pipeline::Implementation {
 public:

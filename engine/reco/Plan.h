@@ -8,7 +8,7 @@ namespace tracklens {
 
 /// The choices that decide which steps a run consists of. Everything else reaches the steps through Cuts.
 struct Plan {
-    Stage first = Stage::Hits;
+    Stage first = Stage::Hits; ///< afterLastStage only writes the output
     bool lateFishbone = false;
     bool withCounters = false;
     bool riemannFit = false;

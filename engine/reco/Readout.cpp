@@ -27,44 +27,42 @@ void readColumn(Memory& memory, std::vector<Record>& records, const T* array, co
 
 } // namespace
 
-Summary readSummary(Memory& memory, const Workspace& workspace) {
-    return view(memory, workspace.summary, 1).front();
+Summary readSummary(Memory& memory, const Workspace& w) {
+    return view(memory, w.summary, 1).front();
 }
 
-void readTracksAndVertices(Memory& memory, const Workspace& workspace, const Summary& summary,
-                           const RunOptions& options, Result& result) {
-    const TrackArrays& tracks = workspace.tracks;
+void readTracksAndVertices(Memory& memory, const Workspace& w, const Summary& summary, const RunOptions& options,
+                           Result& result) {
     const std::size_t count = summary.output.stored;
-    result.tracks = copy(memory, tracks.output, count);
-    result.trackHits = copy(memory, tracks.outputHits, count * tracks.stride);
-    result.vertices = copy(memory, tracks.vertices, summary.vertices.found.stored);
+    result.tracks = copy(memory, w.output.tracks, count);
+    result.trackHits = copy(memory, w.output.hits, count * w.tracks.stride);
+    result.vertices = copy(memory, w.vertices.ranked, summary.vertices.found.stored);
     if (options.withSeeds)
-        result.seeds = copy(memory, tracks.outputSeeds, count);
+        result.seeds = copy(memory, w.output.seeds, count);
     if (options.withGraph)
-        result.trackCells = copy(memory, tracks.outputCells, count * tracks.stride);
+        result.trackCells = copy(memory, w.output.cells, count * w.tracks.stride);
 }
 
-CellGraph readGraph(Memory& memory, const Workspace& workspace, const Summary& summary) {
-    const std::vector<Index> rows = copy(memory, workspace.hits.row, summary.hits.stored);
-    const std::vector<std::uint16_t> layers = copy(memory, workspace.hits.layer, summary.hits.stored);
-    const std::vector<Index> pairs = copy(memory, workspace.pairOfLayers, square(workspace.layerCount));
-    const CellArrays& cells = workspace.cells;
+CellGraph readGraph(Memory& memory, const Workspace& w, const Summary& summary) {
+    const std::vector<Index> rows = copy(memory, w.hits.row, summary.hits.stored);
+    const std::vector<std::uint16_t> layers = copy(memory, w.hits.layer, summary.hits.stored);
+    const std::vector<Index> pairs = copy(memory, w.pairOfLayers, square(w.layerCount));
     CellGraph graph;
     graph.cells.resize(summary.cells.stored);
-    readColumn(memory, graph.cells, cells.inner, [](Cell& cell, Index hit) { cell.inner = hit; });
-    readColumn(memory, graph.cells, cells.outer, [&](Cell& cell, Index outer) {
-        cell.pair = pairs[layers[cell.inner] * workspace.layerCount + layers[outer]];
+    readColumn(memory, graph.cells, w.cells.inner, [](Cell& cell, Index hit) { cell.inner = hit; });
+    readColumn(memory, graph.cells, w.cells.outer, [&](Cell& cell, Index outer) {
+        cell.pair = pairs[layers[cell.inner] * w.layerCount + layers[outer]];
         cell.inner = rows[cell.inner];
         cell.outer = rows[outer];
     });
-    readColumn(memory, graph.cells, cells.linked, [](Cell& cell, std::uint8_t linked) { cell.linked = linked != 0; });
-    readColumn(memory, graph.cells, cells.record, [](Cell& cell, const CellRecord& record) {
+    readColumn(memory, graph.cells, w.links.linked, [](Cell& cell, std::uint8_t linked) { cell.linked = linked != 0; });
+    readColumn(memory, graph.cells, w.links.record, [](Cell& cell, const CellRecord& record) {
         cell.killed = cell.linked && (record.marks.killed || record.marks.killedLate);
-        cell.onTrack = cell.linked && record.longestTrack != noBid;
+        cell.onTrack = cell.linked && record.longestTrack != noKey;
     });
     graph.links.resize(summary.links.links.stored);
-    readColumn(memory, graph.links, workspace.links.inner, [](Link& link, Index cell) { link.inner = cell; });
-    readColumn(memory, graph.links, workspace.links.outer, [](Link& link, Index cell) { link.outer = cell; });
+    readColumn(memory, graph.links, w.links.inner, [](Link& link, Index cell) { link.inner = cell; });
+    readColumn(memory, graph.links, w.links.outer, [](Link& link, Index cell) { link.outer = cell; });
     return graph;
 }
 

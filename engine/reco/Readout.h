@@ -8,10 +8,10 @@
 
 namespace tracklens {
 
-Summary readSummary(Memory& memory, const Workspace& workspace);
-void readTracksAndVertices(Memory& memory, const Workspace& workspace, const Summary& summary,
-                           const RunOptions& options, Result& result);
-CellGraph readGraph(Memory& memory, const Workspace& workspace, const Summary& summary);
+Summary readSummary(Memory& memory, const Workspace& w);
+void readTracksAndVertices(Memory& memory, const Workspace& w, const Summary& summary, const RunOptions& options,
+                           Result& result);
+CellGraph readGraph(Memory& memory, const Workspace& w, const Summary& summary);
 Counters countersOf(const Summary& summary);
 std::uint64_t countOf(const Summary& summary, Stage stage);
 

@@ -4,9 +4,9 @@
 
 #include "engine/reco/Drivers.h"
 #include "engine/reco/OutOfMemory.h"
-#include "engine/reco/Output.h"
 #include "engine/reco/Plan.h"
 #include "engine/reco/ntuplets/CountUse.h"
+#include "engine/reco/output/WriteOutput.h"
 #include "engine/reco/quality/Cleaning.h"
 
 namespace tracklens {
@@ -18,10 +18,10 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     case Stage::Hits:
         return sortHits<drivers::Bins>(backend, w);
     case Stage::Cells:
-        return backend.expand(w.allHits(),
-                              {&summary->cells, lesser(w.cells.capacity, w.maxCells), lesser(w.cells.limit, w.maxCells),
-                               w.hits.cellOffsets},
-                              drivers::Cells{w});
+        return backend.expand(
+            w.allHits(),
+            {&summary->cells, lesser(w.cells.capacity, w.maxCells), lesser(w.cells.limit, w.maxCells), w.cells.offsets},
+            drivers::Cells{w});
     case Stage::Links:
         drivers::forecastLinks(backend, w);
         findLinks<drivers::Links, drivers::LinkStore>(backend, w);
@@ -42,14 +42,12 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
         findVertices(backend, w);
         if (plan.tripletsNeedVertex)
             backend.sum(w.allTracks(), &summary->vertices.missed, CheckTripletsAtVertices{w});
-        backend.expand(w.allTracks(), {&summary->output, w.tracks.capacity, w.tracks.capacity}, WriteTracks{w});
-        if (plan.withSeeds)
-            backend.forEach({&summary->output.stored, w.tracks.capacity}, WriteSeeds{w});
+        return;
     }
 }
 
-/// Marks the time before the first stage and after each. A stage whose output does not fit stores nothing, so the
-/// later ones find nothing to do.
+/// Marks the time before the first stage, after each, and after the output. A stage whose items do not fit stores
+/// nothing, so the later ones find nothing to do.
 template <class Backend>
 void runStages(Backend& backend, const Workspace& w, const Plan& plan) {
     backend.mark();
@@ -61,6 +59,8 @@ void runStages(Backend& backend, const Workspace& w, const Plan& plan) {
             backend.mark();
         }
     }
+    allocatingFor(Stage::Ntuplets, [&] { writeOutput(backend, w, plan.withSeeds); });
+    backend.mark();
 }
 
 } // namespace tracklens

@@ -1,6 +1,6 @@
 #include "engine/reco/Storage.h"
 
-#include "engine/backend/Team.h"
+#include "engine/backend/BitMasks.h"
 #include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Pipeline.h"
 #include "engine/reco/ntuplets/FindNtuplets.h"
@@ -14,10 +14,21 @@ namespace {
 constexpr std::size_t maxElements = std::size_t{1} << trackBits;
 constexpr std::string_view widestIndex = "an index of 32 bits";
 
-template <class Group>
-std::size_t bytesPerItem(Group& group) {
+/// Calls visit(array, elements for each item) with the arrays of all stages that are sized by `item`.
+template <class Visit>
+void forEachArrayPer(Per item, Workspace& w, const Visit& visit) {
+    forEachStageArrays(w, [&](auto& stageArrays) {
+        stageArrays.forEachArray([&](Per per, std::size_t count, auto*&... arrays) {
+            const bool perTrackHit = per == Per::TrackHit;
+            if ((perTrackHit ? Per::Track : per) == item)
+                (visit(arrays, perTrackHit ? count * w.tracks.stride : count), ...);
+        });
+    });
+}
+
+std::size_t bytesPer(Per item, Workspace& w) {
     std::size_t bytes = 0;
-    group.forEachArray([&](std::size_t count, auto*&... arrays) { bytes += count * (sizeof(*arrays) + ...); });
+    forEachArrayPer(item, w, [&]<class T>(T*, std::size_t count) { bytes += count * sizeof(T); });
     return bytes;
 }
 
@@ -82,31 +93,28 @@ void Storage::upload(const T*& array, const T* values, std::size_t count) {
     m_memory.write(const_cast<T*>(array), values, count * sizeof(T));
 }
 
-template <class Group>
-void Storage::resize(Group& group, std::size_t capacity) {
+void Storage::resize(ArrayGroup& group, Per item, std::size_t capacity) {
     // The padding serves the total after the last offset, and SIMD loads past the end.
-    group.forEachArray(
-        [&](std::size_t count, auto*&... arrays) { (reallocate(arrays, capacity * count + 2 * maskBits), ...); });
+    forEachArrayPer(item, m_workspace,
+                    [&](auto*& array, std::size_t count) { reallocate(array, capacity * count + 2 * maskBits); });
     group.capacity = capacity;
 }
 
-template <class Group>
-void Storage::allot(Group& group, Stage stage, std::size_t maxItems, std::size_t expected) {
-    group.limit = std::min(shareOf(stage, m_account.limit()) / bytesPerItem(group), maxItems);
+void Storage::allot(ArrayGroup& group, Per item, Stage stage, std::size_t maxItems, std::size_t expected) {
+    group.limit = std::min(shareOf(stage, m_account.limit()) / bytesPer(item, m_workspace), maxItems);
     if (group.capacity == 0 || group.capacity > group.limit)
-        allocatingFor(stage, [&] { resize(group, std::min<std::size_t>(withSlack(expected), group.limit)); });
+        allocatingFor(stage, [&] { resize(group, item, std::min<std::size_t>(withSlack(expected), group.limit)); });
 }
 
-template <class Group>
-bool Storage::grow(Group& group, const Tally& tally, Stage stage) {
+bool Storage::grow(ArrayGroup& group, Per item, Stage stage, const Tally& tally) {
     if (tally.needed <= group.capacity)
         return false;
     if (tally.needed > group.limit) {
-        const bool isBudget = group.limit == shareOf(stage, m_account.limit()) / bytesPerItem(group);
+        const bool isBudget = group.limit == shareOf(stage, m_account.limit()) / bytesPer(item, m_workspace);
         refuse(stage, tally.needed, group.limit, isBudget ? m_account.describeLimit() : widestIndex);
     }
-    const std::size_t capacity = nextCapacity(group.capacity, tally.needed, bytesPerItem(group));
-    allocatingFor(stage, [&] { resize(group, std::min<std::size_t>(capacity, group.limit)); });
+    const std::size_t capacity = nextCapacity(group.capacity, tally.needed, bytesPer(item, m_workspace));
+    allocatingFor(stage, [&] { resize(group, item, std::min<std::size_t>(capacity, group.limit)); });
     return true;
 }
 
@@ -133,7 +141,7 @@ void Storage::prepare(const Event& event) {
             w.tracks.capacity = 0;
         w.tracks.stride = stride;
         if (w.bins.capacity != w.layerCount * binsPerLayer || !w.bins.offsets)
-            resize(w.bins, w.layerCount * binsPerLayer);
+            resize(w.bins, Per::Bin, w.layerCount * binsPerLayer);
         m_detector = event.detector;
     }
     if (event.modules != m_modules) {
@@ -143,21 +151,21 @@ void Storage::prepare(const Event& event) {
     }
 
     const std::size_t hitCount = event.hits.size();
-    allot(w.hits, Stage::Hits, maxElements / sizeof(Hit), hitCount);
-    grow(w.hits, {.needed = hitCount}, Stage::Hits);
-    allot(w.cells, Stage::Cells, maxElements, 0);
-    allot(w.links, Stage::Links, maxElements, 0);
-    allot(w.tracks, Stage::Ntuplets, maxElements / w.tracks.stride, 0);
+    allot(w.hits, Per::Hit, Stage::Hits, maxElements / sizeof(Hit), hitCount);
+    grow(w.hits, Per::Hit, Stage::Hits, {.needed = hitCount});
+    allot(w.cells, Per::Cell, Stage::Cells, maxElements, 0);
+    allot(w.links, Per::Link, Stage::Links, maxElements, 0);
+    allot(w.tracks, Per::Track, Stage::Ntuplets, maxElements / w.tracks.stride, 0);
 }
 
 std::optional<Stage> Storage::growAfter(const Summary& summary) {
     if (summary.cells.needed > m_workspace.maxCells)
         refuse(Stage::Cells, summary.cells.needed, m_workspace.maxCells, "maxNumberOfDoublets");
-    if (grow(m_workspace.cells, summary.cells, Stage::Cells))
+    if (grow(m_workspace.cells, Per::Cell, Stage::Cells, summary.cells))
         return Stage::Cells;
-    if (grow(m_workspace.links, summary.links.links, Stage::Links))
+    if (grow(m_workspace.links, Per::Link, Stage::Links, summary.links.links))
         return Stage::Links;
-    if (grow(m_workspace.tracks, summary.ntuplets.tracks, Stage::Ntuplets))
+    if (grow(m_workspace.tracks, Per::Track, Stage::Ntuplets, summary.ntuplets.tracks))
         return Stage::Ntuplets;
     return std::nullopt;
 }

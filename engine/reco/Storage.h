@@ -39,12 +39,9 @@ private:
     void reallocate(T*& array, std::size_t count);
     template <class T>
     void upload(const T*& array, const T* values, std::size_t count);
-    template <class Group>
-    void resize(Group& group, std::size_t capacity);
-    template <class Group>
-    void allot(Group& group, Stage stage, std::size_t maxItems, std::size_t expected);
-    template <class Group>
-    bool grow(Group& group, const Tally& tally, Stage stage);
+    void resize(ArrayGroup& group, Per item, std::size_t capacity);
+    void allot(ArrayGroup& group, Per item, Stage stage, std::size_t maxItems, std::size_t expected);
+    bool grow(ArrayGroup& group, Per item, Stage stage, const Tally& tally);
 
     Memory& m_memory;
     MemoryAccount& m_account;

@@ -72,7 +72,7 @@ private:
         const Flight start = m_family[member];
         const std::size_t hitsBefore = m_hits.size();
         Flight flight = start;
-        std::optional<Crossing> crossing;
+        std::optional<simulation::Crossing> crossing;
         std::uint16_t lastLayer = noLayer;
         double turn = mostTurn;
         for (int count = 0; count < mostCrossings; ++count) {

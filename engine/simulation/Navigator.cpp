@@ -122,7 +122,7 @@ bool Navigator::hasLeft(const Flight& flight, double bending) const {
            (!curlsBack && at.head<2>().squaredNorm() > m_radius * m_radius && at.head<2>().dot(heading.head<2>()) >= 0);
 }
 
-std::optional<Crossing> Navigator::firstCrossing(Step& step, const std::optional<Crossing>& from) const {
+std::optional<simulation::Crossing> Navigator::firstCrossing(Step& step, const std::optional<Crossing>& from) const {
     std::optional<Crossing> first;
     const auto thickness = [&](double normalThickness, const Point& normal) {
         return normalThickness / std::max(std::fabs(normal.dot(step.end().direction)), grazing);
@@ -153,8 +153,8 @@ std::optional<Crossing> Navigator::firstCrossing(Step& step, const std::optional
     return first;
 }
 
-std::optional<Crossing> Navigator::advance(Flight& flight, const FieldView& field, std::optional<Crossing> from,
-                                           double& turn) const {
+std::optional<simulation::Crossing> Navigator::advance(Flight& flight, const FieldView& field,
+                                                       std::optional<Crossing> from, double& turn) const {
     for (; turn > 0; from.reset()) {
         const double bending =
             -flight.charge * gevPerTeslaCm * field.at(toVector3(flight.position)).z / flight.momentum;

@@ -9,8 +9,7 @@
 
 namespace tracklens {
 
-// The readers have a Crossing too, and the linker must not take one for the other.
-inline namespace of_simulation {
+namespace simulation {
 
 /// Where a particle meets material.
 struct Crossing {
@@ -18,11 +17,16 @@ struct Crossing {
     double radiationLengths = 0; ///< along its path
 };
 
-} // namespace of_simulation
+} // namespace simulation
+
+// Release 0.1 had it in tracklens. A using-declaration would collide with the Crossing of io/event/LayerPairing.h.
+using namespace simulation;
 
 /// Carries particles along helices from one module, or the beam pipe, to the next.
 class Navigator {
 public:
+    using Crossing = simulation::Crossing;
+
     /// The detector and the modules must outlive it.
     Navigator(const Detector& detector, const std::vector<Module>& modules);
 

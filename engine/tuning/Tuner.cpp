@@ -1,7 +1,7 @@
 #include "engine/tuning/Tuner.h"
 
 #include "engine/io/text/Strings.h"
-#include "engine/tuning/Breeder.h"
+#include "engine/tuning/NsgaOperators.h"
 #include "engine/tuning/Pareto.h"
 
 #include <algorithm>
@@ -104,9 +104,9 @@ void Tuner::advance(const std::stop_token& stop) {
     parents.reserve(plan.population);
     for (const Trial& trial : m_search.population)
         parents.push_back(trial.values);
-    Breeder breeder(plan.cuts, plan.seed, m_search.generations);
-    const std::vector<CutValues> values =
-        parents.empty() ? breeder.founders(plan.start, plan.population) : breeder.children(parents, plan.population);
+    NsgaOperators operators(plan.cuts, plan.seed, m_search.generations);
+    const std::vector<CutValues> values = parents.empty() ? operators.founders(plan.start, plan.population)
+                                                          : operators.children(parents, plan.population);
 
     const std::vector<Measurement> measurements = m_tunedOn->measure(values, stop);
     std::vector<Trial> fresh;

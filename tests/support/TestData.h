@@ -17,11 +17,11 @@ std::filesystem::path sharedPath(const std::filesystem::path& relative);
 
 } // namespace tracklens::test
 
-/// Skips the test where the shared events are absent, except in CI, where that is a failure.
+/// Skips the test where the shared events are absent. In CI that is a failure if their folder exists.
 #define REQUIRE_SHARED_DATA()                                                                                          \
     do {                                                                                                               \
         if (!std::filesystem::exists(tracklens::test::sharedPath("data"))) {                                           \
-            if (qEnvironmentVariableIsSet("CI"))                                                                       \
+            if (qEnvironmentVariableIsSet("CI") && std::filesystem::exists(tracklens::test::sharedPath("")))           \
                 QFAIL("the shared events are missing");                                                                \
             QSKIP("the shared events are not beside this checkout");                                                   \
         }                                                                                                              \

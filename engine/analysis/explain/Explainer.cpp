@@ -1,7 +1,9 @@
 #include "engine/analysis/explain/Explainer.h"
 
 #include "engine/model/Error.h"
-#include "engine/reco/cells/Fishbone.h"
+#include "engine/reco/CutRecorder.h"
+#include "engine/reco/cells/TwinCut.h"
+#include "engine/reco/quality/DuplicateCut.h"
 
 #include <algorithm>
 
@@ -86,14 +88,7 @@ std::vector<PlacedCut> Explainer::cutsAlong(std::span<const Index> path, Index t
 }
 
 CutCheck Explainer::twinCheck(Index inner, Index twin, Index outer) const {
-    const auto point = [&](Index hit) { return positionOf(*m_event, m_settings, hit); };
-    const Ratio cos2 = twinAlignment(between(point(outer), point(inner)), between(point(outer), point(twin)));
-    const auto limit = static_cast<float>(m_settings.parameters.links.fishboneCut);
-    return {.key = "fishboneCut",
-            .what = "cos² of the angle to its twin",
-            .value = quotient(cos2),
-            .limit = limit,
-            .passed = !isAtLeast(cos2, limit)};
+    return m_inspector.checkTwins(inner, twin, outer);
 }
 
 Index Explainer::closestWinningTwin(const Cell& cell) const {
@@ -148,11 +143,7 @@ FakeExplanation Explainer::explainFake(Index track) const {
 }
 
 double duplicateChi2Of(const TrackFit& a, const TrackFit& b) {
-    const auto chi2 = [](double difference, double variance) {
-        return difference == 0 ? 0 : difference * difference / variance;
-    };
-    return std::max(chi2(a.helix.cotTheta - b.helix.cotTheta, a.covariance.cotTheta + b.covariance.cotTheta),
-                    chi2(a.helix.qOverPt - b.helix.qOverPt, a.covariance.qOverPt + b.covariance.qOverPt));
+    return measuredValue(chi2Between(a, b));
 }
 
 } // namespace tracklens

@@ -68,8 +68,8 @@ public:
             return offer("earlyFishbone", 0);
         const Verdict verdict = attempt.track == noIndex ? Verdict::Kept : m_tracks[attempt.track].verdict;
         if (verdict == Verdict::DuplicateOnHit) {
-            const double chi2 = duplicateChi2Of(m_tracks[attempt.track].fit, m_tracks[attempt.rival].fit);
-            const CutCheck check{"duplicateChi2", noIndex, {}, chi2, m_parameters.quality.duplicateChi2, true, true};
+            const CutCheck check =
+                m_explainer.inspector().checkDuplicates(m_tracks[attempt.track].fit, m_tracks[attempt.rival].fit);
             if (const auto change = tightened(m_parameters, check))
                 addOnce(remedies, {*change});
         }

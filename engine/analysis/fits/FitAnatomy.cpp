@@ -8,13 +8,13 @@
 namespace tracklens {
 namespace {
 
-using Points = std::vector<BrokenLinePoint>;
+using LinePoints = std::vector<BrokenLinePoint>;
 using Shifts = std::array<double, maxFitHits>;
 
 /// The fit keeps only its state at the first hit, but its least χ² tells the rest. That is quadratic in the offsets,
 /// with the slope 2·residual/error² when one hit moves, and 2·kink/width² when all hits beyond a kink turn about it.
 template <class Chi2>
-void recoverBrokenLine(Points& points, const Chi2& chi2WithShifts) {
+void recoverBrokenLine(LinePoints& points, const Chi2& chi2WithShifts) {
     const auto pull = [&](Shifts shifts) {
         const double forward = chi2WithShifts(shifts);
         for (double& shift : shifts)
@@ -37,11 +37,11 @@ double kinkSigma(const Kinks& kinks, Index k, Index count) {
     return k > 0 && k + 1 < count ? std::sqrt(kinks.variance[k]) : 0;
 }
 
-Points bendingPoints(const FitHits& hits, const FastFit& fast, const Kinks& kinks) {
+LinePoints bendingPoints(const FitHits& hits, const FastFit& fast, const Kinks& kinks) {
     const double extraCurvature = fast.circle.k - fitBrokenCircle(hits, fast, kinks).circle.k;
     const double first = fast.places[0].arc;
     const double last = fast.places[hits.count - 1].arc;
-    Points points;
+    LinePoints points;
     for (Index k = 0; k < hits.count; ++k) {
         const CirclePlace& place = fast.places[k];
         points.push_back({.along = place.arc,
@@ -58,8 +58,8 @@ Points bendingPoints(const FitHits& hits, const FastFit& fast, const Kinks& kink
     return points;
 }
 
-Points risingPoints(const FitHits& hits, const FastFit& fast, const Kinks& kinks) {
-    Points points;
+LinePoints risingPoints(const FitHits& hits, const FastFit& fast, const Kinks& kinks) {
+    LinePoints points;
     for (Index k = 0; k < hits.count; ++k) {
         const CirclePlace& place = fast.places[k];
         points.push_back({.along = fast.along(place.arc, hits[k].z),
@@ -148,8 +148,8 @@ FitAnatomy FitInspector::anatomy(std::span<const Index> hits) const {
     anatomy.plane = {circle.b.x(), circle.b.y(), circle.k / 2, circle.c};
 
     const Kinks kinks = kinksBy(brokenLineKinks<double>);
-    const Points bending = bendingPoints(gathered, fast, kinks);
-    const Points rising = risingPoints(gathered, fast, kinks);
+    const LinePoints bending = bendingPoints(gathered, fast, kinks);
+    const LinePoints rising = risingPoints(gathered, fast, kinks);
     const Helix& helix = anatomy.inUse().helix;
     for (Index k = 0; k < gathered.count; ++k) {
         const FitHit& hit = gathered[k];

@@ -3,8 +3,11 @@
 #include "engine/analysis/explain/Explainer.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/model/Error.h"
+#include "engine/reco/CutRecorder.h"
 #include "engine/reco/cells/CellCuts.h"
 #include "engine/reco/cells/LinkCuts.h"
+#include "engine/reco/ntuplets/LengthCut.h"
+#include "engine/reco/vertices/VertexCuts.h"
 
 #include <algorithm>
 
@@ -90,8 +93,9 @@ public:
 
     void lengths() {
         for (const Track& track : m_result.tracks) {
-            offer({atLeast("minHitsPerNtuplet", "layers", track.layerCount, m_parameters.ntuplets.minHits)},
-                  m_result.hitsOf(track), "n-tuplets");
+            CutRecorder length;
+            visitLengthCut(track.layerCount, m_tables.cuts.minLayers, length);
+            offer(length.checks, m_result.hitsOf(track), "n-tuplets");
         }
     }
 
@@ -117,9 +121,7 @@ public:
             for (std::size_t b = a + 1; b < end && byLastHit[b].first == byLastHit[a].first; ++b) {
                 const Track& first = *byLastHit[a].second;
                 const Track& second = *byLastHit[b].second;
-                const CutCheck check =
-                    atMost("duplicateChi2", "χ² between two tracks that end on one hit",
-                           duplicateChi2Of(first.fit, second.fit), m_parameters.quality.duplicateChi2);
+                const CutCheck check = inspector().checkDuplicates(first.fit, second.fit);
                 const Index particle = particleOf(first) == particleOf(second) ? particleOf(first) : noIndex;
                 m_sink.take({&check, 1}, m_result.hitsOf(second), originOf(m_run, particle), "pairs of tracks");
             }
@@ -127,18 +129,21 @@ public:
     }
 
     void vertexTracks() {
-        const VertexParameters& cuts = m_parameters.vertex;
+        const VertexCuts& cuts = m_tables.cuts.vertexCuts;
         std::vector<const Track*> used;
         for (const Track& track : m_result.tracks) {
-            if (track.quality != Quality::HighPurity || track.layerCount < cuts.minLayers)
+            if (track.quality != Quality::HighPurity || !isLongEnough(track.layerCount, cuts.minLayers))
                 continue;
-            const CutCheck pt = atLeast("vertex.PtMin", "pT", track.fit.helix.pt(), cuts.ptMin);
-            offerAlone(pt, track);
-            if (!pt.passed)
+            CutRecorder selection;
+            visitVertexTrackCuts(track.fit, cuts, selection);
+            offer(selection.checks, m_result.hitsOf(track), vertexTrackName);
+            if (!std::ranges::all_of(selection.checks, &CutCheck::passed))
                 continue;
             used.push_back(&track);
-            offerAlone(atMost("vertex.PtMax", "pT", track.fit.helix.pt(), cuts.ptMax), track);
-            offerAlone(atMost("vertex.errmax", "error in z", std::sqrt(track.fit.covariance.zip), cuts.errmax), track);
+            CutRecorder use;
+            visitPtCap(track.fit.helix.pt(), cuts, use);
+            visitSeedErrorCut(track.fit.covariance.zip, cuts, use);
+            offerEach(use.checks, track);
         }
         std::ranges::stable_sort(used, {}, [](const Track* track) { return track->fit.helix.zip; });
         for (std::size_t k = 1; k < used.size(); ++k)
@@ -146,29 +151,24 @@ public:
         for (const Track* track : used) {
             if (track->vertex == noIndex)
                 continue;
-            const double gap = track->fit.helix.zip - m_result.vertices[track->vertex].z;
-            const double chi2 = gap * gap / track->fit.covariance.zip;
-            offerAlone(atMost("vertex.maxChi2ForFirstFit", "χ² to the final vertex", chi2, cuts.maxChi2ForFirstFit),
-                       *track);
-            offerAlone(atMost("vertex.maxChi2ForFinalFit", "χ² to the final vertex", chi2, cuts.maxChi2ForFinalFit),
-                       *track);
+            const TrackFit& fit = track->fit;
+            const double chi2 = chi2ToVertex(fit.helix.zip, 1 / fit.covariance.zip, m_result.vertices[track->vertex].z);
+            CutRecorder fits;
+            visitOutlierCut(chi2, cuts.firstFitChi2, fits);
+            visitOutlierCut(chi2, cuts.finalFitChi2, fits);
+            offerEach(fits.checks, *track);
         }
         for (const Vertex& vertex : m_result.vertices) {
-            const CutCheck check = atMost("vertex.maxChi2ForSplit", "χ² per degree of freedom, after splitting",
-                                          vertex.chi2 / std::max<Index>(vertex.ndof, 1), cuts.maxChi2ForSplit);
-            m_sink.take({&check, 1}, {}, isNearCollision(vertex) ? Origin::Selected : Origin::Fake, "vertices");
+            CutRecorder split;
+            visitSplitCut(vertex.chi2, std::max<Index>(vertex.ndof, 1), cuts, split);
+            m_sink.take(split.checks, {}, isNearCollision(vertex) ? Origin::Selected : Origin::Fake, "vertices");
         }
     }
 
 private:
     using SortedHits = std::vector<std::pair<std::int32_t, Index>>;
 
-    static CutCheck atMost(std::string_view key, std::string_view what, double value, double limit) {
-        return {key, noIndex, what, value, limit, true, value <= limit};
-    }
-    static CutCheck atLeast(std::string_view key, std::string_view what, double value, double limit) {
-        return {key, noIndex, what, value, limit, false, value >= static_cast<float>(limit)};
-    }
+    static constexpr std::string_view vertexTrackName = "tracks long enough for vertices";
 
     const Inspector& inspector() const { return m_explainer.inspector(); }
     const LayerCuts& layerOf(Index hit) const { return m_tables.layers[m_event.hits[hit].layer]; }
@@ -189,8 +189,10 @@ private:
             m_sink.take({failed, 1}, hits, originOf(m_run, hits), objects);
     }
 
-    void offerAlone(const CutCheck& check, const Track& track) {
-        offer({check}, m_result.hitsOf(track), "tracks long enough for vertices");
+    /// For cuts that act apart from each other.
+    void offerEach(const std::vector<CutCheck>& checks, const Track& track) {
+        for (const CutCheck& check : checks)
+            offer({check}, m_result.hitsOf(track), vertexTrackName);
     }
 
     void cellsOfPair(Index pair, const SortedHits& inners, const SortedHits& outers) {
@@ -223,16 +225,17 @@ private:
 
     /// Two tracks that follow each other in z; "true" is a pair from one collision.
     void neighbours(const Track& below, const Track& above) {
-        const VertexParameters& cuts = m_parameters.vertex;
-        const double gap = above.fit.helix.zip - below.fit.helix.zip;
-        const double chi2 = gap * gap / (below.fit.covariance.zip + above.fit.covariance.zip);
+        const VertexCuts& cuts = m_tables.cuts.vertexCuts;
+        const float distance = above.fit.helix.zip - below.fit.helix.zip;
+        CutRecorder pair;
+        visitNeighbourDistanceCut(distance, cuts.neighbourDistance, pair);
+        visitNeighbourChi2Cut(distance, below.fit.covariance.zip + above.fit.covariance.zip, cuts.neighbourChi2, pair);
         const Index first = particleOf(below);
         const Index second = particleOf(above);
         const std::vector<Particle>& particles = m_event.truth.particles;
         const bool together = first != noIndex && second != noIndex && particles[first].collisionNumber != 0 &&
                               particles[first].collision() == particles[second].collision();
-        for (const CutCheck& check : {atMost("vertex.eps", "distance in z to the next track", gap, cuts.eps),
-                                      atMost("vertex.chi2max", "χ² in z to the next track", chi2, cuts.chi2max)})
+        for (const CutCheck& check : pair.checks)
             m_sink.take({&check, 1}, m_result.hitsOf(below), together ? Origin::Selected : Origin::Fake,
                         "pairs of tracks");
     }

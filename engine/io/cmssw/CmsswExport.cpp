@@ -8,7 +8,8 @@
 namespace tracklens {
 namespace {
 
-using namespace cmssw;
+using cmssw::Entry;
+using cmssw::Section;
 
 std::string literal(std::string_view type, double number) {
     if (type == "bool")
@@ -91,22 +92,22 @@ CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, 
 
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release) {
     validate(parameters, detector);
-    std::vector<Entry> entries = entriesOf(parameters, detector, release);
+    std::vector<Entry> entries = cmssw::entriesOf(parameters, detector, release);
     const bool flat = styleOf(release) == CmsswStyle::Flat;
     CmsswExport result;
     if (detector.name != "cms-phase1")
         result.unmatched.push_back(concat("the detector ", excerpt(detector.name),
                                           " has no counterpart: the producers are those of CMS Phase-1"));
     std::string comments;
-    const Parameters base = Producer{release}.defaults(detector);
+    const Parameters base = cmssw::Producer{release}.defaults(detector);
     for (const ParameterSpec& spec : parameterTable()) {
         if (std::ranges::count(entries, &spec, &Entry::same) > 0)
             continue;
         const std::string value = formatValue(spec, spec.get(parameters));
         if (spec.get(parameters) == spec.get(base))
             continue;
-        comments += concat("# ", commentMark, " ", spec.key, " = ", value, "\n");
-        if (!isImplied(spec, parameters, detector, release))
+        comments += concat("# ", cmssw::commentMark, " ", spec.key, " = ", value, "\n");
+        if (!cmssw::isImplied(spec, parameters, detector, release))
             result.unmatched.push_back(unmatchedText(spec, value, spec.get(base), release));
     }
     if (!flat)

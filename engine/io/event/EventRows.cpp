@@ -87,7 +87,7 @@ EventRows splitIntoEvents(std::string_view text, const std::string& origin, cons
             last->second.push_back(rest);
         }
         std::string_view& rows = last->second.back().text;
-        rows = {rows.data(), table.rest().text.data()};
+        rows = {rows.begin(), table.rest().text.begin()};
     }
     return events;
 }

@@ -6,32 +6,31 @@
 namespace tracklens {
 namespace {
 
-using enum FileRole;
-
 constexpr struct {
     std::string_view ending;
     FileRole role;
 } endings[] = {
-    {"hits", Hits},
-    {"simhits", Hits},
-    {"spacepoint", SpacePoints},
-    {"spacepoints", SpacePoints},
-    {"truth", Truth},
-    {"particles", Particles},
-    {"particles_initial", Particles},
-    {"particles_simulated", Particles},
-    {"cells", Pixels},
-    {"measurement-simhit-map", MeasurementMap},
-    {"particles_final", Unused},
-    {"measurements", Unused},
-    {"tracks", Unused},
-    {"vertices", Unused},
-    {"seeds", Unused},
+    {"hits", FileRole::Hits},
+    {"simhits", FileRole::Hits},
+    {"spacepoint", FileRole::SpacePoints},
+    {"spacepoints", FileRole::SpacePoints},
+    {"truth", FileRole::Truth},
+    {"particles", FileRole::Particles},
+    {"particles_initial", FileRole::Particles},
+    {"particles_simulated", FileRole::Particles},
+    {"cells", FileRole::Pixels},
+    {"measurement-simhit-map", FileRole::MeasurementMap},
+    {"particles_final", FileRole::Unused},
+    {"measurements", FileRole::Unused},
+    {"tracks", FileRole::Unused},
+    {"vertices", FileRole::Unused},
+    {"seeds", FileRole::Unused},
 };
 
 } // namespace
 
 FileName parseFileName(std::string_view name, bool withRole) {
+    using enum FileRole;
     std::string stem = lowerCased(name);
     const auto strip = [&stem](std::string_view ending) {
         const bool present = stem.size() > ending.size() && stem.ends_with(ending);

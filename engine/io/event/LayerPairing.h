@@ -20,6 +20,7 @@ struct PairingGoal {
 /// Sets the pairs of a detector that has its layers. They are those that straight lines from the luminous region cross
 /// one after the other or with one layer between, and those that `trueTracks` show, each given inside out. The windows
 /// hold them all. Returns the mean number of layers that a line crosses.
-double pairLayers(Detector& detector, const PairingGoal& goal, const std::vector<std::vector<Crossing>>& trueTracks);
+double pairLayers(Detector& detector, const PairingGoal& goal,
+                  const std::vector<std::vector<tracklens::Crossing>>& trueTracks);
 
 } // namespace tracklens

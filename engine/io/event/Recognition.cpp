@@ -149,7 +149,8 @@ std::vector<std::uint16_t> layersByPosition(std::span<const Hit> hits, const Det
     for (const auto& [group, counts] : votes) {
         const auto most = std::ranges::max_element(counts);
         inside += *most;
-        if (!taken.emplace(layerOf[group] = most - counts.begin(), group.second).second)
+        layerOf[group] = most - counts.begin();
+        if (!taken.emplace(layerOf[group], group.second).second)
             return {};
     }
     if (50 * (hits.size() - inside) > inside)

@@ -1,8 +1,8 @@
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
+#include <locale>
 
 namespace tracklens {
 namespace {
@@ -15,20 +15,17 @@ std::string toText(Arguments... arguments) {
 
 /// The bytes of the first character; 0 if it is a control character or not UTF-8.
 std::size_t printableLength(std::string_view text) {
-    const unsigned char first = text[0];
-    const auto length = static_cast<std::size_t>(std::countl_one(first));
-    if (length == 0)
-        return (first >= ' ' && first != 0x7f) || first == '\n' ? 1 : 0;
-    if (length == 1 || length > std::min<std::size_t>(text.size(), 4))
-        return 0;
-    char32_t code = first & (0x7fU >> length);
-    for (const char next : text.substr(1, length - 1)) {
-        if ((next & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (next & 0x3f);
-    }
-    constexpr char32_t least[] = {0xa0, 0x800, 0x10000};
-    return code >= least[length - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+    using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+    static const Utf8& utf8 = std::use_facet<Utf8>(std::locale::classic());
+    const auto* const first = reinterpret_cast<const char8_t*>(text.data());
+    const char8_t* next = first;
+    std::mbstate_t state{};
+    char32_t code = 0;
+    char32_t* end = nullptr;
+    utf8.in(state, first, first + text.size(), next, &code, &code + 1, end);
+    const bool isControl = (code < ' ' && code != '\n') || (code >= 0x7f && code < 0xa0);
+    const bool isSurrogate = code >= 0xd800 && code <= 0xdfff; // older libraries let them through
+    return isControl || isSurrogate ? 0 : next - first;
 }
 
 } // namespace

@@ -4,31 +4,39 @@
 
 namespace tracklens {
 
-// The inner hit may be a SIMD vector of hits (see Lanes.h), of which the CPU gives only z, r, phi and sizeY.
+/// All that a cell cut may read of the inner hit, which may be a SIMD vector of hits (see Lanes.h). The CPU's driver
+/// keeps no more, so a cut that reads x or y does not compile. Elsewhere the cuts may be handed a whole PointOf.
+template <class Real>
+struct InnerHitOf {
+    Real z;
+    Real r;
+    Real phi;
+    Real sizeY;
+};
 
 /// In units of π/32768.
-template <class Real>
-TL_HOST_DEVICE Real azimuthGap(const PointOf<Real>& inner, const HitPoint& outer) {
+template <class Point, class Real = decltype(Point::r)>
+TL_HOST_DEVICE Real azimuthGap(const Point& inner, const HitPoint& outer) {
     const Real gap = absolute(outer.phi - inner.phi);
     return lesser(gap, 2.0F * halfTurn - gap);
 }
 
 /// How far from the beam spot the r–z line through two hits meets the beam, in cm; finite even at equal r.
-template <class Real>
-TL_HOST_DEVICE RatioOf<Real> beamInterceptZ(const PointOf<Real>& inner, const HitPoint& outer) {
+template <class Point, class Real = decltype(Point::r)>
+TL_HOST_DEVICE RatioOf<Real> beamInterceptZ(const Point& inner, const HitPoint& outer) {
     return {absolute(inner.z * outer.r - inner.r * outer.z), absolute(outer.r - inner.r) + 1e-12F};
 }
 
 /// Of the circle through the beam spot and both hits, for small angles: 4R² = (Δr/Δφ)² + r₁r₂.
-template <class Real>
-TL_HOST_DEVICE RootRatioOf<Real> cellPt(const PointOf<Real>& inner, const HitPoint& outer, float gevPerCm) {
+template <class Point, class Real = decltype(Point::r)>
+TL_HOST_DEVICE RootRatioOf<Real> cellPt(const Point& inner, const HitPoint& outer, float gevPerCm) {
     const Real gap2 = square(azimuthGap(inner, outer) * radiansPerUnit);
     return {square(gevPerCm / 2) * (square(outer.r - inner.r) + gap2 * inner.r * outer.r), gap2};
 }
 
 /// Between the inner cluster's length and the length that the cell's slope gives, in eighths of a pixel.
-template <class Real>
-TL_HOST_DEVICE Real sizeMismatch(const PointOf<Real>& inner, const HitPoint& outer, float sizePerSlope) {
+template <class Point, class Real = decltype(Point::r)>
+TL_HOST_DEVICE Real sizeMismatch(const Point& inner, const HitPoint& outer, float sizePerSlope) {
     const Real slope = absolute((outer.z - inner.z) / (outer.r - inner.r));
     return absolute(inner.sizeY - wholePart(capped(sizePerSlope * slope + 0.5F, 1e6F)));
 }
@@ -39,9 +47,8 @@ TL_HOST_DEVICE void visitInnerZCuts(Real innerZ, const PairCuts& cuts, Visitor& 
     visit.atMost(cuts.maxZ, innerZ, "z of the inner hit");
 }
 
-template <class Real, class Visitor>
-TL_HOST_DEVICE void visitTwoHitCuts(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
-                                    Visitor& visit) {
+template <class Point, class Visitor, class Real = decltype(Point::r)>
+TL_HOST_DEVICE void visitTwoHitCuts(const Point& inner, const HitPoint& outer, const PairCuts& cuts, Visitor& visit) {
     visit.atMost(cuts.phi, azimuthGap(inner, outer), "difference in azimuth");
     visit.atLeast(cuts.minStep, outer.r - inner.r, "step in radius");
     visit.atMost(cuts.maxStep, outer.r - inner.r, "step in radius");
@@ -56,24 +63,23 @@ TL_HOST_DEVICE void visitClusterLengthCut(Real innerSizeY, const PairCuts& cuts,
     visit.atLeast(cuts.minSize, innerSizeY, "cluster length", innerSizeY > 0);
 }
 
-template <class Real, class Visitor>
-TL_HOST_DEVICE void visitSizeMismatchCut(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
+template <class Point, class Visitor>
+TL_HOST_DEVICE void visitSizeMismatchCut(const Point& inner, const HitPoint& outer, const PairCuts& cuts,
                                          Visitor& visit) {
     visit.atMost(cuts.sizeMismatch, sizeMismatch(inner, outer, cuts.sizePerSlope), "cluster length less its prediction",
                  inner.sizeY > 0);
 }
 
 /// The cuts of every cell. SweepCells visits the parts of this and of the next one apart, so a new cut goes in a part.
-template <class Real, class Visitor>
-TL_HOST_DEVICE void visitCellWindow(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
-                                    Visitor& visit) {
+template <class Point, class Visitor>
+TL_HOST_DEVICE void visitCellWindow(const Point& inner, const HitPoint& outer, const PairCuts& cuts, Visitor& visit) {
     visitInnerZCuts(inner.z, cuts, visit);
     visitTwoHitCuts(inner, outer, cuts, visit);
 }
 
 /// The cuts of a cell from the barrel to a disk; all are waived if cuts.sizeMismatch is.
-template <class Real, class Visitor>
-TL_HOST_DEVICE void visitForwardClusterCuts(const PointOf<Real>& inner, const HitPoint& outer, const PairCuts& cuts,
+template <class Point, class Visitor>
+TL_HOST_DEVICE void visitForwardClusterCuts(const Point& inner, const HitPoint& outer, const PairCuts& cuts,
                                             Visitor& visit) {
     visitClusterLengthCut(inner.sizeY, cuts, visit);
     visitSizeMismatchCut(inner, outer, cuts, visit);

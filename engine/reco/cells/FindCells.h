@@ -1,13 +1,14 @@
 #pragma once
 
 #include "engine/backend/Team.h"
+#include "engine/reco/cells/CellArrays.h"
 #include "engine/reco/cells/CellCuts.h"
 #include "engine/reco/hits/SortHits.h"
 
 namespace tracklens {
 
 /// The cluster lengths that the cuts read for an inner hit.
-TL_HOST_DEVICE inline const float* innerSizes(const Workspace& w) {
+TL_HOST_DEVICE inline const float* innerSizes(const CellWorkspace& w) {
     return w.cuts->idealConditions ? w.hits.sizeY : w.hits.trustedSizeY;
 }
 
@@ -31,7 +32,7 @@ struct FindCells {
     static constexpr Index teamWidth = 4;
     using Searchers = Team<teamWidth>;
 
-    Workspace w;
+    CellWorkspace w;
 
     /// Up to 32 neighbouring inner hits, of which those in `mask` make cells.
     struct Block {
@@ -48,7 +49,7 @@ struct FindCells {
         Block own[maxBlocks / Searchers::members];
     };
 
-    TL_HOST_DEVICE State count(Index outer, Meter) const {
+    TL_HOST_DEVICE State count(Index outer, OverflowGuard) const {
         State state;
         search(outer, state.count, state.blockCount, [&](const Block& block, Index number) {
             if (number < State::maxBlocks)
@@ -109,8 +110,8 @@ private:
     TL_HOST_DEVICE void searchPair(const HitPoint& outer, const PairCuts& cuts, const Found& found) const {
         const float* sizeY = innerSizes(w);
         const auto makesCell = [&]<class At>(At hit) {
-            PointOf<RealAt<At>> inner = w.hits.point(hit);
-            inner.sizeY = load(sizeY, hit);
+            const InnerHitOf<RealAt<At>> inner{load(w.hits.z, hit), load(w.hits.r, hit), load(w.hits.phi, hit),
+                                               load(sizeY, hit)};
             AllPassOf<RealAt<At>> all;
             visitCellWindow(inner, outer, cuts, all);
             if constexpr (IntoDisk)

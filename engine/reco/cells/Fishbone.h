@@ -3,7 +3,8 @@
 // Overlapping modules give a particle two hits on one layer, and so twin cells. The fishbone keeps one of them.
 
 #include "engine/backend/Team.h"
-#include "engine/reco/Workspace.h"
+#include "engine/reco/cells/LinkArrays.h"
+#include "engine/reco/cells/TwinCut.h"
 
 namespace tracklens {
 
@@ -12,25 +13,10 @@ struct TwinFinding {
     Index twinHit = noIndex; ///< the inner hit of a twin that this cell killed, to be added to its tracks
 };
 
-TL_HOST_DEVICE inline Vector3 between(const HitPoint& from, const HitPoint& to) {
-    return {to.x - from.x, to.y - from.y, to.z - from.z};
-}
-
-template <class A, class B>
-TL_HOST_DEVICE auto dot(const A& a, const B& b) -> decltype(a.x * b.x) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-/// The cos² of the angle between two cells that end on one hit. The second may be a SIMD vector of cells.
-template <class Other>
-TL_HOST_DEVICE RatioOf<decltype(Other::x)> twinAlignment(const Vector3& a, const Other& b) {
-    return {square(dot(a, b)), dot(a, a) * dot(b, b)};
-}
-
 /// Between layers the shorter twin lives; on one layer the longer, which takes the other's hit.
 class TwinJudge {
 public:
-    TL_HOST_DEVICE TwinJudge(const Workspace& w, Index cell) : m_w(w), m_cell(cell), m_hit(w.cells.inner[cell]) {}
+    TL_HOST_DEVICE TwinJudge(const LinkWorkspace& w, Index cell) : m_w(w), m_cell(cell), m_hit(w.cells.inner[cell]) {}
 
     /// `own` and `theirs` lead from the hit that the two cells share to their inner hits.
     TL_HOST_DEVICE void meet(Index twin, const Vector3& own, const Vector3& theirs) {
@@ -51,7 +37,7 @@ public:
     TL_HOST_DEVICE TwinFinding finding() const { return m_finding; }
 
 private:
-    const Workspace& m_w;
+    const LinkWorkspace& m_w;
     Index m_cell;
     Index m_hit;
     TwinFinding m_finding;
@@ -61,8 +47,8 @@ private:
 /// The linked cells that end on one hit.
 class LinkedCells {
 public:
-    TL_HOST_DEVICE LinkedCells(const Workspace& w, Index hit)
-        : m_linked(w.cells.linked), m_first(w.hits.cellOffsets[hit]), m_end(w.hits.cellOffsets[hit + 1]),
+    TL_HOST_DEVICE LinkedCells(const LinkWorkspace& w, Index hit)
+        : m_linked(w.links.linked), m_first(w.cells.offsets[hit]), m_end(w.cells.offsets[hit + 1]),
           m_firstMask(maskFrom(m_first)) {}
 
     template <class Visit>
@@ -101,19 +87,19 @@ private:
 
 /// Compares `cell` with its siblings for which takesPart(other) holds.
 template <class TakesPart>
-TL_HOST_DEVICE TwinFinding compareWithTwins(const Workspace& w, Index cell, const LinkedCells& siblings,
+TL_HOST_DEVICE TwinFinding compareWithTwins(const LinkWorkspace& w, Index cell, const LinkedCells& siblings,
                                             const TakesPart& takesPart) {
     const Index outer = w.cells.outer[cell];
     const Index hit = w.cells.inner[cell];
     const HitPoint end = w.hits.point(outer);
     const Vector3 own = between(end, w.hits.point(hit));
-    const float leastCos2 = w.cuts->links.fishboneCos2;
+    const LinkCuts cuts = w.cuts->links;
     TwinJudge judge(w, cell);
     siblings.forEach([&](Index other) {
         if (other == cell)
             return;
         const Vector3 theirs = between(end, w.hits.point(w.cells.inner[other]));
-        if (isAtLeast(twinAlignment(own, theirs), leastCos2) && takesPart(other))
+        if (areTwins(own, theirs, cuts) && takesPart(other))
             judge.meet(other, own, theirs);
     });
     return judge.finding();
@@ -122,10 +108,10 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const Workspace& w, Index cell, cons
 /// Also prepares every linked cell for the search, with or without the fishbone. Gives Summary::links.cells.
 struct EarlyFishbone {
     static constexpr Index teamWidth = 8;
-    Workspace w;
+    LinkWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
-        if (w.summary->links.links.stored == 0 || w.hits.cellOffsets[hit] == w.hits.cellOffsets[hit + 1])
+        if (w.summary->links.links.stored == 0 || w.cells.offsets[hit] == w.cells.offsets[hit + 1])
             return;
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
@@ -138,31 +124,31 @@ struct EarlyFishbone {
     TL_HOST_DEVICE void prepare(Index cell, Counts& counts, const Compare& compare) const {
         // Asked for first, so that the GPU has them by the end of the comparison.
         const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], w.cells.outer[cell])].starts;
-        const CellLinks stored = w.cells.record[cell].links;
-        const Index linkCount = stored.count * w.cells.linkedInward[cell];
+        const CellLinks stored = w.links.record[cell].links;
+        const Index linkCount = stored.count * w.links.linkedInward[cell];
         const TwinFinding finding = w.cuts->links.earlyFishbone ? compare() : TwinFinding{};
-        w.cells.record[cell] = {{stored.first, linkCount}, {starts, finding.killed, false}, finding.twinHit, noBid, {}};
+        w.links.record[cell] = {{stored.first, linkCount}, {starts, finding.killed, false}, finding.twinHit, noKey, {}};
         counts[0] += 1;
         counts[1] += finding.killed;
         counts[2] += !finding.killed && finding.twinHit != noIndex;
         for (Index k = 0; k < (finding.killed ? 0 : linkCount); ++k)
-            storeShared(w.cells.continued[w.links.inner[stored.first + k]], 1);
+            storeShared(w.links.continued[w.links.inner[stored.first + k]], 1);
     }
 };
 
 /// Gives Summary::ntuplets.lateCells.
 struct LateFishbone {
     static constexpr Index teamWidth = 8;
-    Workspace w;
+    LinkWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
         if (w.summary->ntuplets.tracks.stored == 0)
             return;
-        const auto onTrack = [&](Index cell) { return w.cells.record[cell].longestTrack != noBid; };
+        const auto onTrack = [&](Index cell) { return w.links.record[cell].longestTrack != noKey; };
         const LinkedCells siblings(w, hit);
         siblings.share<Team<teamWidth>>([&](Index cell) {
             if (onTrack(cell) && compareWithTwins(w, cell, siblings, onTrack).killed) {
-                w.cells.record[cell].marks.killedLate = true;
+                w.links.record[cell].marks.killedLate = true;
                 counts[0] += 1;
             }
         });

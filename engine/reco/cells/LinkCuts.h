@@ -4,9 +4,16 @@
 
 namespace tracklens {
 
-/// In the r–z plane: the middle hit's distance from the chord of the other two, over their step in radius, times ptmin.
+/// All that the alignment cut may read of the first hit, since CellArrays keeps no more of it.
 template <class Real>
-TL_HOST_DEVICE RootRatioOf<Real> misalignment(const PointOf<Real>& first, const HitPoint& middle, const HitPoint& last,
+struct RzPointOf {
+    Real r;
+    Real z;
+};
+
+/// In the r–z plane: the middle hit's distance from the chord of the other two, over their step in radius, times ptmin.
+template <class Point, class Real = decltype(Point::r)>
+TL_HOST_DEVICE RootRatioOf<Real> misalignment(const Point& first, const HitPoint& middle, const HitPoint& last,
                                               float ptmin) {
     const Real stepR = last.r - first.r;
     const Real stepZ = last.z - first.z;
@@ -45,9 +52,9 @@ private:
     float m_x, m_y, m_a, m_bx, m_by, m_b;
 };
 
-/// Reads only r and z, and rejects most candidates.
-template <class Real, class Visitor>
-TL_HOST_DEVICE void visitAlignmentCut(const PointOf<Real>& first, const HitPoint& middle, const HitPoint& last,
+/// Rejects most candidates.
+template <class Point, class Visitor>
+TL_HOST_DEVICE void visitAlignmentCut(const Point& first, const HitPoint& middle, const HitPoint& last,
                                       const Limit& alignment, float ptmin, Visitor& visit) {
     visit.atMost(alignment, misalignment(first, middle, last, ptmin), "r–z misalignment");
 }

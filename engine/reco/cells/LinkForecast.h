@@ -8,7 +8,7 @@ namespace tracklens {
 /// sample, and gives up if that predicts 5/4 of the limit. No cell counts for more than a thousandth of the limit, so
 /// by Chernoff's bound the chance that 4/5 of such a prediction exceeds the true count is below exp(−1000/36) = 10⁻¹².
 template <class Backend>
-void forecastLinks(Backend& backend, const Workspace& w) {
+void forecastLinks(Backend& backend, const LinkWorkspace& w) {
     constexpr Index stride = 256;         // one of this many cells is searched
     constexpr Index fewCells = 1U << 21U; // their whole search is quick
     const Index cellCount = w.summary->cells.stored;
@@ -25,7 +25,7 @@ void forecastLinks(Backend& backend, const Workspace& w) {
     });
     const std::uint64_t atLeast = std::uint64_t{sampled[0]} * stride * 4 / 5;
     if (atLeast > w.links.limit)
-        Meter{&w.summary->links.links, w.links.limit}.admits(atLeast);
+        OverflowGuard{&w.summary->links.links, w.links.limit}.admits(atLeast);
 }
 
 } // namespace tracklens

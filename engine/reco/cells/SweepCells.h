@@ -14,9 +14,9 @@ class SweepCells {
 public:
     static constexpr Index chunkSize = 512;
 
-    explicit SweepCells(const Workspace& workspace) : m_w(workspace) {}
+    explicit SweepCells(const CellWorkspace& workspace) : m_w(workspace) {}
 
-    std::uint64_t count(Index first, Index end, Meter meter) const {
+    std::uint64_t count(Index first, Index end, OverflowGuard guard) const {
         Lists& lists = listsOfThread();
         lists.candidateCount = 0;
         Index reported = 0;
@@ -29,7 +29,7 @@ public:
                 cells = search(outer, lists, cells);
                 lists.cellsThrough[outer - first] = cells;
                 constexpr Index many = 1 << 16;
-                if (cells - reported > many && !meter.admits(cells - std::exchange(reported, cells)))
+                if (cells - reported > many && !guard.admits(cells - std::exchange(reported, cells)))
                     return cells;
             }
         }
@@ -45,7 +45,7 @@ public:
         const CellArrays cells = m_w.cells;
         std::size_t cell = firstCell;
         for (Index outer = first; outer < end; ++outer) {
-            m_w.hits.cellOffsets[outer] = cell;
+            m_w.cells.offsets[outer] = cell;
             for (const Index endCell = firstCell + lists.cellsThrough[outer - first]; cell < endCell; ++cell) {
                 const Index candidate = found[cell - firstCell];
                 cells.inner[cell] = hits[candidate];
@@ -152,7 +152,7 @@ private:
         const float* phi = lists.phi.data();
         const float* sizeY = lists.sizeY.data();
         return appendPassing(found, first, end, [&](EightFrom at) {
-            const PointOf<Floats> inner{{}, {}, load(z, at), load(r, at), load(phi, at), load(sizeY, at)};
+            const InnerHitOf<Floats> inner{load(z, at), load(r, at), load(phi, at), load(sizeY, at)};
             AllPassOf<Floats> all;
             visitTwoHitCuts(inner, outer, cuts, all);
             if constexpr (IntoDisk)
@@ -161,7 +161,7 @@ private:
         });
     }
 
-    Workspace m_w;
+    CellWorkspace m_w;
 };
 
 } // namespace tracklens

@@ -14,9 +14,9 @@ struct SweepLinks {
     TestLinks test;
 
     void operator()(Index first, Index end) const {
-        if (test.meter.exceeded())
+        if (test.guard.exceeded())
             return;
-        const Workspace& w = test.w;
+        const LinkWorkspace& w = test.w;
 
         // Over half of the cells start on the innermost layer, where none ends.
         const auto firstOuterHit = static_cast<std::int32_t>(w.cells.outer[0]);
@@ -39,16 +39,16 @@ struct SweepLinks {
         }
 
         std::for_each(aligned.data(), endOfAligned,
-                      [&](Aligned cell) { __builtin_prefetch(w.cells.record + cell.cell, 1); });
+                      [&](Aligned cell) { __builtin_prefetch(w.links.record + cell.cell, 1); });
         std::for_each(aligned.data(), endOfAligned, [&](Aligned cell) { noteLinks(cell); });
         std::uint64_t unreported = 0;
         std::for_each(cells.data(), endOfCrowded, [&](Index cell) {
             test(cell);
-            const Index links = w.cells.linkedInward[cell] ? w.cells.record[cell].links.count : 0;
+            const Index links = w.links.linkedInward[cell] ? w.links.record[cell].links.count : 0;
             unreported += links <= TestLinks::many ? links : 0;
         });
         if (unreported > TestLinks::many)
-            test.meter.admits(unreported);
+            test.guard.admits(unreported);
     }
 
 private:

@@ -11,13 +11,13 @@ class SweepTwins {
 public:
     static constexpr Index chunkSize = 256;
 
-    explicit SweepTwins(const Workspace& workspace) : m_single{workspace} {}
+    explicit SweepTwins(const LinkWorkspace& workspace) : m_single{workspace} {}
 
     void operator()(Index firstHit, Index endHit, Counts& counts) const {
-        const Workspace& w = m_single.w;
+        const LinkWorkspace& w = m_single.w;
         if (w.summary->links.links.stored == 0)
             return;
-        const Listed list = listLinkedCells(w.hits.cellOffsets[firstHit], w.hits.cellOffsets[endHit]);
+        const Listed list = listLinkedCells(w.cells.offsets[firstHit], w.cells.offsets[endHit]);
         Index first = 0;
         for (Index k = 0; k < list.count; ++k) {
             first = list.ends[first] == list.ends[k] ? first : k;
@@ -46,13 +46,13 @@ private:
     /// Compares entry k of the list with its siblings, which begin at `first`.
     TwinFinding compare(const Listed& list, Index k, Index first) const {
         const Vector3 own = list.direction(k);
-        const float leastCos2 = m_single.w.cuts->links.fishboneCos2;
+        const LinkCuts cuts = m_single.w.cuts->links;
         TwinJudge judge(m_single.w, list.cells[k]);
         for (Index block = first; block < list.ends[k]; block += floatLanes) {
-            const Ints areTwins = isAtLeast(twinAlignment(own, list.direction(EightFrom{block})), leastCos2);
+            const Ints twins = areTwins(own, list.direction(EightFrom{block}), cuts);
             const std::uint32_t others =
                 firstLanes(list.ends[k] - block) & ~(k - block < floatLanes ? 1U << (k - block) : 0);
-            forEachBit(laneMask(areTwins) & others, block,
+            forEachBit(laneMask(twins) & others, block,
                        [&](Index twin) { judge.meet(list.cells[twin], own, list.direction(twin)); });
         }
         return judge.finding();
@@ -60,11 +60,11 @@ private:
 
     Listed listLinkedCells(Index firstCell, Index endCell) const {
         auto& [indices, directions] = ScratchSpace::current->get<Lists>();
-        const Workspace& w = m_single.w;
+        const LinkWorkspace& w = m_single.w;
         Index* const cells = indices[0].withRoomFor(endCell - firstCell + floatLanes);
         Index* next = cells;
         for (Index first = firstCell; first < endCell; first += floatLanes) {
-            const std::uint32_t linked = eightFlagsAnywhere(w.cells.linked + first) & firstLanes(endCell - first);
+            const std::uint32_t linked = eightFlagsAnywhere(w.links.linked + first) & firstLanes(endCell - first);
             next = appendLanes(next, linked, Ints{} + static_cast<std::int32_t>(first));
         }
         const Index count = next - cells;
@@ -76,7 +76,7 @@ private:
                           directions[1].withRoomFor(room),
                           directions[2].withRoomFor(room)};
         for (Index k = count, end = count, hit = noIndex; k-- > 0;) {
-            __builtin_prefetch(w.cells.record + cells[k], 1);
+            __builtin_prefetch(w.links.record + cells[k], 1);
             const Index outer = w.cells.outer[cells[k]];
             const Vector3 direction = between(w.hits.point(outer), w.hits.point(w.cells.inner[cells[k]]));
             end = std::exchange(hit, outer) == outer ? end : k + 1;

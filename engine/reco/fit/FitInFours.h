@@ -11,7 +11,7 @@ struct FitInFours {
     FitTracks<FitMethod::BrokenLine> single;
 
     void operator()(Index first, Index end, Counts& counts) const {
-        const Workspace& w = single.w;
+        const FitWorkspace& w = single.w;
         std::array<Queue, maxFitHits + 1> queues;
         for (Index track = first; track < end; ++track) {
             if (!single.survives(track))

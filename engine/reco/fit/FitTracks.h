@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/reco/fit/FitArrays.h"
 #include "engine/reco/fit/HelixFit.h"
 #include "engine/reco/ntuplets/FindNtuplets.h"
 
@@ -9,7 +10,7 @@ namespace tracklens {
 /// Gives Summary::fit.tracks.
 template <FitMethod Method>
 struct FitTracks {
-    Workspace w;
+    FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track, Counts& counts) const {
         if (!survives(track))
@@ -22,9 +23,9 @@ struct FitTracks {
     /// Notes the outcome of the early duplicate removal.
     TL_HOST_DEVICE bool survives(Index track) const {
         const Index longer = longerTrackOnCells(w, track);
-        w.tracks.longerTrack[track] = longer;
+        w.fit.longerTrack[track] = longer;
         if (longer != noIndex)
-            w.tracks.fit[track] = {};
+            w.fit.result[track] = {};
         return longer == noIndex;
     }
 
@@ -37,18 +38,18 @@ struct FitTracks {
     TL_HOST_DEVICE void store(Index track, const TrackFit& fit, Counts& counts) const {
         const Index* hits = w.tracks.hitsOf(track);
         const Index entryCount = fit.valid() ? w.tracks.state[track].hitCount : 0;
-        w.tracks.fit[track] = fit;
+        w.fit.result[track] = fit;
         for (Index k = 0; k < entryCount; ++k)
-            w.tracks.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.hits.entryCount[hits[k]], 1);
+            w.fit.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.fit.entryCount[hits[k]], 1);
         counts[0] += 1;
     }
 };
 
 struct GroupEntries {
-    Workspace w;
+    FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const TrackFit& fit = w.tracks.fit[track];
+        const TrackFit& fit = w.fit.result[track];
         if (!fit.valid())
             return;
         const std::uint64_t key = std::uint64_t{orderedBits(fit.helix.cotTheta)} << 32 | track;
@@ -57,32 +58,31 @@ struct GroupEntries {
         for (Index k = 0; k < hitCount; ++k) {
             const Index hit = w.tracks.hitsOf(track)[k];
             const Index cell = w.cells.outer[*cells] == hit ? *cells++ : noIndex;
-            const Index place = w.hits.entryOffsets[hit] + w.tracks.entrySlots[track * w.tracks.stride + k];
-            w.tracks.unsorted[place] = {key, cell, hit};
+            const Index place = w.fit.entryOffsets[hit] + w.fit.entrySlots[track * w.tracks.stride + k];
+            w.fit.unsorted[place] = {key, cell, hit};
         }
     }
 };
 
 struct PlaceEntries {
-    Workspace w;
+    FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index place, const SortItem& item) const {
         const auto track = static_cast<Index>(item.key);
-        w.tracks.entries[place] = {item.segment, track, item.value, w.tracks.fit[track].helix.cotTheta};
+        w.fit.entries[place] = {item.segment, track, item.value, w.fit.result[track].helix.cotTheta};
     }
 };
 
 template <class BrokenLineStep = FitTracks<FitMethod::BrokenLine>, class Backend>
-void fitTracks(Backend& backend, const Workspace& w, FitMethod method) {
+void fitTracks(Backend& backend, const FitWorkspace& w, FitMethod method) {
     if (method == FitMethod::Riemann)
         backend.sum(w.allTracks(), &w.summary->fit.tracks, FitTracks<FitMethod::Riemann>{w});
     else
         backend.sum(w.allTracks(), &w.summary->fit.tracks, BrokenLineStep{FitTracks<FitMethod::BrokenLine>{w}});
     const Index room = w.allEntries().capacity;
-    backend.expand(w.allHits(), {&w.summary->fit.entries, room, room, w.hits.entryOffsets},
-                   OffsetsOf{w.hits.entryCount});
+    backend.expand(w.allHits(), {&w.summary->fit.entries, room, room, w.fit.entryOffsets}, OffsetsOf{w.fit.entryCount});
     backend.forEach(w.allTracks(), GroupEntries{w});
-    backend.sort({w.tracks.unsorted, w.allEntries(), w.hits.entryOffsets, w.allHits()}, PlaceEntries{w});
+    backend.sort({w.fit.unsorted, w.allEntries(), w.fit.entryOffsets, w.allHits()}, PlaceEntries{w});
 }
 
 } // namespace tracklens

@@ -11,7 +11,7 @@ struct BinInEights {
     BinHits single;
 
     void operator()(Index first, Index end) const {
-        const Workspace& w = single.w;
+        const HitWorkspace& w = single.w;
         const Vector3 beamSpot = w.cuts->beamSpot;
         std::array<float, chunkSize> x{};
         std::array<float, chunkSize> y{};

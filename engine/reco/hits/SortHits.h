@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/reco/Workspace.h"
+#include "engine/reco/hits/HitArrays.h"
 
 namespace tracklens {
 
@@ -9,7 +9,7 @@ TL_HOST_DEVICE inline Index binOf(Index layer, std::int32_t phi) {
 }
 
 struct BinHits {
-    Workspace w;
+    HitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index row) const {
         bin(row, [](float y, float x) { return arcTangent(y, x); });
@@ -34,7 +34,7 @@ struct BinHits {
 };
 
 struct GroupHits {
-    Workspace w;
+    HitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index row) const {
         const SortItem item = w.hits.binned[row];
@@ -44,7 +44,7 @@ struct GroupHits {
 };
 
 struct PlaceHits {
-    Workspace w;
+    HitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index place, const SortItem& item) const {
         const Hit hit = w.input[item.value];
@@ -66,7 +66,7 @@ struct PlaceHits {
 };
 
 template <class BinStep = BinHits, class Backend>
-void sortHits(Backend& backend, const Workspace& w) {
+void sortHits(Backend& backend, const HitWorkspace& w) {
     const Extent rows{&w.summary->inputCount, w.hits.capacity};
     const Extent bins{nullptr, w.bins.capacity};
     backend.forEach(rows, BinStep{BinHits{w}});

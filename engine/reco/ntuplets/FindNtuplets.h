@@ -1,31 +1,34 @@
 #pragma once
 
-#include "engine/backend/Team.h"
-#include "engine/reco/Workspace.h"
+#include "engine/backend/IndexLists.h"
+#include "engine/reco/ntuplets/LengthCut.h"
+#include "engine/reco/ntuplets/NtupletArrays.h"
 
 namespace tracklens {
 
 /// The most hits that the fishbone adds to one track.
 inline constexpr Index maxTwinHits = 2;
 
-/// Longer tracks make smaller bids.
-TL_HOST_DEVICE inline Bid lengthBid(Index layerCount, Index track) {
-    return Bid{maxLayersOnTrack - layerCount} << 32 | track;
+/// Longer tracks make smaller keys.
+TL_HOST_DEVICE inline MinKey lengthKey(Index layerCount, Index track) {
+    return MinKey{maxLayersOnTrack - layerCount} << 32 | track;
 }
 
-TL_HOST_DEVICE inline Index lengthOf(Bid bid) {
-    return bid == noBid ? 0 : maxLayersOnTrack - static_cast<Index>(bid >> 32);
+inline constexpr auto& lengthBid = lengthKey; ///< its name in release 0.1
+
+TL_HOST_DEVICE inline Index lengthOf(MinKey key) {
+    return key == noKey ? 0 : maxLayersOnTrack - static_cast<Index>(key >> 32);
 }
 
 /// An n-tuplet is a path of live cells from a starting pair to a cell that no live cell continues. Links point
 /// inward, so the depth-first search runs from each such last link towards the beam; the paths are the same.
 struct FindNtuplets {
-    Workspace w;
+    NtupletWorkspace w;
 
-    TL_HOST_DEVICE Count count(Index link, Meter meter) const {
+    TL_HOST_DEVICE Count count(Index link, OverflowGuard guard) const {
         constexpr Index batch = 1024;
         Index count = 0;
-        search(link, [&](const Index*, Index) { return ++count % batch != 0 || meter.admits(batch); });
+        search(link, [&](const Index*, Index) { return ++count % batch != 0 || guard.admits(batch); });
         return {count};
     }
 
@@ -47,11 +50,11 @@ private:
         Index nextLink[maxLayersOnTrack];
         Index endLink[maxLayersOnTrack];
         path[0] = w.links.outer[lastLink];
-        if (w.cells.record[path[0]].marks.killed || w.cells.continued[path[0]])
+        if (w.links.record[path[0]].marks.killed || w.links.continued[path[0]])
             return;
         nextLink[0] = lastLink;
         endLink[0] = lastLink + 1;
-        const Index minLayers = w.cuts->minLayers;
+        const Limit minLayers = w.cuts->minLayers;
         for (Index depth = 1; depth > 0;) {
             if (nextLink[depth - 1] == endLink[depth - 1]) {
                 --depth;
@@ -59,14 +62,14 @@ private:
             }
             const Index cell = w.links.inner[nextLink[depth - 1]++];
             path[depth] = cell;
-            const CellLinks links = w.cells.record[cell].links;
+            const CellLinks links = w.links.record[cell].links;
             nextLink[depth] = links.first;
             endLink[depth] = links.first + links.count;
-            const CellMarks marks = w.cells.record[cell].marks;
+            const CellMarks marks = w.links.record[cell].marks;
             if (marks.killed)
                 continue;
             ++depth;
-            if (marks.starts && depth + 1 >= minLayers && !visit(path, depth))
+            if (marks.starts && isLongEnough(depth + 1, minLayers) && !visit(path, depth))
                 return;
         }
     }
@@ -77,31 +80,31 @@ private:
         for (Index k = 0; k < cellCount; ++k) {
             const Index cell = path[cellCount - 1 - k];
             const Index inner = w.cells.inner[cell];
-            const Index twin = w.cells.record[cell].twinHit;
+            const Index twin = w.links.record[cell].twinHit;
             const bool takesTwin = twin != noIndex && hitCount - k < maxTwinHits;
             w.tracks.cellsOf(track)[k] = cell;
-            fetchMin(w.cells.record[cell].longestTrack, lengthBid(cellCount + 1, track));
+            fetchMin(w.links.record[cell].longestTrack, lengthKey(cellCount + 1, track));
             hits[hitCount++] = inner;
-            countToMany(w.hits.trackCount[inner]);
+            countToMany(w.tracks.countOnHit[inner]);
             if (takesTwin) {
                 hits[hitCount++] = twin;
-                countToMany(w.hits.trackCount[twin]);
+                countToMany(w.tracks.countOnHit[twin]);
             }
         }
         const Index last = w.cells.outer[path[0]];
         hits[hitCount++] = last;
-        countToMany(w.hits.trackCount[last]);
+        countToMany(w.tracks.countOnHit[last]);
         w.tracks.state[track] = {static_cast<std::uint8_t>(hitCount), static_cast<std::uint8_t>(cellCount + 1),
                                  Quality::Bad, Verdict::Kept};
     }
 };
 
 /// Early duplicate removal: the longest track that shares a cell with `track`, if it is longer; else noIndex.
-TL_HOST_DEVICE inline Index longerTrackOnCells(const Workspace& w, Index track) {
+TL_HOST_DEVICE inline Index longerTrackOnCells(const NtupletWorkspace& w, Index track) {
     const Index layerCount = w.tracks.state[track].layerCount;
-    const Bid longest =
-        leastOf(w.tracks.cellsOf(track), layerCount - 1, [&](Index cell) { return w.cells.record[cell].longestTrack; });
-    return lengthOf(longest) > layerCount ? bidder(longest) : noIndex;
+    const MinKey longest =
+        leastOf(w.tracks.cellsOf(track), layerCount - 1, [&](Index cell) { return w.links.record[cell].longestTrack; });
+    return lengthOf(longest) > layerCount ? indexIn(longest) : noIndex;
 }
 
 } // namespace tracklens

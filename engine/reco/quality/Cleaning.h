@@ -2,6 +2,7 @@
 
 #include "engine/reco/ntuplets/FindNtuplets.h"
 #include "engine/reco/quality/Classify.h"
+#include "engine/reco/quality/DuplicateCut.h"
 
 namespace tracklens {
 
@@ -11,20 +12,19 @@ enum class Shared : std::uint8_t { Cell, Hit };
 /// most √(2·χ²) times the larger error, so each entry sweeps only that far by its own error, and judges for both.
 template <Shared What>
 struct ChallengeDuplicates {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index place) const {
-        const TrackArrays& tracks = w.tracks;
-        const HitEntry own = tracks.entries[place];
+        const HitEntry own = w.fit.entries[place];
         if (What == Shared::Cell && own.cell == noIndex)
             return;
-        const Index first = w.hits.entryOffsets[own.hit];
-        const Index end = w.hits.entryOffsets[own.hit + 1];
-        if (end - first < 2 || tracks.state[own.track].quality <= w.cuts->cleaning.rejected)
+        const Index first = w.fit.entryOffsets[own.hit];
+        const Index end = w.fit.entryOffsets[own.hit + 1];
+        if (end - first < 2 || w.tracks.state[own.track].quality <= w.cuts->cleaning.rejected)
             return;
-        const float reach2 = w.cuts->cleaning.duplicateChi2 * (2 * tracks.fit[own.track].covariance.cotTheta);
+        const float reach2 = w.cuts->cleaning.duplicateChi2.value * (2 * w.fit.result[own.track].covariance.cotTheta);
         const auto sweep = [&](Index otherPlace) {
-            const HitEntry other = tracks.entries[otherPlace];
+            const HitEntry other = w.fit.entries[otherPlace];
             if (square(other.cotTheta - own.cotTheta) > reach2)
                 return false;
             if (What == Shared::Hit || other.cell == own.cell)
@@ -39,97 +39,89 @@ struct ChallengeDuplicates {
 
 private:
     TL_HOST_DEVICE void judge(Index a, Index b) const {
-        const TrackArrays& tracks = w.tracks;
         const CleaningCuts& cuts = w.cuts->cleaning;
-        const TrackFit& fitA = tracks.fit[a];
-        const TrackFit& fitB = tracks.fit[b];
-        const bool compatible = (square(fitA.helix.cotTheta - fitB.helix.cotTheta) <=
-                                 cuts.duplicateChi2 * (fitA.covariance.cotTheta + fitB.covariance.cotTheta)) &
-                                (square(fitA.helix.qOverPt - fitB.helix.qOverPt) <=
-                                 cuts.duplicateChi2 * (fitA.covariance.qOverPt + fitB.covariance.qOverPt));
-        if (!(compatible & (tracks.state[b].quality > cuts.rejected)))
+        AllPass compatible;
+        visitDuplicateCut(w.fit.result[a], w.fit.result[b], cuts, compatible);
+        if (!(compatible.passed & (w.tracks.state[b].quality > cuts.rejected)))
             return;
-        const Bid bidA = qualityBid(tracks, a);
-        const Bid bidB = qualityBid(tracks, b);
+        const MinKey keyA = qualityKey(w, a);
+        const MinKey keyB = qualityKey(w, b);
         const int longer =
-            What == Shared::Hit && !cuts.rankByChi2 ? tracks.state[a].layerCount - tracks.state[b].layerCount : 0;
-        const bool aWins = longer != 0 ? longer > 0 : bidA < bidB;
-        fetchMin(tracks.challenger[aWins ? b : a], aWins ? bidA : bidB);
+            What == Shared::Hit && !cuts.rankByChi2 ? w.tracks.state[a].layerCount - w.tracks.state[b].layerCount : 0;
+        const bool aWins = longer != 0 ? longer > 0 : keyA < keyB;
+        fetchMin(w.quality.challenger[aWins ? b : a], aWins ? keyA : keyB);
     }
 };
 
 struct RemoveDuplicatesOnCells {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const TrackArrays& tracks = w.tracks;
-        demote(tracks, track, w.cuts->cleaning.rejected, Verdict::DuplicateOnCell, tracks.challenger[track]);
-        tracks.challenger[track] = noBid;
-        if (tracks.state[track].quality <= Quality::Loose)
+        demote(w, track, w.cuts->cleaning.rejected, Verdict::DuplicateOnCell, w.quality.challenger[track]);
+        w.quality.challenger[track] = noKey;
+        if (w.tracks.state[track].quality <= Quality::Loose)
             return;
-        const Bid bid = qualityBid(tracks, track);
-        forEachCellOf(tracks, track, [&](Index cell) { fetchMin(w.cells.record[cell].bestTrack, bid); });
+        const MinKey key = qualityKey(w, track);
+        forEachCellOf(w.tracks, track, [&](Index cell) { fetchMin(w.links.record[cell].bestTrack, key); });
     }
 };
 
 struct KeepBestOnCells {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
         if (w.tracks.state[track].quality <= Quality::Loose)
             return;
-        const Bid best = leastOnCells(w.tracks, track, [&](Index cell) { return w.cells.record[cell].bestTrack; });
-        demote(w.tracks, track, Quality::Loose, Verdict::WorseOnCell, best);
+        const MinKey best = leastOnCells(w.tracks, track, [&](Index cell) { return w.links.record[cell].bestTrack; });
+        demote(w, track, Quality::Loose, Verdict::WorseOnCell, best);
     }
 };
 
 struct RemoveDuplicatesOnHits {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const TrackArrays& tracks = w.tracks;
-        demote(tracks, track, w.cuts->cleaning.rejected, Verdict::DuplicateOnHit, tracks.challenger[track]);
-        const TrackState state = tracks.state[track];
+        demote(w, track, w.cuts->cleaning.rejected, Verdict::DuplicateOnHit, w.quality.challenger[track]);
+        const TrackState state = w.tracks.state[track];
         if (state.quality == Quality::HighPurity && state.layerCount >= 4) {
-            const Bid bid = lengthBid(state.layerCount, track);
-            forEachHitOf(tracks, track, [&](Index hit) { fetchMin(w.hits.longestPure[hit], bid); });
+            const MinKey key = lengthKey(state.layerCount, track);
+            forEachHitOf(w.tracks, track, [&](Index hit) { fetchMin(w.quality.longestPure[hit], key); });
         }
     }
 };
 
-/// The shared-hit cleaner, and the bids for the triplet cleaner.
+/// The shared-hit cleaner, and the keys for the triplet cleaner.
 struct RemoveShorterOnHits {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const TrackArrays& tracks = w.tracks;
         const CleaningCuts& cuts = w.cuts->cleaning;
-        const TrackState& state = tracks.state[track];
+        const TrackState& state = w.tracks.state[track];
         if (state.quality < Quality::Loose)
             return;
         const bool mayShareFirst = state.layerCount > cuts.minHitsForSharing;
-        const Bid longest = leastOnHits(tracks, track, [&](Index hit) {
-            const Bid bid = w.hits.longestPure[hit];
-            return mayShareFirst && w.layers[w.hits.layer[hit]].isFirstBarrel ? noBid : bid;
+        const MinKey longest = leastOnHits(w.tracks, track, [&](Index hit) {
+            const MinKey key = w.quality.longestPure[hit];
+            return mayShareFirst && w.layers[w.hits.layer[hit]].isFirstBarrel ? noKey : key;
         });
         if (lengthOf(longest) > state.layerCount)
-            demote(tracks, track, cuts.rejected, Verdict::ShorterOnHit, longest);
+            demote(w, track, cuts.rejected, Verdict::ShorterOnHit, longest);
 
         if (state.quality < (cuts.simpleTripletCleaner ? Quality::Loose : Quality::Strict))
             return;
-        const Bid bid = cuts.rankByChi2 ? qualityBid(tracks, track) : rankBid(tracks, track);
+        const MinKey key = cuts.rankByChi2 ? qualityKey(w, track) : rankKey(w, track);
         const bool isLong = state.layerCount > 3 && state.quality > Quality::Strict;
-        forEachHitOf(tracks, track, [&](Index hit) {
-            fetchMin(w.hits.bestRanked[hit], bid);
+        forEachHitOf(w.tracks, track, [&](Index hit) {
+            fetchMin(w.quality.bestRanked[hit], key);
             if (isLong)
-                storeShared(w.hits.hasLongTrack[hit], 1);
+                storeShared(w.quality.hasLongTrack[hit], 1);
         });
     }
 };
 
 /// Gives Summary::quality.
 struct CountQualities {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track, Counts& counts) const { count(w.tracks.state[track].quality, counts); }
 
@@ -141,24 +133,24 @@ struct CountQualities {
 };
 
 struct CleanTriplets {
-    Workspace w;
+    QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track, Counts& counts) const {
         const bool simple = w.cuts->cleaning.simpleTripletCleaner;
         const TrackState& state = w.tracks.state[track];
         if (state.quality > Quality::Loose && (!simple || state.layerCount == 3)) {
-            const Bid closest = leastOnHits(w.tracks, track, [&](Index hit) {
-                const Bid bid = w.hits.bestRanked[hit];
-                return w.hits.hasLongTrack[hit] && !simple ? noBid : bid;
+            const MinKey closest = leastOnHits(w.tracks, track, [&](Index hit) {
+                const MinKey key = w.quality.bestRanked[hit];
+                return w.quality.hasLongTrack[hit] && !simple ? noKey : key;
             });
-            demote(w.tracks, track, Quality::Loose, Verdict::TripletOnHit, closest);
+            demote(w, track, Quality::Loose, Verdict::TripletOnHit, closest);
         }
         CountQualities::count(state.quality, counts);
     }
 };
 
 template <class Backend>
-void classifyAndClean(Backend& backend, const Workspace& w, bool cleanSharedHits) {
+void classifyAndClean(Backend& backend, const QualityWorkspace& w, bool cleanSharedHits) {
     backend.forEach(w.allTracks(), Classify{w});
     backend.forEach(w.allEntries(), ChallengeDuplicates<Shared::Cell>{w});
     backend.forEach(w.allTracks(), RemoveDuplicatesOnCells{w});

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/backend/Team.h"
-#include "engine/reco/Workspace.h"
+#include "engine/reco/vertices/VertexArrays.h"
+#include "engine/reco/vertices/VertexCuts.h"
 
 namespace tracklens {
 
@@ -17,51 +18,53 @@ public:
         double sumPt2;
     };
 
-    TL_HOST_DEVICE Cluster(const TrackArrays& tracks, Index root)
-        : m_tracks(tracks), m_root(root), m_first(tracks.reachBelow[root]), m_end(~tracks.reachAbove[root] + 1) {
+    TL_HOST_DEVICE Cluster(const VertexArrays& arrays, Index root)
+        : m_arrays(arrays), m_root(root), m_first(arrays.reachBelow[root]), m_end(~arrays.reachAbove[root] + 1) {
         Warp::sum<0>(m_first, m_end, [&](Index track, auto&) {
             if (holds(track))
-                tracks.label[track] = 2 * root;
+                arrays.label[track] = 2 * root;
         });
     }
 
     /// Tracks of other clusters may lie between these two.
     TL_HOST_DEVICE Index first() const { return m_first; }
     TL_HOST_DEVICE Index end() const { return m_end; }
-    TL_HOST_DEVICE bool holds(Index track) const { return m_tracks.root[track] == m_root; }
+    TL_HOST_DEVICE bool holds(Index track) const { return m_arrays.root[track] == m_root; }
 
     /// Over the tracks that have not been dropped; see Team::sum.
     template <std::size_t Size, class Add>
     TL_HOST_DEVICE std::array<double, Size> sum(const Add& add) const {
         return Warp::sum<Size>(m_first, m_end, [&](Index track, auto& sums) {
-            if (holds(track) && m_tracks.label[track] != noIndex)
+            if (holds(track) && m_arrays.label[track] != noIndex)
                 add(track, sums);
         });
     }
 
     TL_HOST_DEVICE void addWeighted(Index track, double& weights, double& weightedZ) const {
-        weights += m_tracks.weight[track];
-        weightedZ += double{m_tracks.weight[track]} * m_tracks.z[track];
+        weights += m_arrays.weight[track];
+        weightedZ += double{m_arrays.weight[track]} * m_arrays.z[track];
     }
 
     /// The weighted mean of the tracks with this label; then those beyond `maxChi2` of it are dropped.
-    TL_HOST_DEVICE Fit fit(Index label, double maxChi2) const {
+    TL_HOST_DEVICE Fit fit(Index label, const DoubleLimit& maxChi2) const {
         const auto mean = sum<2>([&](Index track, auto& sums) {
-            if (m_tracks.label[track] == label)
+            if (m_arrays.label[track] == label)
                 addWeighted(track, sums[0], sums[1]);
         });
         const double z = mean[1] / mean[0];
         const auto kept = sum<3>([&](Index track, auto& sums) {
-            if (m_tracks.label[track] != label)
+            if (m_arrays.label[track] != label)
                 return;
-            const double chi2 = square(m_tracks.z[track] - z) * m_tracks.weight[track];
-            if (chi2 > maxChi2) {
-                m_tracks.label[track] = noIndex;
+            const double chi2 = chi2ToVertex(m_arrays.z[track], m_arrays.weight[track], z);
+            AllPass inlier;
+            visitOutlierCut(chi2, maxChi2, inlier);
+            if (!inlier.passed) {
+                m_arrays.label[track] = noIndex;
                 return;
             }
             sums[0] += chi2;
             sums[1] += 1;
-            sums[2] += m_tracks.pt2[track];
+            sums[2] += m_arrays.pt2[track];
         });
         return {z, mean[0], kept[0], kept[1], kept[2]};
     }
@@ -93,8 +96,8 @@ private:
     /// Labels the tracks by their side of `z`, and returns Σw and Σw·z of each side.
     TL_HOST_DEVICE std::array<double, 4> divideAt(double z) const {
         return sum<4>([&](Index track, auto& sums) {
-            const bool isLower = m_tracks.z[track] < z;
-            m_tracks.label[track] = 2 * m_root + (isLower ? 0 : 1);
+            const bool isLower = m_arrays.z[track] < z;
+            m_arrays.label[track] = 2 * m_root + (isLower ? 0 : 1);
             if (isLower)
                 addWeighted(track, sums[0], sums[1]);
             else
@@ -102,7 +105,7 @@ private:
         });
     }
 
-    const TrackArrays& m_tracks;
+    const VertexArrays& m_arrays;
     Index m_root;
     Index m_first;
     Index m_end;

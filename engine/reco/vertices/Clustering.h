@@ -4,24 +4,29 @@
 // track a parent; a tree whose root is dense enough is a cluster.
 
 #include "engine/backend/Team.h"
-#include "engine/reco/Workspace.h"
+#include "engine/reco/ntuplets/LengthCut.h"
+#include "engine/reco/vertices/VertexArrays.h"
+#include "engine/reco/vertices/VertexCuts.h"
 
 namespace tracklens {
 
 struct SelectBeamTracks {
-    Workspace w;
+    VertexWorkspace w;
 
-    TL_HOST_DEVICE Count count(Index track, Meter) const {
+    TL_HOST_DEVICE Count count(Index track, OverflowGuard) const {
         const TrackState state = w.tracks.state[track];
-        const bool used = state.quality == Quality::HighPurity && state.layerCount >= w.cuts->vertex.minLayers &&
-                          w.tracks.fit[track].helix.pt() >= w.cuts->vertex.ptMin;
-        return {used ? 1U : 0U};
+        const VertexCuts& cuts = w.cuts->vertexCuts;
+        if (state.quality != Quality::HighPurity || !isLongEnough(state.layerCount, cuts.minLayers))
+            return {0};
+        AllPass all;
+        visitVertexTrackCuts(w.fit.result[track], cuts, all);
+        return {all.passed ? 1U : 0U};
     }
 
     TL_HOST_DEVICE void fill(Index track, Count state, Index place) const {
-        w.tracks.positionOf[track] = noIndex;
+        w.vertices.positionOf[track] = noIndex;
         if (state.count > 0)
-            w.tracks.unsorted[place] = {orderedBits(w.tracks.fit[track].helix.zip), track, 0};
+            w.fit.unsorted[place] = {orderedBits(w.fit.result[track].helix.zip), track, 0};
     }
 };
 
@@ -36,27 +41,29 @@ TL_HOST_DEVICE inline float worthOf(const TrackFit& fit, const VertexParameters&
 
 struct PlaceBeamTracks {
     static constexpr Index teamWidth = 32;
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position, const SortItem& item) const {
-        const TrackFit& fit = w.tracks.fit[item.value];
-        const float pt = lesser(fit.helix.pt(), static_cast<float>(w.cuts->vertex.ptMax));
-        w.tracks.z[position] = fit.helix.zip;
-        w.tracks.variance[position] = fit.covariance.zip;
-        w.tracks.weight[position] = 1 / fit.covariance.zip;
-        w.tracks.worth[position] = worthOf(fit, w.cuts->vertex);
-        w.tracks.pt2[position] = pt * pt;
-        w.tracks.positionOf[item.value] = position;
+        const TrackFit& fit = w.fit.result[item.value];
+        AllPass belowCap;
+        visitPtCap(fit.helix.pt(), w.cuts->vertexCuts, belowCap);
+        const float pt = belowCap.passed ? fit.helix.pt() : w.cuts->vertexCuts.ptCap.value;
+        w.vertices.z[position] = fit.helix.zip;
+        w.vertices.variance[position] = fit.covariance.zip;
+        w.vertices.weight[position] = 1 / fit.covariance.zip;
+        w.vertices.worth[position] = worthOf(fit, w.cuts->vertex);
+        w.vertices.pt2[position] = pt * pt;
+        w.vertices.positionOf[item.value] = position;
     }
 };
 
 /// The tracks within eps of one track. Its tests take one track or a SIMD vector of them; see Lanes.h.
 class Neighbourhood {
 public:
-    TL_HOST_DEVICE Neighbourhood(const Workspace& w, Index position)
-        : m_z(w.tracks.z), m_variance(w.tracks.variance), m_position(position),
-          m_count(w.summary->vertices.tracks.stored), m_eps(static_cast<float>(w.cuts->vertex.eps)),
-          m_chi2(static_cast<float>(w.cuts->vertex.chi2max)) {}
+    TL_HOST_DEVICE Neighbourhood(const VertexWorkspace& w, Index position)
+        : m_z(w.vertices.z), m_variance(w.vertices.variance), m_position(position),
+          m_count(w.summary->vertices.tracks.stored), m_eps(w.cuts->vertexCuts.neighbourDistance),
+          m_chi2(w.cuts->vertexCuts.neighbourChi2) {}
 
     template <class At>
     TL_HOST_DEVICE auto distanceTo(At other) const {
@@ -65,18 +72,27 @@ public:
 
     template <class At>
     TL_HOST_DEVICE auto isConsistentWith(At other) const {
-        return square(distanceTo(other)) <= m_chi2 * (m_variance[m_position] + load(m_variance, other));
+        AllPassOf<RealAt<At>> all;
+        visitNeighbourChi2Cut(distanceTo(other), m_variance[m_position] + load(m_variance, other), m_chi2, all);
+        return all.passed;
+    }
+
+    template <class At>
+    TL_HOST_DEVICE auto isNear(At other) const {
+        AllPassOf<RealAt<At>> all;
+        visitNeighbourDistanceCut(distanceTo(other), m_eps, all);
+        return all.passed;
     }
 
     /// Goes away from the track, down or up, in blocks, until stops(first, mask of the neighbours that suit) holds.
     template <class Suits, class Stops>
     TL_HOST_DEVICE void walk(bool up, const Suits& suits, const Stops& stops) const {
-        const auto test = [&](auto other) { return (distanceTo(other) <= m_eps) & suits(other); };
+        const auto test = [&](auto other) { return isNear(other) & suits(other); };
         for (Index first = m_position, end = m_position + 1; up ? end < m_count : first > 0;) {
             const Index edge = up ? end : first;
             first = up ? edge : edge - lesser(edge, Index{maskBits});
             end = up ? lesser(edge + maskBits, m_count) : edge;
-            if (stops(first, Warp::maskOf(first, end, test)) || distanceTo(up ? end - 1 : first) > m_eps)
+            if (stops(first, Warp::maskOf(first, end, test)) || !isNear(up ? end - 1 : first))
                 return;
         }
     }
@@ -107,13 +123,13 @@ private:
     const float* m_variance;
     Index m_position;
     Index m_count;
-    float m_eps;
-    float m_chi2;
+    Limit m_eps;
+    Limit m_chi2;
 };
 
 struct MeasureDensity {
     static constexpr Index teamWidth = 32;
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position) const {
         const VertexParameters& cuts = w.cuts->vertex;
@@ -125,28 +141,30 @@ struct MeasureDensity {
             density += countBits(mask);
             return false;
         };
-        if (w.tracks.variance[position] <= square(cuts.errmax)) {
+        AllPass precise;
+        visitSeedErrorCut(w.vertices.variance[position], w.cuts->vertexCuts, precise);
+        if (precise.passed) {
             near.walk(false, counts, add);
             near.walk(true, counts, add);
         }
         if (!Warp::leads())
             return;
-        w.tracks.density[position] = static_cast<float>(density);
-        w.tracks.parent[position] = position;
-        w.tracks.reachBelow[position] = w.tracks.reachAbove[position] = w.tracks.label[position] = noIndex;
+        w.vertices.density[position] = static_cast<float>(density);
+        w.vertices.parent[position] = position;
+        w.vertices.reachBelow[position] = w.vertices.reachAbove[position] = w.vertices.label[position] = noIndex;
     }
 };
 
 struct ChooseParent {
     static constexpr Index teamWidth = 32;
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position) const {
         const VertexParameters& cuts = w.cuts->vertex;
         const Neighbourhood near(w, position);
-        const float own = w.tracks.density[position];
+        const float own = w.vertices.density[position];
         const auto atLeast = [&](float density) {
-            return [densities = w.tracks.density, density](auto other) { return load(densities, other) >= density; };
+            return [densities = w.vertices.density, density](auto other) { return load(densities, other) >= density; };
         };
         const auto isCore = atLeast(static_cast<float>(cuts.minT));
         Index parent = position;
@@ -168,7 +186,7 @@ struct ChooseParent {
             });
         }
         if (Warp::leads())
-            w.tracks.parent[position] = parent;
+            w.vertices.parent[position] = parent;
     }
 
 private:
@@ -177,7 +195,7 @@ private:
         while (a != b) {
             const Index high = greater(a, b);
             b = lesser(a, b);
-            a = fetchMin(w.tracks.parent[high], b);
+            a = fetchMin(w.vertices.parent[high], b);
             if (a == high)
                 return;
         }
@@ -185,15 +203,15 @@ private:
 };
 
 struct FindRoot {
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position) const {
         Index root = position;
-        while (w.tracks.parent[root] != root)
-            root = w.tracks.parent[root];
-        w.tracks.root[position] = root;
-        fetchMin(w.tracks.reachBelow[root], position);
-        fetchMin(w.tracks.reachAbove[root], ~position);
+        while (w.vertices.parent[root] != root)
+            root = w.vertices.parent[root];
+        w.vertices.root[position] = root;
+        fetchMin(w.vertices.reachBelow[root], position);
+        fetchMin(w.vertices.reachAbove[root], ~position);
     }
 };
 

@@ -7,31 +7,32 @@ namespace tracklens {
 
 struct FitVertices {
     static constexpr Index teamWidth = 32;
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index root) const {
         const VertexParameters& cuts = w.cuts->vertex;
-        if (w.tracks.root[root] != root || w.tracks.density[root] < static_cast<float>(cuts.minT))
+        if (w.vertices.root[root] != root || w.vertices.density[root] < static_cast<float>(cuts.minT))
             return;
-        const Cluster cluster(w.tracks, root);
+        const Cluster cluster(w.vertices, root);
         const auto finish = [&](Index label) {
-            const Cluster::Fit fit = cluster.fit(label, cuts.maxChi2ForFinalFit);
+            const Cluster::Fit fit = cluster.fit(label, w.cuts->vertexCuts.finalFitChi2);
             if (Warp::leads())
                 store(label, fit);
         };
         if (cuts.usePeakSearch)
             return PeakSearch(w, cluster).run(finish);
-        const Cluster::Fit first = cluster.fit(2 * root, cuts.maxChi2ForFirstFit);
+        const Cluster::Fit first = cluster.fit(2 * root, w.cuts->vertexCuts.firstFitChi2);
         const double ndof = first.count - 1;
-        const bool isSplit =
-            cuts.doSplitting && ndof >= 4 && first.chi2 >= cuts.maxChi2ForSplit * ndof && cluster.split(first.z);
+        AllPass fitsWell;
+        visitSplitCut(first.chi2, ndof, w.cuts->vertexCuts, fitsWell);
+        const bool isSplit = cuts.doSplitting && ndof >= 4 && !fitsWell.passed && cluster.split(first.z);
         for (Index part = 0; part < (isSplit ? 2U : 1U); ++part)
             finish(2 * root + part);
     }
 
 private:
     TL_HOST_DEVICE void store(Index label, const Cluster::Fit& fit) const {
-        w.tracks.rankOfLabel[label] = noIndex;
+        w.vertices.rankOfLabel[label] = noIndex;
         if (fit.count < 2)
             return;
         // A χ² above its expectation widens the error; a lucky small one does not shrink it.
@@ -39,42 +40,41 @@ private:
         const Vertex vertex{static_cast<float>(fit.z), static_cast<float>(std::sqrt(variance)),
                             static_cast<float>(fit.chi2), static_cast<float>(fit.sumPt2),
                             static_cast<Index>(fit.count) - 1};
-        w.tracks.labelled[label] = vertex;
-        w.tracks.unsorted[fetchAdd(w.summary->vertices.found.stored, 1)] = {~bitsAs<std::uint64_t>(fit.sumPt2), label,
-                                                                            0};
+        w.vertices.labelled[label] = vertex;
+        w.fit.unsorted[fetchAdd(w.summary->vertices.found.stored, 1)] = {~bitsAs<std::uint64_t>(fit.sumPt2), label, 0};
     }
 };
 
 struct RankVertices {
     static constexpr Index teamWidth = 32;
-    Workspace w;
+    VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index rank, const SortItem& item) const {
-        w.tracks.vertices[rank] = w.tracks.labelled[item.value];
-        w.tracks.rankOfLabel[item.value] = rank;
+        w.vertices.ranked[rank] = w.vertices.labelled[item.value];
+        w.vertices.rankOfLabel[item.value] = rank;
     }
 };
 
-TL_HOST_DEVICE inline Index vertexOf(const TrackArrays& tracks, Index track) {
-    const Index position = tracks.positionOf[track];
-    const Index label = position == noIndex ? noIndex : tracks.label[position];
-    return label == noIndex ? noIndex : tracks.rankOfLabel[label];
+TL_HOST_DEVICE inline Index vertexOf(const VertexArrays& vertices, Index track) {
+    const Index position = vertices.positionOf[track];
+    const Index label = position == noIndex ? noIndex : vertices.label[position];
+    return label == noIndex ? noIndex : vertices.rankOfLabel[label];
 }
 
 template <class Backend>
-void findVertices(Backend& backend, const Workspace& w) {
+void findVertices(Backend& backend, const VertexWorkspace& w) {
     const Index room = w.tracks.capacity;
     Tally* selected = &w.summary->vertices.tracks;
     Tally* found = &w.summary->vertices.found;
     const Extent positions{&selected->stored, room};
     const Extent oneSegment{nullptr, 1};
     backend.expand(w.allTracks(), {selected, room, room}, SelectBeamTracks{w});
-    backend.sort({w.tracks.unsorted, positions, &selected->zero, oneSegment}, PlaceBeamTracks{w});
+    backend.sort({w.fit.unsorted, positions, &selected->zero, oneSegment}, PlaceBeamTracks{w});
     backend.forEach(positions, MeasureDensity{w});
     backend.forEach(positions, ChooseParent{w});
     backend.forEach(positions, FindRoot{w});
     backend.forEach(positions, FitVertices{w});
-    backend.sort({w.tracks.unsorted, {&found->stored, room / 2}, &found->zero, oneSegment}, RankVertices{w});
+    backend.sort({w.fit.unsorted, {&found->stored, room / 2}, &found->zero, oneSegment}, RankVertices{w});
 }
 
 } // namespace tracklens

@@ -10,14 +10,14 @@ namespace tracklens {
 /// All members of the warp know the number of peaks; the first one writes them.
 class PeakSearch {
 public:
-    TL_HOST_DEVICE PeakSearch(const Workspace& w, const Cluster& cluster)
-        : m_tracks(w.tracks), m_cuts(w.cuts->vertex), m_cluster(cluster) {
+    TL_HOST_DEVICE PeakSearch(const VertexWorkspace& w, const Cluster& cluster)
+        : m_arrays(w.vertices), m_cuts(w.cuts->vertex), m_cluster(cluster) {
         const auto trackCount = m_cluster.sum<1>([&](Index track, auto& sums) {
-            m_tracks.peak[track] = noIndex;
+            m_arrays.peak[track] = noIndex;
             sums[0] += 1;
         });
         // Each peak starts from a track of its own, so a slot for each track is always enough.
-        m_peaks = w.tracks.peaks + Warp::least(0, 1, [&](Index) -> std::uint64_t {
+        m_peaks = w.vertices.peaks + Warp::least(0, 1, [&](Index) -> std::uint64_t {
                       return fetchAdd(w.summary->vertices.peakSlots, static_cast<Index>(trackCount[0]));
                   });
     }
@@ -36,8 +36,8 @@ public:
             joinClosePeaks();
         Warp::synchronise();
         m_cluster.sum<0>([&](Index track, auto&) {
-            const Index peak = m_tracks.peak[track];
-            m_tracks.label[track] = peak == noIndex ? noIndex : labelOf(peak);
+            const Index peak = m_arrays.peak[track];
+            m_arrays.label[track] = peak == noIndex ? noIndex : labelOf(peak);
         });
         for (Index peak = 0; peak < m_count; ++peak) {
             if (m_peaks[peak].vertex == peak)
@@ -65,20 +65,20 @@ private:
     TL_HOST_DEVICE Index labelOf(Index peak) const { return 2 * m_peaks[m_peaks[peak].vertex].seed; }
 
     TL_HOST_DEVICE float chi2(Index track, float z) const {
-        return square(m_tracks.z[track] - z) * m_tracks.weight[track];
+        return square(m_arrays.z[track] - z) * m_arrays.weight[track];
     }
 
     TL_HOST_DEVICE float presentCost(Index track) const {
-        const Index peak = m_tracks.peak[track];
-        return peak == noIndex ? m_tracks.worth[track] : chi2(track, m_peaks[peak].z);
+        const Index peak = m_arrays.peak[track];
+        return peak == noIndex ? m_arrays.worth[track] : chi2(track, m_peaks[peak].z);
     }
 
     /// Each track chooses the peak that costs it least, or none. Only those within reach of `changed` can choose anew.
     TL_HOST_DEVICE void assign(Range changed) const {
         Warp::synchronise();
         m_cluster.sum<0>([&](Index track, auto&) {
-            float least = m_tracks.worth[track];
-            if (chi2(track, changed.closestTo(m_tracks.z[track])) >= least)
+            float least = m_arrays.worth[track];
+            if (chi2(track, changed.closestTo(m_arrays.z[track])) >= least)
                 return;
             Index chosen = noIndex;
             for (Index peak = 0; peak < m_count; ++peak) {
@@ -86,13 +86,13 @@ private:
                 chosen = cost < least ? peak : chosen;
                 least = cost < least ? cost : least;
             }
-            m_tracks.peak[track] = chosen;
+            m_arrays.peak[track] = chosen;
         });
     }
 
     /// Makes the present peaks the ones that the next is measured against.
     TL_HOST_DEVICE void keep() {
-        m_cluster.sum<0>([&](Index track, auto&) { m_tracks.cost[track] = presentCost(track); });
+        m_cluster.sum<0>([&](Index track, auto&) { m_arrays.cost[track] = presentCost(track); });
         Warp::sum<0>(0, m_count, [&](Index peak, auto&) { m_peaks[peak].keptZ = m_peaks[peak].z; });
         m_changed = {};
         Warp::synchronise();
@@ -108,7 +108,7 @@ private:
     /// In cm. A peak that is further from a track cannot lower its cost.
     TL_HOST_DEVICE float longestReach() const {
         const std::uint64_t least = Warp::least(m_cluster.first(), m_cluster.end(), [&](Index track) -> std::uint64_t {
-            const float reach2 = m_cluster.holds(track) ? m_tracks.cost[track] * m_tracks.variance[track] : 0;
+            const float reach2 = m_cluster.holds(track) ? m_arrays.cost[track] * m_arrays.variance[track] : 0;
             return descending(reach2);
         });
         constexpr float roundingMargin = 1e-3F;
@@ -120,7 +120,7 @@ private:
         Index low = m_cluster.first();
         for (Index high = m_cluster.end(); low < high;) {
             const Index middle = (low + high) / 2;
-            const bool isAbove = m_tracks.z[middle] > z;
+            const bool isAbove = m_arrays.z[middle] > z;
             high = isAbove ? middle : high;
             low = isAbove ? low : middle + 1;
         }
@@ -134,27 +134,28 @@ private:
         const Index first = m_cluster.first();
         const Index end = m_cluster.end();
         const Index group = lesser((end - first - 1) / 32 + 1, largestGroup);
-        const auto costOf = [&](Index track) { return m_cluster.holds(track) ? m_tracks.cost[track] : -1.0F; };
+        const auto costOf = [&](Index track) { return m_cluster.holds(track) ? m_arrays.cost[track] : -1.0F; };
         // In a small cluster it is quicker to visit all tracks than to find those within reach.
         const bool isLarge = group == largestGroup;
         const float reach = isLarge ? longestReach() : 0;
-        const Index best = bidder(Warp::least(0, (end - first - 1) / group + 1, [&](Index k) {
+        const Index best = indexIn(Warp::least(0, (end - first - 1) / group + 1, [&](Index k) {
             const Index start = first + k * group;
             Index seed = start;
             for (Index track = start + 1; track < lesser(start + group, end); ++track)
                 seed = costOf(track) > costOf(seed) ? track : seed;
-            const float z = m_tracks.z[seed];
+            const float z = m_arrays.z[seed];
             float gain = 0;
             const Index endInReach = isLarge ? firstAbove(z + reach) : end;
             for (Index track = isLarge ? firstAbove(z - reach) : first; track < endInReach; ++track)
                 gain += greater(0.0F, costOf(track) - chi2(track, z));
-            return m_cluster.holds(seed) ? Bid{descending(gain)} << 32 | seed : noBid;
+            // The largest gain has the least key, and the lower track wins a tie.
+            return m_cluster.holds(seed) ? MinKey{descending(gain)} << 32 | seed : noKey;
         }));
         for (Index peak = 0; peak < m_count; ++peak) {
             if (m_peaks[peak].seed == best)
                 return false;
         }
-        const float z = m_tracks.z[best];
+        const float z = m_arrays.z[best];
         if (Warp::leads())
             m_peaks[m_count] = {z, z, best, m_count};
         ++m_count;
@@ -175,7 +176,7 @@ private:
                 if (std::fabs(before - newest) > m_cuts.eps)
                     continue;
                 const auto mean = m_cluster.sum<2>([&](Index track, auto& sums) {
-                    if (m_tracks.peak[track] == peak)
+                    if (m_arrays.peak[track] == peak)
                         m_cluster.addWeighted(track, sums[0], sums[1]);
                 });
                 const float z = mean[0] > 0 ? static_cast<float>(mean[1] / mean[0]) : before;
@@ -198,8 +199,8 @@ private:
     /// other peaks are charged for.
     TL_HOST_DEVICE double netGain() const {
         return m_cluster.sum<1>([&](Index track, auto& sums) {
-            const bool taken = m_tracks.peak[track] == m_count - 1 && m_tracks.cost[track] < m_tracks.worth[track];
-            sums[0] += m_tracks.cost[track] - presentCost(track) - (taken ? m_cuts.peakTransferChi2 : 0);
+            const bool taken = m_arrays.peak[track] == m_count - 1 && m_arrays.cost[track] < m_arrays.worth[track];
+            sums[0] += m_arrays.cost[track] - presentCost(track) - (taken ? m_cuts.peakTransferChi2 : 0);
         })[0];
     }
 
@@ -218,7 +219,7 @@ private:
         }
     }
 
-    const TrackArrays& m_tracks;
+    const VertexArrays& m_arrays;
     const VertexParameters& m_cuts;
     const Cluster& m_cluster;
     VertexPeak* m_peaks;

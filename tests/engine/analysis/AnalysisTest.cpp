@@ -5,6 +5,7 @@
 #include "engine/analysis/plots/ValidationPlots.h"
 #include "tests/support/EngineFixture.h"
 
+#include <format>
 #include <map>
 #include <numeric>
 
@@ -59,6 +60,27 @@ private slots:
         QCOMPARE((Share{10, 10}.low()), 10.0 / 11);
         QVERIFY(std::abs(Share{500, 1000}.error() - std::sqrt(0.25 / 1000)) < 1e-4);
         QCOMPARE(Share{}.value(), 0.0);
+    }
+
+    void vertexHistogramFollowsTheKernelToTheLastBit() {
+        const auto event = pileUpSample();
+        const InspectedRun usual = run(event);
+        const std::vector<Track>& tracks = usual.result->tracks;
+        const auto track =
+            std::ranges::find_if(tracks, [](const Track& t) { return t.vertex == 0 && t.fit.helix.pt() < 0.7F; });
+        QVERIFY(track != tracks.end());
+        const auto outcomeAt = [&](double minPt) {
+            const InspectedRun changed = run(event, {std::format("vertex.PtMin={}", minPt)});
+            const std::vector<CutHistogram> histograms = cutHistograms(changed, Stage::Vertices);
+            const auto pt = std::ranges::find(histograms, &findParameter("vertex.PtMin"), &CutHistogram::spec);
+            return std::pair(changed.result->tracks[track - tracks.begin()].vertex != noIndex,
+                             pt == histograms.end() ? 0 : pt->passing());
+        };
+        const double pt = track->fit.helix.pt();
+        const auto [usedAt, passingAt] = outcomeAt(pt);
+        const auto [usedAbove, passingAbove] = outcomeAt(std::nextafter(pt, 1.0));
+        QVERIFY(usedAt && !usedAbove);
+        QCOMPARE(passingAbove + 1, passingAt);
     }
 
     void tracksAreMatchedFakeOrDuplicate() {

@@ -189,6 +189,21 @@ private slots:
         QCOMPARE_GE(figure(score(events, events, {}, {"--min-pt", "0.5"}), "efficiency"), 0.88);
     }
 
+    void physicsFloorOnBundledAndGeneratedEvents() {
+        const ScratchFolder generated;
+        QCOMPARE(runCli({"simulate", "--pileup", "30", "--events", "4", "--out", generated.path()}).status, 0);
+        for (const fs::path& events : {sourcePath("resources/samples"), generated.path()}) {
+            const QJsonObject figures = reportOf("validate", events);
+            QCOMPARE_GE(figure(figures, "efficiency"), 0.95);
+            QCOMPARE_LE(figure(figures, "fake_rate"), 0.06);
+            QCOMPARE_LE(figure(figures, "pt_resolution"), 0.05);
+            for (const char* pull : {"pull_phi", "pull_tip", "pull_inv_pt", "pull_cot_theta", "pull_zip"})
+                QCOMPARE_LE(std::abs(figure(figures, pull) - 1), 0.15);
+            QCOMPARE_GE(figure(figures, "vertex_efficiency"), 0.85);
+            QCOMPARE(figure(figures, "leading_vertex_right"), 1);
+        }
+    }
+
     void highPileUpPhysics() {
         REQUIRE_SHARED_DATA();
         const fs::path events = sharedPath("data/cms-phase1/ttbar-pu200");

@@ -32,6 +32,15 @@ private slots:
         QCOMPARE(p.quality.chi2Coeff, (std::vector{0.9, 1.8}));
     }
 
+    void memberKnowsItsRow() {
+        const Parameters p = cmsSettings().parameters;
+        QCOMPARE(specOfMember(p, &p.cells.phiCuts).key, "phiCuts");
+        QCOMPARE(specOfMember(p, &p.quality.quadruplet.maxTip).key, "quadrupletMaxTip");
+        QCOMPARE(specOfMember(p, &p.seed.sigma[2]).key, "seed.initial_sigma_phi");
+        const double copy = p.cells.z0Cut;
+        QVERIFY_THROWS_EXCEPTION(std::logic_error, specOfMember(p, &copy));
+    }
+
     void oneClustererIsOn() {
         QCOMPARE(cmsSettings({"vertex.useIterative=true"}).parameters.vertex.clusterer, Clusterer::Iterative);
         QCOMPARE(cmsSettings({"vertex.useDensity=false"}).parameters.vertex.clusterer, Clusterer::Dbscan);

@@ -1,5 +1,5 @@
+#include "engine/cli/options/CommonOptions.h"
 #include "engine/config/ParameterAccess.h"
-#include "engine/io/CommonOptions.h"
 #include "engine/io/ConditionsFile.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/FieldFile.h"

@@ -1,10 +1,44 @@
+#include "engine/io/DetectorFile.h"
 #include "engine/io/EventReader.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/simulation/Generator.h"
 #include "tests/support/EngineFixture.h"
 
 using namespace tracklens;
 using namespace tracklens::test;
+
+namespace {
+
+/// Every bit of every cell, link, track and vertex, run after run. The last variation is in `field`.
+void compareWithCpu(Pipeline& gpu, const std::shared_ptr<const Event>& event, const Field& field) {
+    Pipeline cpu({.backend = BackendChoice::Cpu});
+    const std::vector<std::vector<std::string>> variations{
+        {},
+        {"useRiemannFit=true", "fit5as4=false", "vertex.useDBSCAN=true", "dupPassThrough=true", "chi2Coeff=0.9,1.8"},
+        {"earlyFishbone=false", "lateFishbone=true", "fit5as4=false", "vertex.useIterative=true",
+         "useSimpleTripletCleaner=true", "idealConditions=false"}};
+    for (const std::string& preset : bundledPresetNames(*event->detector)) {
+        if (preset.starts_with("generic"))
+            continue;
+        for (const std::vector<std::string>& changes : variations) {
+            Settings settings = defaultSettings(*event->detector);
+            settings.parameters = loadPreset(preset, *event->detector);
+            for (const std::string& change : changes)
+                applyAssignment(settings.parameters, change);
+            if (&changes == &variations.back())
+                settings.field = field;
+            const RunOptions options{.withGraph = true, .useCache = false, .withSeeds = true};
+            const Result expected = cpu.run(event, settings, options);
+            QVERIFY(!expected.tracks.empty());
+            for (int round = 0; round < 3; ++round)
+                QCOMPARE(firstDifference(gpu.run(event, settings, options), expected), "");
+        }
+    }
+    QCOMPARE(gpu.backend().name, "cuda");
+}
+
+} // namespace
 
 class BackendTest : public QObject {
     Q_OBJECT
@@ -38,44 +72,28 @@ private slots:
             QTest::newRow(folder) << folder;
     }
 
-    /// Every bit of every cell, link, track and vertex, run after run.
     void gpuEqualsCpu() {
         QFETCH(QString, folder);
         Pipeline gpu;
         if (gpu.backend().name != "cuda")
             QSKIP(gpu.backend().note.c_str());
         REQUIRE_SHARED_DATA();
-        Pipeline cpu({.backend = BackendChoice::Cpu});
         std::vector<std::string> notes;
         const Field map = loadField(sharedPath("data/fields/cms-rz.txt.gz"), {}, notes);
         const EventReader reader({.withTruth = false});
-        const std::vector<std::vector<std::string>> variations{
-            {},
-            {"useRiemannFit=true", "fit5as4=false", "vertex.useDBSCAN=true", "dupPassThrough=true",
-             "chi2Coeff=0.9,1.8"},
-            {"earlyFishbone=false", "lateFishbone=true", "fit5as4=false", "vertex.useIterative=true",
-             "useSimpleTripletCleaner=true", "idealConditions=false"}};
-        for (const EventSource& source : findEvents({sharedPath("data") / folder.toStdString()})) {
-            const auto event = reader.read(source);
-            for (const std::string& preset : bundledPresetNames(*event->detector)) {
-                if (preset.starts_with("generic"))
-                    continue;
-                for (const std::vector<std::string>& changes : variations) {
-                    Settings settings = defaultSettings(*event->detector);
-                    settings.parameters = loadPreset(preset, *event->detector);
-                    for (const std::string& change : changes)
-                        applyAssignment(settings.parameters, change);
-                    if (&changes == &variations.back())
-                        settings.field = map;
-                    const RunOptions options{.withGraph = true, .useCache = false, .withSeeds = true};
-                    const Result expected = cpu.run(event, settings, options);
-                    QVERIFY(!expected.tracks.empty());
-                    for (int round = 0; round < 3; ++round)
-                        QCOMPARE(firstDifference(gpu.run(event, settings, options), expected), "");
-                }
-            }
-        }
-        QCOMPARE(gpu.backend().name, "cuda");
+        for (const EventSource& source : findEvents({sharedPath("data") / folder.toStdString()}))
+            compareWithCpu(gpu, reader.read(source), map);
+    }
+
+    void gpuEqualsCpuOnBundledAndGeneratedEvents() {
+        Pipeline gpu;
+        if (gpu.backend().name != "cuda")
+            QSKIP(gpu.backend().note.c_str());
+        std::vector events{pileUpSample(), smallSample()};
+        for (const char* detector : {"cms-phase1", "trackml", "odd"})
+            events.push_back(Generator(loadDetector(detector), {.pileUp = 20}).generate());
+        for (const auto& event : events)
+            compareWithCpu(gpu, event, defaultSettings(*event->detector).field);
     }
 };
 

@@ -16,7 +16,7 @@ namespace {
 struct FailingStep {
     static constexpr Index chunkSize = 8;
 
-    static std::uint64_t count(Index first, Index end, const Meter& /*meter*/) {
+    static std::uint64_t count(Index first, Index end, const OverflowGuard& /*guard*/) {
         if (first == 0)
             throw std::bad_alloc();
         return end - first;

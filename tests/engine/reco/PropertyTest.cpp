@@ -155,6 +155,17 @@ private slots:
         }
     }
 
+    void otherOutputRunsNoStageAgain() {
+        const Settings settings = cmsSettings({"tripletsNeedVertex=true"});
+        const Result all = pipeline->run(pileUpSample(), settings);
+        const RunOptions options{.minQuality = Quality::HighPurity, .withSeeds = true};
+        const Result cached = pipeline->run(pileUpSample(), settings, options);
+        QVERIFY(std::ranges::all_of(cached.stages, &StageReport::cached));
+        QCOMPARE_LT(cached.tracks.size(), all.tracks.size());
+        QCOMPARE(cached.seeds.size(), cached.tracks.size());
+        QCOMPARE(firstDifference(cached, Pipeline({.backend = backend}).run(pileUpSample(), settings, options)), "");
+    }
+
     void cachedRunEqualsAFreshOne() {
         int cachedRuns = 0;
         QVERIFY(rc::check([&] {

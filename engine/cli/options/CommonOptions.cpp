@@ -1,4 +1,4 @@
-#include "engine/io/CommonOptions.h"
+#include "engine/cli/options/CommonOptions.h"
 
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/FieldFile.h"

@@ -7,9 +7,9 @@
 namespace tracklens {
 
 /// Proposes the trials of one generation, as a function of the seed, the generation's number and the parents alone.
-class Breeder {
+class NsgaOperators {
 public:
-    Breeder(std::span<const VariedCut> cuts, std::uint32_t seed, std::uint32_t generation);
+    NsgaOperators(std::span<const VariedCut> cuts, std::uint32_t seed, std::uint32_t generation);
 
     /// The starting cuts, some trials near them, and the others anywhere in the ranges.
     std::vector<CutValues> founders(const Parameters& start, std::size_t count);

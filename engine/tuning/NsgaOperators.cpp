@@ -1,4 +1,4 @@
-#include "engine/tuning/Breeder.h"
+#include "engine/tuning/NsgaOperators.h"
 
 #include <algorithm>
 #include <set>
@@ -15,15 +15,15 @@ constexpr int attempts = 20;
 
 } // namespace
 
-Breeder::Breeder(std::span<const VariedCut> cuts, std::uint32_t seed, std::uint32_t generation)
+NsgaOperators::NsgaOperators(std::span<const VariedCut> cuts, std::uint32_t seed, std::uint32_t generation)
     : m_cuts(cuts), m_random(std::uint64_t{seed} << 32 | generation) {}
 
 /// The standard's distributions differ between libraries; its engines do not.
-double Breeder::uniform() {
+double NsgaOperators::uniform() {
     return static_cast<double>(m_random() >> 11) * 0x1p-53;
 }
 
-std::vector<CutValues> Breeder::founders(const Parameters& start, std::size_t count) {
+std::vector<CutValues> NsgaOperators::founders(const Parameters& start, std::size_t count) {
     std::vector<CutValues> trials(count);
     for (const VariedCut& cut : m_cuts) {
         const double first = std::clamp(cut.valueIn(start), cut.range.min, cut.range.max);
@@ -34,13 +34,13 @@ std::vector<CutValues> Breeder::founders(const Parameters& start, std::size_t co
     return trials;
 }
 
-const CutValues& Breeder::tournament(std::span<const CutValues> parents) {
+const CutValues& NsgaOperators::tournament(std::span<const CutValues> parents) {
     const std::size_t first = m_random() % parents.size();
     const std::size_t second = m_random() % parents.size();
     return parents[std::min(first, second)];
 }
 
-double Breeder::crossed(const VariedCut& cut, double own, double other) {
+double NsgaOperators::crossed(const VariedCut& cut, double own, double other) {
     if (own == other || uniform() < 0.5)
         return own;
     const double u = uniform();
@@ -50,7 +50,7 @@ double Breeder::crossed(const VariedCut& cut, double own, double other) {
     return cut.valueAt((a + b) / 2 + (uniform() < 0.5 ? spread : -spread) * (a - b) / 2);
 }
 
-double Breeder::mutated(const VariedCut& cut, double value) {
+double NsgaOperators::mutated(const VariedCut& cut, double value) {
     const double u = uniform();
     const double direction = u < 0.5 ? -1 : 1;
     const double step = 1 - std::pow(2 * std::min(u, 1 - u), 1 / (mutationIndex + 1));
@@ -59,7 +59,7 @@ double Breeder::mutated(const VariedCut& cut, double value) {
     return cut.isDiscrete() && moved == value ? std::clamp(value + direction, cut.range.min, cut.range.max) : moved;
 }
 
-std::vector<CutValues> Breeder::children(std::span<const CutValues> parents, std::size_t count) {
+std::vector<CutValues> NsgaOperators::children(std::span<const CutValues> parents, std::size_t count) {
     std::set<CutValues> known(parents.begin(), parents.end());
     std::vector<CutValues> trials(count);
     for (CutValues& child : trials) {

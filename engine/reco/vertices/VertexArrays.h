@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/model/Vertex.h"
+#include "engine/reco/quality/QualityArrays.h"
+
+namespace tracklens {
+
+/// A candidate for a vertex, in the peak search.
+struct alignas(16) VertexPeak {
+    float z;
+    float keptZ;  ///< before the peak that is on trial was added
+    Index seed;   ///< the position of the track that it started from
+    Index vertex; ///< the peak of its cluster that it has joined, or itself
+};
+
+struct VertexArrays {
+    static constexpr Stage stage = Stage::Vertices;
+
+    // The tracks that are used for vertices, by their position in z.
+    float* z;
+    float* variance;
+    float* weight;
+    float* pt2;
+    float* worth;
+    float* cost;
+    Index* peak;
+    VertexPeak* peaks; ///< each cluster takes a run of them
+    float* density;
+    Index* parent;
+    Index* root;
+    Index* reachBelow; ///< a cluster's first position
+    Index* reachAbove; ///< the complement of its last
+    Index* label;      ///< of its vertex, below twice the number of tracks; or noIndex
+
+    // By track.
+    Index* positionOf;    ///< or noIndex
+    bool* missesVertices; ///< set only under tripletsNeedVertex
+
+    Vertex* labelled;
+    Index* rankOfLabel;
+    Vertex* ranked;
+
+    void forEachArray(const auto& visit) {
+        visit(Per::Track, 1, z, variance, weight, pt2, worth, cost, peak, peaks);
+        visit(Per::Track, 1, density, parent, root, reachBelow, reachAbove, label, positionOf, missesVertices, ranked);
+        visit(Per::Track, 2, labelled, rankOfLabel);
+    }
+
+    TL_HOST_DEVICE void clear(auto& clearing) const { clearing.reset(&Summary::vertices); }
+
+    bool operator==(const VertexArrays&) const = default;
+};
+
+struct VertexWorkspace : QualityWorkspace {
+    VertexArrays vertices{};
+
+    bool operator==(const VertexWorkspace&) const = default;
+};
+
+} // namespace tracklens

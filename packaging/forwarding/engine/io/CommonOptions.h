@@ -1,0 +1,3 @@
+#pragma once
+
+#include "engine/cli/options/CommonOptions.h"

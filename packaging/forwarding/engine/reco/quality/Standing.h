@@ -1,0 +1,3 @@
+#pragma once
+
+#include "engine/reco/quality/Ranking.h"
