@@ -1,25 +1,20 @@
 #pragma once
 
-#include <QAction>
+#include "gui/model/Model.h"
+
 #include <QApplication>
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
+#include <QMainWindow>
+#include <QMenuBar>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QPushButton>
 #include <QSlider>
 #include <QTableView>
-#include <QThreadPool>
-#include <QTimer>
 #include <QToolButton>
-#include <QUndoStack>
-
-#include <filesystem>
-#include <functional>
-#include <span>
-#include <stop_token>

@@ -1,5 +1,5 @@
 #include "engine/backend/Process.h"
-#include "gui/Launch.h"
+#include "gui/shell/Launch.h"
 #include "render/OpenGlReport.h"
 #include "render/Scene.h"
 
@@ -9,6 +9,7 @@
 
 int main(int argc, char** argv) {
     using namespace tracklens;
+    using namespace tracklens::gui;
     prepareProcess();
     LaunchOptions options;
     CLI::App app("An event display with its own track reconstruction.", "tracklens");

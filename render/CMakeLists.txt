@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 tracklens_sources(sources .)
 add_library(tracklens_render STATIC ${sources})
+set_target_properties(tracklens_render PROPERTIES UNITY_BUILD ${TRACKLENS_UNITY} UNITY_BUILD_BATCH_SIZE 12)
 target_link_libraries(tracklens_render PUBLIC tracklens_reco PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json)
 vtk_module_autoinit(TARGETS tracklens_render MODULES ${VTK_LIBRARIES})
 # These are run once for a file, and are slow to optimise.

@@ -23,7 +23,7 @@ std::array<double, 4> axisThrough(const Vector3& origin, double x, double y, dou
 
 } // namespace
 
-Camera homeCamera(ViewKind view, const Extent& extent, CameraPreset preset) {
+Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset) {
     const double radius = 1.1 * extent.radius;
     const double length = 1.06 * extent.halfLength;
     if (view == ViewKind::BeamLine)

@@ -22,7 +22,7 @@ struct Camera {
 enum class CameraPreset : std::uint8_t { Overview, Side, Top, AlongBeam };
 
 /// Shows the whole detector. The preset concerns the 3D view alone.
-Camera homeCamera(ViewKind view, const Extent& extent, CameraPreset preset = CameraPreset::Overview);
+Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset = CameraPreset::Overview);
 
 /// In pixels from the top left corner.
 struct ScreenPoint {

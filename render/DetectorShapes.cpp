@@ -132,7 +132,7 @@ Scene detectorScene(const Event& event, const DetectorOptions& options, const Pa
     return drawing.finish();
 }
 
-Scene fieldScene(const Field& field, const Extent& extent, const Palette& palette) {
+Scene fieldScene(const Field& field, const Envelope& extent, const Palette& palette) {
     constexpr int columns = 72;
     constexpr int rows = 36;
     const auto at = [&](double column, double row) {

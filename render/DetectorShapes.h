@@ -10,6 +10,6 @@ namespace tracklens {
 Scene detectorScene(const Event& event, const DetectorOptions& options, const Palette& palette);
 
 /// |B| in the plane x = 0, with its direction, for the r–z view.
-Scene fieldScene(const Field& field, const Extent& extent, const Palette& palette);
+Scene fieldScene(const Field& field, const Envelope& extent, const Palette& palette);
 
 } // namespace tracklens

@@ -6,7 +6,7 @@
 namespace tracklens {
 namespace {
 
-constexpr double reach = 6; // pixels
+constexpr double pickRadius = 6; // pixels
 
 /// Added to an object's distance, in pixels.
 double handicap(ObjectKind kind) {
@@ -19,7 +19,7 @@ double handicap(ObjectKind kind) {
     case ObjectKind::Particle:
         return 1;
     case ObjectKind::Module:
-        return 2 * reach;
+        return 2 * pickRadius;
     default:
         return 3;
     }
@@ -67,7 +67,7 @@ ObjectRef pick(const Scene& scene, const Viewport& viewport, ScreenPoint at) {
                 continue;
             const double distance =
                 distanceTo(collection->shape, &collection->corners[i * collection->cornersEach()], viewport, at);
-            if (distance > reach)
+            if (distance > pickRadius)
                 continue;
             // What is drawn larger is easier to hit; of equals, what is drawn last lies on top.
             const double score = distance + handicap(object.kind) - collection->size / 4;

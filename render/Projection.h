@@ -9,7 +9,7 @@ namespace tracklens {
 struct Projection {
     ViewKind view = ViewKind::Space;
     double fisheye = 0; ///< d · ρmax
-    Extent extent = {};
+    Envelope extent = {};
 
     bool isDistorted() const { return fisheye > 0 && (view == ViewKind::RPhi || view == ViewKind::RZ); }
     /// Where the fisheye puts a distance along the picture's horizontal axis.

@@ -35,11 +35,6 @@ constexpr int tileOverlap = 64;
 /// A larger collection gives up its memory as soon as it is not shown.
 constexpr std::size_t mostCornersKept = 2000;
 
-struct Drawn {
-    vtkSmartPointer<vtkActor> actor;
-    std::shared_ptr<const Collection> collection;
-};
-
 /// Rounding a smaller point may discard its only pixel.
 bool hasRoundPoints(const Collection& collection) {
     return collection.shape == Shape::Points && collection.size >= 3;
@@ -92,6 +87,11 @@ bool startOpenGl(vtkSmartPointer<vtkRenderWindow>& window) {
 } // namespace
 
 struct Rasterizer::State {
+    struct Drawn {
+        vtkSmartPointer<vtkActor> actor;
+        std::shared_ptr<const Collection> collection;
+    };
+
     vtkSmartPointer<vtkRenderWindow> window;
     vtkNew<vtkRenderer> renderer;
     vtkNew<vtkUnsignedCharArray> tile;

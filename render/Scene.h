@@ -77,11 +77,13 @@ struct Collection {
     std::size_t count() const { return colours.size(); }
     std::size_t cornersEach() const { return static_cast<std::size_t>(shape); }
 
-    /// `roominess` is 1 for a large picture, and less for a small one.
-    float sizeAt(float roominess) const {
-        return crowded && shape == Shape::Lines ? std::max(1.F, size * roominess) : size;
+    /// `lineWidthScale` is 1 for a large picture, and less for a small one.
+    float sizeAt(float lineWidthScale) const {
+        return crowded && shape == Shape::Lines ? std::max(1.F, size * lineWidthScale) : size;
     }
-    float opacityAt(float roominess) const { return crowded && (shape != Shape::Lines || size <= 1) ? roominess : 1; }
+    float opacityAt(float lineWidthScale) const {
+        return crowded && (shape != Shape::Lines || size <= 1) ? lineWidthScale : 1;
+    }
 
     /// Adds one primitive, of as many corners as the shape has.
     void add(std::initializer_list<Vector3> points, Rgba colour, ObjectRef object = {}) {

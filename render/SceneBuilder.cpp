@@ -23,12 +23,12 @@ const ColourMode& SceneBuilder::colourMode(const SceneOptions& options, const Ev
 void SceneBuilder::updateSurroundings(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette) {
     const Event& event = *snapshot.event;
     const bool sameDetector = m_event && m_event->detector == event.detector && m_event->modules == event.modules;
-    const Extent extentBefore = m_extent;
+    const Envelope extentBefore = m_extent;
     if (m_event != snapshot.event) {
         // The extent only grows within one detector, so that the fisheye does not shift from event to event.
-        const Extent extent = extentOf(event);
-        m_extent = sameDetector ? Extent{std::max(extent.radius, m_extent.radius),
-                                         std::max(extent.halfLength, m_extent.halfLength)}
+        const Envelope extent = extentOf(event);
+        m_extent = sameDetector ? Envelope{std::max(extent.radius, m_extent.radius),
+                                           std::max(extent.halfLength, m_extent.halfLength)}
                                 : extent;
     }
     const bool allStale = !sameDetector || m_palette != &palette;

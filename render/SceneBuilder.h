@@ -25,13 +25,13 @@ public:
     const ColourMode& colourMode(const SceneOptions& options, const Event& event) const;
 
     /// That of the event last built.
-    const Extent& extent() const { return m_extent; }
+    const Envelope& extent() const { return m_extent; }
 
 private:
     void updateSurroundings(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette);
 
     std::shared_ptr<const Event> m_event;
-    Extent m_extent;
+    Envelope m_extent;
     const Palette* m_palette = nullptr;
     DetectorOptions m_detectorOptions;
     std::optional<Field> m_field;

@@ -30,8 +30,8 @@ std::vector<Index> hitsWhere(const Event& event, Predicate matches) {
 
 } // namespace
 
-Extent extentOfLayers(const Detector& detector) {
-    Extent extent;
+Envelope extentOfLayers(const Detector& detector) {
+    Envelope extent;
     for (const Layer& layer : detector.layers) {
         extent.radius = std::max(extent.radius, static_cast<float>(layer.maxR));
         extent.halfLength = std::max(extent.halfLength, static_cast<float>(std::max(-layer.minZ, layer.maxZ)));
@@ -39,8 +39,8 @@ Extent extentOfLayers(const Detector& detector) {
     return extent;
 }
 
-Extent extentOf(const Event& event) {
-    Extent extent = extentOfLayers(*event.detector);
+Envelope extentOf(const Event& event) {
+    Envelope extent = extentOfLayers(*event.detector);
     const auto include = [&](const Vector3& point) {
         extent.radius = std::max(extent.radius, std::hypot(point.x, point.y));
         extent.halfLength = std::max(extent.halfLength, std::abs(point.z));
@@ -82,7 +82,7 @@ std::vector<Vector3> particlePath(const Snapshot& snapshot, Index particle) {
         return {};
     const Vector3 origin = snapshot.fromBeamSpot(own.origin);
     const Helix helix = Helix::fromParticle(origin, own.momentum, own.charge, snapshot.settings.field.at(own.origin).z);
-    const Extent extent = extentOfLayers(*snapshot.event->detector);
+    const Envelope extent = extentOfLayers(*snapshot.event->detector);
     const double step = std::min<double>(extent.radius, extent.halfLength / std::hypot(1.0, helix.cotTheta)) / 32;
     const double from = helix.arcLengthTo(origin);
     double to = from + step;

@@ -9,24 +9,21 @@
 
 namespace tracklens {
 
-// The back end has an Extent too, and the linker must not take one for the other.
-inline namespace of_render {
-
 /// The radius and half length, in cm, of a cylinder around the origin.
-struct Extent {
+struct Envelope {
     float radius = 1;
     float halfLength = 1;
 
-    bool operator==(const Extent&) const = default;
+    bool operator==(const Envelope&) const = default;
 };
 
-} // namespace of_render
+using Extent = Envelope;
 
 /// Holds the layers that are reconstructed.
-Extent extentOfLayers(const Detector& detector);
+Envelope extentOfLayers(const Detector& detector);
 
 /// Holds the layers, the modules and every hit.
-Extent extentOf(const Event& event);
+Envelope extentOf(const Event& event);
 
 inline Vector3 midpointOf(const Vector3& a, const Vector3& b) {
     return {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};

@@ -1,7 +1,6 @@
 // Times a slider's step with and without the live figures and histograms, and an explanation.
 // Usage: AnalysisBenchmark INPUT_WITH_TRUTH
 
-#include "gui/analysis/Analysis.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QApplication>
@@ -10,6 +9,7 @@
 #include <cstdio>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -31,7 +31,7 @@ double millisecondsOf(const std::function<void()>& work) {
 }
 
 void rest(TestWindow& window) {
-    waitUntil([&] { return window.isSettled() && window.analysis().isSettled(); });
+    waitUntil([&] { return window.isSettled(Need::Figures); });
 }
 
 void timeSteps(TestWindow& window, const QString& key, Times& times) {
@@ -54,10 +54,10 @@ void timeExplanations(TestWindow& window) {
     Times shown;
     Times remedied;
     window.raise();
-    const std::vector<Fate> losses = window.analysis().state().current().losses();
+    const std::vector<Fate> losses = window.model().analysis.current().losses();
     for (const Fate& fate : losses) {
         shown.push_back(millisecondsOf([&] {
-            window.state().select({{ObjectKind::Particle, fate.particle}});
+            window.state().selection().set({{ObjectKind::Particle, fate.particle}});
             window.settle();
         }));
         if (!window.inspectorText().contains("Lost"))

@@ -7,8 +7,8 @@
 #include "engine/io/GeneratorFile.h"
 #include "engine/io/PresetFile.h"
 #include "engine/tuning/SearchFile.h"
-#include "gui/lessons/Lesson.h"
-#include "gui/playback/FitPictures.h"
+#include "gui/features/lessons/Lesson.h"
+#include "gui/features/playback/FitPictures.h"
 #include "tests/gui/TestWindow.h"
 #include "tests/support/ScratchFolder.h"
 
@@ -17,6 +17,7 @@
 #include <QRegularExpression>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -113,7 +114,7 @@ private slots:
         const QString bundled = contentOf(toQString(bundledLessons().front().file.string()));
         QVERIFY(hasFixture(name, versionOf(statementsOf(bundled))));
         TestWindow window({});
-        const Lesson lesson = loadLesson(toPath(fixtures().filePath(name)), window);
+        const Lesson lesson = loadLesson(toPath(fixtures().filePath(name)), window.model(), window.shell());
         QCOMPARE(lesson.title, "Every key");
         QCOMPARE(lesson.detector->name, "cms-phase1");
         QCOMPARE(lesson.steps.size(), 2U);
@@ -160,9 +161,9 @@ private slots:
         window.settle();
         QCOMPARE(window.message(), "");
         QCOMPARE(window.state().activity(), Activity::Current);
-        QVERIFY(!window.state().selection().objects.empty());
+        QVERIFY(!window.state().selection().objects().empty());
 
-        saveSession(toPath(window.path("again")), window.files().currentSession());
+        saveSession(toPath(window.path("again")), window.model().session.capture());
         const QJsonObject now = QJsonDocument::fromJson(contentOf(window.path("again"))).object();
         QJsonObject old = QJsonDocument::fromJson(contentOf(fixtures().filePath(name))).object();
         QVERIFY(hasFixture(name, now["version"].toInt()));

@@ -1,8 +1,7 @@
 #include "engine/io/ConditionsFile.h"
 #include "engine/io/text/Strings.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/lessons/LessonRunner.h"
-#include "gui/lessons/Teaching.h"
+#include "gui/features/lessons/LessonRunner.h"
+#include "gui/features/lessons/Teaching.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QJsonArray>
@@ -11,6 +10,7 @@
 #include <QTabWidget>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace fs = std::filesystem;
@@ -32,7 +32,7 @@ class ConditionsWindowTest : public QObject {
 
     static QString text(TestWindow& window, const char* label) { return window.find<QLabel>(label).text(); }
     static bool showsFindings(TestWindow& window) { return window.find("findings").isVisible(); }
-    static Score score(TestWindow& window) { return window.analysis().state().current().matching().score; }
+    static Score score(TestWindow& window) { return window.model().analysis.current().matching().score; }
 
     static bool isAtTheBeam(const Vector3& point) {
         return std::hypot(point.x - 0.105, point.y - 0.169) < 0.002 && point.z == 0;
@@ -67,7 +67,7 @@ private slots:
     void theFirstResultHasTheMeasuredBeamSpot() {
         TestWindow window({});
         std::vector<Vector3> used;
-        connect(&window.state(), &AppState::snapshotChanged, &window,
+        connect(&window.state().run(), &RunState::snapshotChanged, &window,
                 [&] { used.push_back(window.state().snapshot().settings.beamSpot); });
         open(window, {hardCase("beam-off-centre")});
         QVERIFY(used.size() == 1 && isAtTheBeam(used.front()));
@@ -100,7 +100,7 @@ private slots:
         open(window, {quietEvent()});
         const auto isOnAxis = [&] { return window.state().settings().beamSpot == Vector3(); };
         QVERIFY(isOnAxis() && window.parameter("z0Cut") == 9);
-        QVERIFY(window.analysis().state().baselineSettings() == window.state().settings());
+        QVERIFY(window.model().analysis.baselineSettings() == window.state().settings());
         window.trigger("Undo");
         QVERIFY(isOnAxis() && window.parameter("z0Cut") != 9);
 
@@ -117,7 +117,7 @@ private slots:
         window.trigger("Next event");
         QVERIFY(window.state().settings().field == Field::alongZ(1) && score(window).tracks != tracks);
         QCOMPARE(text(window, "field source"), "from file");
-        const SampleState& sample = window.analysis().sample();
+        const SampleState& sample = window.model().sample;
         QVERIFY(waitUntil([&] { return sample.isCurrent() && !sample.isBusy(); }));
         QCOMPARE(sample.tally()->current.score.tracks, tracks + score(window).tracks);
 
@@ -137,7 +137,7 @@ private slots:
         window.state().setTruthHidden(false);
         window.trigger("Lesson 1");
         QVERIFY(!showsFindings(window));
-        Teaching::of(window).runner().leave();
+        window.feature<Teaching>().runner().leave();
         window.settle();
 
         window.click("mend 1");
@@ -159,9 +159,9 @@ private slots:
     void aFindingComesBeforeALooserCut() {
         TestWindow window;
         open(window, {inWrongField(window)});
-        const Index lost = window.analysis().state().current().losses().at(0).particle;
-        window.state().select({{ObjectKind::Particle, lost}});
-        QVERIFY(waitUntil([&] { return window.analysis().isSettled(); }));
+        const Index lost = window.model().analysis.current().losses().at(0).particle;
+        window.state().selection().set({{ObjectKind::Particle, lost}});
+        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
         const QString page = window.inspectorText();
         QVERIFY2(page.contains("The field does not fit") && page.indexOf("The field") < page.indexOf("Lost"),
                  qPrintable(page));
@@ -182,7 +182,7 @@ private slots:
         open(later, {save(window)});
         QCOMPARE(pz(later), pz(window));
         open(later, {quietEvent()});
-        QVERIFY(later.state().options().reading.columns.empty() && !showsFindings(later));
+        QVERIFY(later.state().events().reading().columns.empty() && !showsFindings(later));
     }
 
     void sessionsKeepTheSources() {
@@ -191,7 +191,7 @@ private slots:
         const fs::path file = save(window);
         TestWindow later({});
         open(later, {file});
-        QVERIFY(later.state().conditions() == window.state().conditions());
+        QVERIFY(later.state().conditions().inUse() == window.state().conditions().inUse());
         QCOMPARE(text(later, "beam spot source"), "measured");
 
         // One from before the sources keeps its values.

@@ -1,5 +1,5 @@
 #include "engine/io/PresetFile.h"
-#include "gui/cuts/CutsPanel.h"
+#include "gui/features/cuts/CutRow.h"
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
 
@@ -15,13 +15,14 @@
 #include <QToolButton>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class CutsTest : public QObject {
     Q_OBJECT
 
     static int visibleRows(const TestWindow& window) {
-        return static_cast<int>(std::ranges::count_if(window.cuts().rows(), &QWidget::isVisible));
+        return static_cast<int>(std::ranges::count_if(window.findChildren<CutRow*>(), &QWidget::isVisible));
     }
 
     static bool isGood(const Track& track) { return track.quality == Quality::HighPurity && track.hitCount == 4; }
@@ -46,9 +47,9 @@ private slots:
         QVERIFY(!window.result().stage(Stage::Quality).cached);
         TestWindow::releaseSlider(slider);
         const QString status = window.find<QLabel>("engine status").text();
-        QVERIFY(status.startsWith(toQString(window.state().backend().name).toUpper()) && status.endsWith(" ms"));
+        QVERIFY(status.startsWith(toQString(window.state().run().backend().name).toUpper()) && status.endsWith(" ms"));
 
-        QCOMPARE(window.state().undoStack().count(), 1);
+        QCOMPARE(window.state().cuts().undoStack().count(), 1);
         window.press(QKeySequence::Undo);
         QCOMPARE(window.parameter("quadrupletMinPt"), 0.3);
         QCOMPARE(window.drawn(ObjectKind::Track), before);
@@ -75,7 +76,7 @@ private slots:
 
     void numbersAreTypedMarkedAndReset() {
         TestWindow window;
-        QCOMPARE(window.cuts().rows().size(), parameterTable().size());
+        QCOMPARE(window.findChildren<CutRow*>().size(), parameterTable().size());
         window.type("z0Cut value", "7,5");
         QCOMPARE(window.parameter("z0Cut"), 7.5);
         QCOMPARE(window.find<QSlider>("z0Cut slider").value(), 150);
@@ -192,9 +193,9 @@ private slots:
         if (window.state().activity() == Activity::Stopped)
             QVERIFY(window.message().contains("CUDA"));
         else
-            QCOMPARE(window.state().backend().name, "cuda");
+            QCOMPARE(window.state().run().backend().name, "cuda");
         window.choose("backend", "CPU");
-        QCOMPARE(window.state().backend().name, "cpu");
+        QCOMPARE(window.state().run().backend().name, "cpu");
         QCOMPARE(window.message(), "");
 
         window.type("beam spot x", "0.2");
@@ -262,7 +263,7 @@ private slots:
         window.type("field along z", "0");
         window.trigger("Next event");
         QVERIFY2(window.message().contains("zero field"), qPrintable(window.message()));
-        window.state().select({{ObjectKind::Hit, 0}});
+        window.state().selection().set({{ObjectKind::Hit, 0}});
         window.settle();
         QVERIFY(!window.scene().highlight().collections.empty());
         QVERIFY2(window.inspectorText().contains("x, y, z (cm)"), qPrintable(window.inspectorText()));
@@ -274,22 +275,22 @@ private slots:
         const ObjectRef track =
             window.trackWhere([](const Track& each) { return isGood(each) && each.fit.helix.pt() < 1; });
         const std::vector<Index> hits = hitsOf(state.snapshot(), track);
-        state.select({track});
+        state.selection().set({track});
 
         window.type("quadrupletMinPt value", "5");
-        QVERIFY(hitsOf(state.snapshot(), state.selection().objects.at(0)) == hits);
+        QVERIFY(hitsOf(state.snapshot(), state.selection().objects().at(0)) == hits);
         QVERIFY(window.inspectorText().contains("was highPurity and is now tight"));
         QVERIFY(window.inspectorText().contains("It fails quadrupletMinPt"));
 
         window.type("ptCut value", "10");
         const Index particle = state.snapshot().event->truth.particleOfHit[hits[1]];
-        QVERIFY(state.selection().objects == (std::vector<ObjectRef>{{ObjectKind::Particle, particle}}));
+        QVERIFY(state.selection().objects() == (std::vector<ObjectRef>{{ObjectKind::Particle, particle}}));
         QVERIFY(window.inspectorText().contains("Its particle is selected instead"));
 
         window.trigger("Undo");
         window.trigger("Undo");
-        QVERIFY(state.selection().objects == std::vector{track});
-        QCOMPARE(state.selection().note, "");
+        QVERIFY(state.selection().objects() == std::vector{track});
+        QCOMPARE(state.selection().current().note, "");
     }
 };
 

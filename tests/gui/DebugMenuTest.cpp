@@ -2,9 +2,8 @@
 #include "engine/io/DetectorFile.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/ResultFiles.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/debug/Debugging.h"
-#include "gui/debug/Reproducer.h"
+#include "gui/features/debug/Debugging.h"
+#include "gui/features/debug/Reproducer.h"
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
 #include "tests/support/RunProgram.h"
@@ -15,6 +14,7 @@
 #include <QMessageBox>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class DebugMenuTest : public QObject {
@@ -50,9 +50,9 @@ private slots:
     void noEventIsAnnouncedBeforeThereIsOne() {
         AppState state{CommonOptions{}};
         int announced = 0;
-        connect(&state, &AppState::eventChanged, this, [&] { ++announced; });
+        connect(&state.events(), &EventState::changed, this, [&] { ++announced; });
         state.setTruthHidden(true);
-        QVERIFY(state.isTruthHidden());
+        QVERIFY(state.events().isTruthHidden());
         QCOMPARE(announced, 0);
     }
 
@@ -61,23 +61,23 @@ private slots:
         AppState& state = window.state();
         const std::vector<Track> before = window.result().tracks;
         const Index hit = hitsOf(state.snapshot(), quadruplet(window))[1];
-        state.select({{ObjectKind::Hit, hit}});
+        state.selection().set({{ObjectKind::Hit, hit}});
         window.clickLink("the hit");
         QVERIFY(tracksOf(state.snapshot(), {ObjectKind::Hit, hit}).empty());
-        QCOMPARE(window.scene().scene().find("masked hits")->objects, state.selection().objects);
+        QCOMPARE(window.scene().scene().find("masked hits")->objects, state.selection().objects());
         QVERIFY(window.inspectorText().contains("Masked."));
         QVERIFY(window.find("masks").isVisible());
 
         window.press({"Shift+M"});
         QCOMPARE(window.find<QListWidget>("mask list").count(), 2);
-        state.changeParameter(findParameter("z0Cut"), {11});
-        state.usePreset("cms-best");
+        state.cuts().changeParameter(findParameter("z0Cut"), {11});
+        state.cuts().usePreset("cms-best");
         window.click("unmask chosen");
-        QCOMPARE(state.masks(), std::vector{maskAround(*state.currentEvent(), hit, MaskKind::Hit)});
-        state.select({{ObjectKind::Particle, state.currentEvent()->truth.particleOfHit[hit]}});
+        QCOMPARE(state.cuts().masks(), std::vector{maskAround(*state.currentEvent(), hit, MaskKind::Hit)});
+        state.selection().set({{ObjectKind::Particle, state.currentEvent()->truth.particleOfHit[hit]}});
         QVERIFY(window.inspectorText().contains(" is masked."));
 
-        state.undoStack().setIndex(0);
+        state.cuts().undoStack().setIndex(0);
         window.settle();
         QVERIFY(window.result().tracks == before);
         QVERIFY(!window.find("masks").isVisible() && !window.scene().scene().find("masked hits"));
@@ -88,17 +88,17 @@ private slots:
         AppState& state = window.state();
         const std::shared_ptr<const Event> event = state.currentEvent();
         const std::vector<Index> hits = hitsOf(state.snapshot(), quadruplet(window));
-        state.changeMasks({{MaskKind::Hit, {}, event->hitIds[hits[0]]}}, "masking");
+        state.cuts().changeMasks({{MaskKind::Hit, {}, event->hitIds[hits[0]]}}, "masking");
         window.settle();
-        state.select({{ObjectKind::Hit, hits[0]}, {ObjectKind::Hit, hits[1]}});
+        state.selection().set({{ObjectKind::Hit, hits[0]}, {ObjectKind::Hit, hits[1]}});
         window.press({"M"});
-        QCOMPARE(state.masks().size(), 2U);
+        QCOMPARE(state.cuts().masks().size(), 2U);
         window.press({"M"});
-        QVERIFY(state.masks().empty());
+        QVERIFY(state.cuts().masks().empty());
 
         for (const MaskKind kind : {MaskKind::Module, MaskKind::Layer}) {
             const Mask mask = maskAround(*event, hits[0], kind);
-            state.changeMasks({mask}, "masking");
+            state.cuts().changeMasks({mask}, "masking");
             VERIFY_CONTAINS(window.find<QListWidget>("mask list").item(0)->text().toStdString(),
                             ": " + groupedDigits(hitsUnder(mask, *event).size()) + " hit");
         }
@@ -109,7 +109,7 @@ private slots:
         options.reading.masks = {parseMask("layer:BPix4")};
         TestWindow window(quietEvent().parent_path(), options);
         AppState& state = window.state();
-        AnalysisState& analysis = window.analysis().state();
+        AnalysisState& analysis = window.model().analysis;
         window.trigger("Pin baseline");
         auto& layers = window.find<QMenu>("masked layers");
         emit layers.aboutToShow();
@@ -118,9 +118,9 @@ private slots:
         Settings moved = state.settings();
         moved.beamSpot.z = 1;
         moved.field = Field::alongZ(3);
-        state.changeSettings(moved, "moving");
+        state.cuts().changeSettings(moved, "moving");
         window.trigger("Next event");
-        const SampleState& sample = window.analysis().sample();
+        const SampleState& sample = window.model().sample;
         QVERIFY(waitUntil([&] { return sample.isCurrent() && analysis.baseline(); }));
         QCOMPARE(sample.tally()->current.score.particles, sample.tally()->baseline->score.particles);
         QVERIFY(sample.tally()->current.score.particlesFound < sample.tally()->baseline->score.particlesFound / 2);
@@ -131,10 +131,10 @@ private slots:
 
         TestWindow other;
         open(other, window.path("masked.tracklens"));
-        QCOMPARE(other.state().masks(), state.masks());
+        QCOMPARE(other.state().cuts().masks(), state.cuts().masks());
         QVERIFY(other.result().tracks == window.result().tracks);
-        QVERIFY(other.analysis().state().baselineSettings() == analysis.baselineSettings());
-        QCOMPARE(other.analysis().state().baselineMasks(), options.reading.masks);
+        QVERIFY(other.model().analysis.baselineSettings() == analysis.baselineSettings());
+        QCOMPARE(other.model().analysis.baselineMasks(), options.reading.masks);
         other.click("unmask all");
         QVERIFY(!other.state().currentEvent()->unmasked);
     }
@@ -153,11 +153,11 @@ private slots:
         AppState& state = window.state();
         QVERIFY(!window.find<QAction>("Save the selection as a small event").isEnabled());
         const ObjectRef extra{ObjectKind::Hit, 0};
-        state.select({extra});
+        state.selection().set({extra});
         window.press({"M"});
         const ObjectRef track = quadruplet(window);
         const Track wanted = window.result().tracks[track.index];
-        state.select({track, extra});
+        state.selection().set({track, extra});
         const QString outcome = saveSelection(window, window.path("it's small"));
         QVERIFY2(outcome.contains("reproduces the selection"), qPrintable(outcome));
 
@@ -167,7 +167,7 @@ private slots:
         open(other, toQString(scratch.path("moved/event000000301.tracklens").string()));
         const Event& small = *other.state().currentEvent();
         QVERIFY(small.hits.size() < 50 && small.hasTruth() && isMasked(small, 0));
-        const Track& found = other.result().tracks.at(other.state().selection().objects.back().index);
+        const Track& found = other.result().tracks.at(other.state().selection().objects().back().index);
         QVERIFY(found.fit.valid() && found.fit == wanted.fit);
         QVERIFY(!compareTrack(found, wanted, "the track"));
         QCOMPARE(found.quality, wanted.quality);
@@ -182,7 +182,7 @@ private slots:
     void aSavedTrackKeepsItsModuleFrames() {
         REQUIRE_SHARED_DATA();
         TestWindow window(findEvents({sharedPath("data/cms-phase1/ttbar-pu0")}).front().hits.path);
-        window.state().select({quadruplet(window)});
+        window.state().selection().set({quadruplet(window)});
         QVERIFY(saveSelection(window, window.path("small")).contains("reproduces the selection"));
         const auto event = readEvent(toPath(window.path("small")));
         QVERIFY(event->modules && event->modules->size() <= event->hits.size());
@@ -194,12 +194,13 @@ private slots:
         options.field = loadField(scratch.write("map.txt", "0 -90 0 3.8\n0 90 0 3.8\n90 -90 0 3.8\n90 90 0 3.8\n"), {},
                                   options.notes);
         TestWindow window(quietEvent(), options);
-        window.state().select({quadruplet(window)});
+        window.state().selection().set({quadruplet(window)});
         scratch.write("map.txt", "0 -90 0 3.7\n0 90 0 3.7\n90 -90 0 3.7\n90 90 0 3.7\n");
         const QString outcome = saveSelection(window, window.path("small"));
         QVERIFY2(outcome.contains("does not reproduce") && outcome.contains("of track"), qPrintable(outcome));
 
-        ReproducerRequest request{window.state().snapshot(), {quadruplet(window)}, window.state().cuts(), {}, {}};
+        ReproducerRequest request{
+            window.state().snapshot(), {quadruplet(window)}, window.state().cuts().values(), {}, {}};
         VERIFY_CONTAINS(errorOf([&] { saveReproducer(scratch.path(), request); }), "new or empty folder");
         std::filesystem::remove(scratch.path("map.txt"));
         VERIFY_CONTAINS(errorOf([&] { saveReproducer(scratch.path("new"), request); }), "map.txt");
@@ -214,7 +215,7 @@ private slots:
         QCOMPARE(compare.isEnabled(), backend.name == "cuda");
         QCOMPARE(window.find<QAction>("why no GPU").isVisible(), backend.name != "cuda");
         QVERIFY(compare.toolTip().contains(toQString(backend.note).toHtmlEscaped()));
-        auto& debugging = dynamic_cast<Debugging&>(window.find<QObject>("debugging"));
+        auto& debugging = window.feature<Debugging>();
         const QString outcome = outcomeOf(window, [&] { debugging.compareBackends(BackendChoice::Auto); });
         QVERIFY2(outcome.contains("Every stage is identical"), qPrintable(outcome));
         QVERIFY(outcome.contains(countText(window.result().stage(Stage::Cells).count)));

@@ -5,6 +5,7 @@
 #include <QMessageBox>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class DoctorTest : public QObject {
@@ -24,7 +25,7 @@ class DoctorTest : public QObject {
 private slots:
     void doctorAndAboutNameWhatTheWindowUses() {
         TestWindow window;
-        const BackendInfo& backend = window.state().backend();
+        const BackendInfo& backend = window.state().run().backend();
         const std::string cuda = backend.name == "cuda" ? backend.device : backend.note;
         const std::string openGl = window.views().renderer().device().toStdString();
         QVERIFY(!cuda.empty() && !openGl.empty());

@@ -1,6 +1,5 @@
 #include "engine/io/FieldFile.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/files/Export.h"
+#include "gui/shell/Export.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QAction>
@@ -23,6 +22,7 @@
 #include <QXmlStreamReader>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class FilesTest : public QObject {
@@ -99,7 +99,7 @@ private slots:
         QDropEvent drop({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QApplication::sendEvent(&window, &enter);
         QApplication::sendEvent(&window, &drop);
-        QVERIFY(waitUntil([&] { return window.state().sources().size() == 1 && window.isSettled(); }));
+        QVERIFY(waitUntil([&] { return window.state().events().sources().size() == 1 && window.isSettled(); }));
         QCOMPARE(window.drawn(ObjectKind::Hit), busy);
 
         auto& recent = window.find<QMenu>("recent files");
@@ -107,7 +107,7 @@ private slots:
         QCOMPARE(recent.actions().size(), 2);
         recent.actions()[1]->trigger();
         window.settle();
-        QCOMPARE(window.state().sources().size(), 2U);
+        QCOMPARE(window.state().events().sources().size(), 2U);
     }
 
     void aBadFileLeavesTheWindowAsItWas() {
@@ -146,13 +146,13 @@ private slots:
         CommonOptions options;
         options.reading.detector = "cms-phase1";
         TestWindow window(quietEvent(), options);
-        window.state().select({{ObjectKind::Track, 0}});
+        window.state().selection().set({{ObjectKind::Track, 0}});
         writeFile(window.path("none-hits.csv"), "x,y,z,layer\n");
         open(window, window.path("none-hits.csv"));
         QCOMPARE(window.message(), "");
         for (const ObjectKind kind : {ObjectKind::Hit, ObjectKind::Cell, ObjectKind::Track, ObjectKind::Vertex})
             QCOMPARE(window.drawn(kind), 0U);
-        QVERIFY(window.state().selection().objects.empty());
+        QVERIFY(window.state().selection().objects().empty());
         window.click("show Detector");
         for (const ExportFormat& format : exportFormats)
             QVERIFY(!exportThroughDialog(window, format.extension).isEmpty());
@@ -171,7 +171,7 @@ private slots:
         first.type("tracks filter", "pt > 1");
         first.tabs().setCurrentWidget(&first.find("vertices"));
         first.find<QSplitter>("views and tabs").setSizes({300, 300});
-        first.state().select({{ObjectKind::Hit, 5}, {ObjectKind::Cell, 9}, {ObjectKind::Track, 3}});
+        first.state().selection().set({{ObjectKind::Hit, 5}, {ObjectKind::Cell, 9}, {ObjectKind::Track, 3}});
         first.trigger("Zoom to the selection");
         saveSession(first, first.path("work"));
         QVERIFY(!first.isWindowModified());
@@ -180,10 +180,10 @@ private slots:
         second.onFileDialog(first.path("work.tracklens"));
         second.trigger("Open");
         QCOMPARE(second.message(), "");
-        QCOMPARE(second.state().eventIndex(), 1);
-        QVERIFY(second.state().cuts() == first.state().cuts());
+        QCOMPARE(second.state().events().index(), 1);
+        QVERIFY(second.state().cuts().values() == first.state().cuts().values());
         QVERIFY(second.scene().options() == first.scene().options());
-        QVERIFY(second.state().selection().objects == first.state().selection().objects);
+        QVERIFY(second.state().selection().objects() == first.state().selection().objects());
         QCOMPARE(second.tabs().currentWidget()->objectName(), "vertices");
         QCOMPARE(second.find<QLineEdit>("tracks filter").text(), "pt > 1");
         for (const ViewKind kind : allViews) {
@@ -274,11 +274,11 @@ private slots:
 
     void allUnsavedWorkIsAskedAboutAndKept() {
         TestWindow window;
-        AnalysisState& analysis = window.analysis().state();
+        AnalysisState& analysis = window.model().analysis;
         const std::pair<QString, std::function<void()>> changes[]{
             {"the beam spot", [&] { window.type("beam spot x", "0.01"); }},
             {"the field", [&] { window.type("field along z", "3.7"); }},
-            {"the masks", [&] { window.state().changeMasks({parseMask("hit:5")}, "mask"); }},
+            {"the masks", [&] { window.state().cuts().changeMasks({parseMask("hit:5")}, "mask"); }},
             {"the truth selection", [&] { analysis.setSelection({.minPt = 2}); }},
             {"the baseline", [&] { window.trigger("Pin baseline"); }}};
         saveSession(window, window.path("work"));
@@ -303,9 +303,9 @@ private slots:
         open(second, window.path("later.tracklens"));
         QVERIFY(second.state().settings().beamSpot == Vector3({0.01F, 0.02F, 0}));
         QVERIFY(second.state().settings().field == Field::alongZ(3.7));
-        QCOMPARE(second.state().masks().size(), 1U);
-        QCOMPARE(second.analysis().state().selection().minPt, 2);
-        QVERIFY(second.analysis().state().baselineSettings());
+        QCOMPARE(second.state().cuts().masks().size(), 1U);
+        QCOMPARE(second.model().analysis.selection().minPt, 2);
+        QVERIFY(second.model().analysis.baselineSettings());
         QCOMPARE(second.questionOnClosing(), "");
     }
 
@@ -314,14 +314,14 @@ private slots:
         window.type("z0Cut value", "9");
         saveSession(window, window.path("work.TRACKLENS"));
         window.type("z0Cut value", "8");
-        window.state().savePresetAs(window.path("cuts.Toml"));
+        window.state().cuts().savePresetAs(window.path("cuts.Toml"));
         QFile::copy(quiet(), window.path("LOUD-HITS.CSV.GZ"));
         open(window, window.path("work.TRACKLENS"));
         QCOMPARE(window.parameter("z0Cut"), 9.0);
         open(window, window.path("cuts.Toml"));
         QCOMPARE(window.parameter("z0Cut"), 8.0);
         QCOMPARE(window.message(), "");
-        exportFile(window, {toPath(window.path("tracks.CSV"))});
+        exportFile(window.model(), window.shell().panels(), {toPath(window.path("tracks.CSV"))});
         QCOMPARE(contentOf(window.path("tracks.CSV")).count('\n'), window.drawn(ObjectKind::Track) + 1);
         open(window, window.path("LOUD-HITS.CSV.GZ"));
         QCOMPARE(window.state().currentEvent()->name, "LOUD");
@@ -373,7 +373,7 @@ private slots:
             QByteArrayList files;
             for (const QString extension : {".csv", ".json", ".gltf", ".vtp", ".svg"})
                 files << exportThroughDialog(window, extension);
-            window.state().savePresetAs(window.path("cuts.toml"));
+            window.state().cuts().savePresetAs(window.path("cuts.toml"));
             return files << contentOf(window.path("cuts.toml"));
         };
         const QByteArrayList plain = written();

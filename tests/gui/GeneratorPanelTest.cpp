@@ -6,6 +6,7 @@
 #include <QLineEdit>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class GeneratorPanelTest : public QObject {
@@ -49,7 +50,7 @@ private slots:
         window.choose("generator detector", "From a file");
         window.type("generator seed value", "5");
         const std::vector<Track> tracks = window.result().tracks;
-        const std::filesystem::path temporary = window.state().inputs().front();
+        const std::filesystem::path temporary = window.state().events().inputs().front();
         window.onFileDialog(window.path("kept"));
         window.click("save the generated event");
         window.onFileDialog(window.path("work.tracklens"));

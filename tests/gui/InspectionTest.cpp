@@ -1,5 +1,5 @@
-#include "gui/panels/Descriptions.h"
-#include "gui/tables/TablePanel.h"
+#include "gui/features/inspector/Descriptions.h"
+#include "gui/widgets/TablePanel.h"
 #include "render/SeedShapes.h"
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
@@ -13,6 +13,7 @@
 #include <QTableView>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class InspectionTest : public QObject {
@@ -46,11 +47,11 @@ private slots:
         const ObjectRef hit{ObjectKind::Hit, snapshot.graph().cells[cells[1]].outer};
         for (const ObjectRef& next : {vertex, track, first, neighbour, hit, neighbour, track, vertex}) {
             window.clickLink(nameOf(snapshot, next));
-            QVERIFY(window.state().selection().objects == std::vector{next});
+            QVERIFY(window.state().selection().objects() == std::vector{next});
             QVERIFY(window.inspectorText().startsWith(nameOf(snapshot, next)));
         }
         window.click("inspector back");
-        QVERIFY(window.state().selection().objects == std::vector{track});
+        QVERIFY(window.state().selection().objects() == std::vector{track});
         window.clickLink("chi2Scale");
         QVERIFY(!window.find("chi2Scale slider").visibleRegion().isEmpty());
     }
@@ -59,11 +60,11 @@ private slots:
         TestWindow window;
         const ObjectRef track =
             window.trackWhere([](const Track& each) { return each.quality == Quality::HighPurity; });
-        window.state().select({track});
+        window.state().selection().set({track});
         const std::vector<Index> hits = hitsOf(window.state().snapshot(), track);
         const QString text = window.inspectorText();
         const TrackFit own = window.result().tracks[track.index].fit;
-        const TrackFit riemann = window.state().inspector().fit(hits, true);
+        const TrackFit riemann = window.state().run().inspector().fit(hits, true);
         const auto zip = [](const TrackFit& fit) {
             return measuredText(fit.helix.zip, std::sqrt(fit.covariance.zip)).remove(u' ');
         };
@@ -80,9 +81,9 @@ private slots:
         const ObjectRef track =
             window.trackWhere([](const Track& each) { return each.quality == Quality::HighPurity; });
         for (const ObjectRef object : {track, ObjectRef{ObjectKind::Link, 0}}) {
-            window.state().select({object});
+            window.state().selection().set({object});
             const Snapshot& snapshot = window.state().snapshot();
-            const Seed seed = seedOf(snapshot, window.state().inspector(), object);
+            const Seed seed = seedOf(snapshot, window.state().run().inspector(), object);
             QVERIFY(seed.position == snapshot.hitPosition(hitsOf(snapshot, object).front()));
             QVERIFY(window.inspectorText().contains(
                 measuredText(seed.parameters[Seed::Theta], std::sqrt(seed.variances[Seed::Theta]))));
@@ -97,9 +98,9 @@ private slots:
         for (const Verdict verdict : {Verdict::ShorterOnCell, Verdict::DuplicateOnCell, Verdict::TripletOnHit}) {
             const ObjectRef loser = window.trackWhere([&](const Track& track) { return track.verdict == verdict; });
             const ObjectRef winner{ObjectKind::Track, window.result().tracks[loser.index].rival};
-            window.state().select({loser});
+            window.state().selection().set({loser});
             window.clickLink(nameOf(window.state().snapshot(), winner));
-            QVERIFY(window.state().selection().objects == std::vector{winner});
+            QVERIFY(window.state().selection().objects() == std::vector{winner});
         }
     }
 
@@ -108,7 +109,7 @@ private slots:
         QTableView& table = openTable(window, "tracks");
         clickRow(table, 0);
         clickRow(table, 1, Qt::ControlModifier);
-        const std::vector<ObjectRef> two = window.state().selection().objects;
+        const std::vector<ObjectRef> two = window.state().selection().objects();
         QCOMPARE(two.size(), 2U);
         QCOMPARE(two[1].index, number(table, 1, 0));
         QCOMPARE(window.scene().highlight().countObjects(ObjectKind::Track), 2U);
@@ -124,7 +125,7 @@ private slots:
         QVERIFY(lines[2].startsWith(QString::number(two[1].index) + '\t'));
 
         QTableView& hits = openTable(window, "hits");
-        window.state().select({{ObjectKind::Hit, 300}});
+        window.state().selection().set({{ObjectKind::Hit, 300}});
         QCOMPARE(hits.selectionModel()->selectedRows().size(), 1);
         QCOMPARE(hits.selectionModel()->selectedRows()[0].row(), 300);
         QVERIFY(hits.viewport()->rect().contains(hits.visualRect(hits.currentIndex())));
@@ -136,7 +137,7 @@ private slots:
         QTableView& table = openTable(window, "tracks");
         QCOMPARE(table.model()->rowCount(), window.result().stage(Stage::Quality).count);
         clickRow(table, 1);
-        const ObjectRef selected = window.state().selection().objects.at(0);
+        const ObjectRef selected = window.state().selection().objects().at(0);
         QHeaderView* header = table.horizontalHeader();
         QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(4) + 20, 8});
         for (int row = 1; row < table.model()->rowCount(); ++row)
@@ -200,7 +201,7 @@ private slots:
         QTableView& table = openTable(window, "hits");
         QCOMPARE(table.model()->rowCount(), 125'576);
         table.selectAll();
-        QCOMPARE(window.state().selection().objects.size(), 125'576U);
+        QCOMPARE(window.state().selection().objects().size(), 125'576U);
     }
 };
 

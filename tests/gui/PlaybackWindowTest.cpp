@@ -1,8 +1,7 @@
-#include "gui/playback/FitPanel.h"
-#include "gui/playback/PlaybackBar.h"
-#include "gui/playback/PlaybackExport.h"
-#include "gui/playback/Player.h"
-#include "gui/style/Theme.h"
+#include "gui/features/playback/FitPanel.h"
+#include "gui/features/playback/PlaybackExport.h"
+#include "gui/model/Player.h"
+#include "gui/widgets/Theme.h"
 #include "render/playback/RiemannScene.h"
 #include "render/playback/StepScene.h"
 #include "tests/gui/TestWindow.h"
@@ -20,6 +19,7 @@
 #include <set>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -50,8 +50,8 @@ ObjectRef goodTrack(TestWindow& window) {
 }
 
 /// The first and the last step, small and quick.
-PlaybackExport shortExport(const TestWindow& window, const QString& target, PlaybackFormat format) {
-    PlaybackExport request = exportOf(playerOf(window));
+PlaybackExport shortExport(TestWindow& window, const QString& target, PlaybackFormat format) {
+    PlaybackExport request = exportOf(window.model());
     const auto whole = request.playback;
     const std::shared_ptr<Playback> part(new Playback, [whole](const Playback* own) { delete own; });
     part->event = whole->event;
@@ -83,7 +83,7 @@ class PlaybackWindowTest : public QObject {
 private slots:
     void endsOnTheOrdinaryPictureAndGivesTheViewsBack() {
         TestWindow window;
-        Player& player = playerOf(window);
+        Player& player = window.model().player;
         const std::set<ObjectRef> ordinary = drawnResult(window);
         const Camera camera = window.view(ViewKind::RPhi).camera();
         QVERIFY(ordinary.size() > 10 && !player.playback());
@@ -101,7 +101,7 @@ private slots:
         QWidget& timeline = window.find("playback timeline");
         QTest::mousePress(&timeline, Qt::LeftButton, {}, {timeline.width() * 85 / 100, 5});
         QCOMPARE(player.step()->chapter, Chapter::Vertices);
-        QCOMPARE(window.views().shownViews(), bit(ViewKind::BeamLine));
+        QCOMPARE(window.model().views.shownViews(), bit(ViewKind::BeamLine));
         QTest::mouseMove(&timeline, {timeline.width() + 50, 5});
         QTest::mouseRelease(&timeline, Qt::LeftButton);
         window.settle();
@@ -115,48 +115,48 @@ private slots:
         QVERIFY(steps.expired() && window.tabs().isVisible() && !timeline.isVisible());
         QVERIFY(window.view(ViewKind::RPhi).camera() == camera);
         QVERIFY(drawnResult(window) == ordinary);
-        window.state().changeParameter(findParameter("z0Cut"), {9});
+        window.state().cuts().changeParameter(findParameter("z0Cut"), {9});
         window.settle();
         QVERIFY(!player.playback());
     }
 
     void aSessionKeepsTheOwnViewsAndCameras() {
         TestWindow window;
-        ViewArea& views = window.views();
-        Player& player = playerOf(window);
+        ViewState& views = window.model().views;
+        Player& player = window.model().player;
         Camera zoomed = window.view(ViewKind::RPhi).camera();
         zoomed.halfWidth *= 0.75F;
         window.view(ViewKind::RPhi).setCamera(zoomed);
-        const ViewArea::Cameras own = views.cameras();
+        const auto own = views.framing().cameras;
         player.open();
         player.goTo(Chapter::Window);
         player.goTo(Chapter::Vertices);
-        QVERIFY(views.cameras() != own && views.shownViews() != spatialViews);
-        Session session = window.files().currentSession();
-        QVERIFY(session.cameras == own);
-        QCOMPARE(session.shownViews, spatialViews);
+        QVERIFY(views.framing().cameras != own && views.shownViews() != spatialViews);
+        Session session = window.model().session.capture();
+        QVERIFY(session.framing.cameras == own);
+        QCOMPARE(session.framing.views, spatialViews);
 
         // Those of a session that is opened meanwhile become the user's own.
-        session.shownViews = bit(ViewKind::RZ);
+        session.framing.views = bit(ViewKind::RZ);
         saveSession(toPath(window.path("a.tracklens")), session);
         window.files().open({toPath(window.path("a.tracklens"))});
         window.settle();
         player.close();
         QCOMPARE(views.shownViews(), bit(ViewKind::RZ));
         views.setShownViews(bit(ViewKind::RPhi));
-        QCOMPARE(window.files().currentSession().shownViews, bit(ViewKind::RPhi));
+        QCOMPARE(window.model().session.capture().framing.views, bit(ViewKind::RPhi));
     }
 
     void aSessionKeepsTheTablesThatPlaybackHides() {
         TestWindow window;
         window.trigger("Playback");
         QVERIFY(window.tabs().isHidden());
-        QVERIFY(window.files().currentSession().layout["tabsShown"].toBool());
+        QVERIFY(window.model().session.capture().framing.tabsShown);
     }
 
     void playsToTheEndAndPauses() {
         TestWindow window;
-        Player& player = playerOf(window);
+        Player& player = window.model().player;
         player.open();
         window.choose("playback speed", "8");
         player.goTo(player.count() - 4);
@@ -172,10 +172,10 @@ private slots:
 
     void followsCutsSelectionsAndEvents() {
         TestWindow window;
-        Player& player = playerOf(window);
+        Player& player = window.model().player;
         const ObjectRef track = goodTrack(window);
         const std::vector<Index> hits = hitsOf(window.state().snapshot(), track);
-        window.state().select({track});
+        window.state().selection().set({track});
         player.open();
         QCOMPARE(player.part(), PlayedPart::Selection);
         int stale = 0;
@@ -184,18 +184,19 @@ private slots:
             stale += player.playback() && player.playback()->result != window.state().snapshot().result;
         });
         player.goTo(Chapter::Window);
-        window.state().changeParameter(findParameter("z0Cut"), {0.001});
+        window.state().cuts().changeParameter(findParameter("z0Cut"), {0.001});
         window.settle();
         QCOMPARE(player.step()->chapter, Chapter::Window);
         QCOMPARE(player.step()->window->z0.value(), 0.001);
         QCOMPARE(player.step()->window->hit, hits.front());
         VERIFY_CONTAINS(player.playback()->steps.back().sentence, "z0Cut");
-        window.state().undoStack().undo();
-        window.state().changeMasks({maskAround(*window.state().currentEvent(), hits.back(), MaskKind::Hit)}, "mask");
+        window.state().cuts().undoStack().undo();
+        window.state().cuts().changeMasks({maskAround(*window.state().currentEvent(), hits.back(), MaskKind::Hit)},
+                                          "mask");
         window.settle();
         QCOMPARE(player.part(), PlayedPart::Selection);
         QCOMPARE(player.playback()->steps.front().focus.size(), hits.size() - 1);
-        window.state().undoStack().undo();
+        window.state().cuts().undoStack().undo();
         window.settle();
 
         window.scene().change([](SceneOptions& options) { options.region.enabled = true; });
@@ -203,15 +204,15 @@ private slots:
         const std::size_t inRegion = player.playback()->steps.front().groups.front().items.size();
         window.scene().change([](SceneOptions& options) { options.region.maxEta = 3; });
         QVERIFY(player.playback()->steps.front().groups.front().items.size() > inRegion);
-        window.state().select({{ObjectKind::Hit, hits[1]}});
+        window.state().selection().set({{ObjectKind::Hit, hits[1]}});
         QCOMPARE(player.step()->window->hit, hits[1]);
         window.choose("playback part", "Selection");
 
-        window.state().changeParameter(findParameter("maxNumberOfDoublets"), {10});
+        window.state().cuts().changeParameter(findParameter("maxNumberOfDoublets"), {10});
         window.settle();
         QVERIFY(!player.playback() && !window.find("playback play").isEnabled());
         VERIFY_CONTAINS(player.status().toStdString(), "did not finish");
-        window.state().undoStack().undo();
+        window.state().cuts().undoStack().undo();
         window.state().open({{busyEvent()}});
         window.settle();
         QCOMPARE(player.part(), PlayedPart::Event);
@@ -229,11 +230,11 @@ private slots:
     void preparesALargeEventInTheBackground() {
         REQUIRE_SHARED_DATA();
         TestWindow window(sharedPath("data/cms-phase1/ttbar-pu200"));
-        Player& player = playerOf(window);
+        Player& player = window.model().player;
         player.open();
         QVERIFY(player.isBusy() && !player.playback());
         player.goTo(Chapter::Cells);
-        window.state().changeParameter(findParameter("z0Cut"), {11});
+        window.state().cuts().changeParameter(findParameter("z0Cut"), {11});
         window.settle();
         QCOMPARE(player.playback()->result, window.state().snapshot().result);
         QCOMPARE(player.step()->chapter, Chapter::Cells);
@@ -242,7 +243,7 @@ private slots:
 
     void writesAVideoThatDecodesToItsPictures() {
         TestWindow window;
-        playerOf(window).open();
+        window.model().player.open();
         FrameRenderer& renderer = window.views().renderer();
         QVERIFY(QDir().mkpath(window.path("out")));
         const PlaybackExport video = shortExport(window, window.path("out/talk.ogv"), PlaybackFormat::Video);
@@ -269,7 +270,7 @@ private slots:
 
     void anExportIsWholeOrAbsent() {
         TestWindow window;
-        playerOf(window).open();
+        window.model().player.open();
         FrameRenderer& renderer = window.views().renderer();
         QVERIFY(QDir().mkpath(window.path("out")));
         writeFile(window.path("out/talk.ogv"), "older");
@@ -298,9 +299,9 @@ private slots:
 
     void showsTheFitsOfTheSelectedTrack() {
         TestWindow window;
-        auto& panel = window.find<FitPanel>("fits");
+        auto& panel = dynamic_cast<FitPanel&>(window.find("fits"));
         QWidget& picture = window.find("fit picture");
-        window.state().select({goodTrack(window)});
+        window.state().selection().set({goodTrack(window)});
         QVERIFY(!panel.anatomy().valid());
         window.press({"F7"});
         QVERIFY(panel.anatomy().inUse() == window.result().tracks[goodTrack(window).index].fit);
@@ -313,10 +314,10 @@ private slots:
         window.click("fit page Broken Line");
         QCOMPARE(panel.page(), FitPage::BrokenLine);
 
-        window.state().changeParameter(findParameter("useRiemannFit"), {1});
+        window.state().cuts().changeParameter(findParameter("useRiemannFit"), {1});
         window.settle();
-        QVERIFY(panel.anatomy().riemann == window.result().tracks[window.state().selection().objects[0].index].fit);
-        window.state().select({});
+        QVERIFY(panel.anatomy().riemann == window.result().tracks[window.state().selection().objects()[0].index].fit);
+        window.state().selection().set({});
         QVERIFY(!panel.anatomy().valid());
     }
 

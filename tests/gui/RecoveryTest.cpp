@@ -1,4 +1,4 @@
-#include "gui/files/CrashRecovery.h"
+#include "gui/features/files/CrashRecovery.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QDialog>
@@ -6,6 +6,7 @@
 #include <QTabWidget>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -17,7 +18,7 @@ qsizetype draftsIn(const QString& folder) {
 /// A window in a process of its own, with z0Cut changed and not saved. It waits to be killed.
 int holdUnsavedCuts(const QString& folder, const QString& event, const QString& value) {
     TestWindow window(toPath(event));
-    const CrashRecovery recovery(window, folder);
+    const CrashRecovery recovery(window.model(), window.shell(), window.files(), folder);
     window.type("z0Cut value", value);
     waitUntil([] { return false; });
     return 1;
@@ -59,7 +60,7 @@ private slots:
         QVERIFY(startVictim(victim, folder.path(), "9"));
         TestWindow window({});
         {
-            CrashRecovery recovery(window, folder.path());
+            CrashRecovery recovery(window.model(), window.shell(), window.files(), folder.path());
             offer(window, recovery, {}); // its window still runs
             crash(victim);
             offer(window, recovery, {"Ask next time"});
@@ -69,7 +70,7 @@ private slots:
             QCOMPARE(window.parameter("z0Cut"), 9.0);
             QCOMPARE(window.state().snapshot().event->name, "event000000301");
             QVERIFY(window.state().snapshot().settings == window.state().settings());
-            QVERIFY(window.state().hasUnsavedCuts());
+            QVERIFY(window.model().session.wouldLose(workParts({WorkPart::Cuts})).any());
             QCOMPARE(draftsIn(folder.path()), 1); // now this window's own
             offer(window, recovery, {});
         }
@@ -85,10 +86,10 @@ private slots:
         crash(dies);
 
         TestWindow window;
-        CrashRecovery recovery(window, folder.path());
+        CrashRecovery recovery(window.model(), window.shell(), window.files(), folder.path());
         // While one window asks, another that starts is not asked about the same cuts.
         window.onDialog([&](QDialog& question) {
-            CrashRecovery(window, folder.path()).offerLostCuts();
+            CrashRecovery(window.model(), window.shell(), window.files(), folder.path()).offerLostCuts();
             question.reject();
         });
         recovery.offerLostCuts();
@@ -111,7 +112,7 @@ private slots:
         crash(victim);
         std::filesystem::remove(event);
         TestWindow window;
-        CrashRecovery recovery(window, folder.path());
+        CrashRecovery recovery(window.model(), window.shell(), window.files(), folder.path());
         offer(window, recovery, {"Restore"});
         QCOMPARE(window.parameter("z0Cut"), 6.0);
     }
@@ -120,7 +121,7 @@ private slots:
         TestWindow window;
         const QString drafts = window.path("drafts");
         const QString left = window.path("left");
-        const CrashRecovery recovery(window, drafts);
+        const CrashRecovery recovery(window.model(), window.shell(), window.files(), drafts);
         window.type("beam spot x", "0.01");
         window.tabs().setCurrentWidget(&window.find("scan"));
         window.type("scan steps", "2");
@@ -130,20 +131,20 @@ private slots:
         QVERIFY(QDir().mkpath(left) && QFile::copy(draft(), left + "/crashed.tracklens"));
 
         TestWindow next({});
-        CrashRecovery nextRecovery(next, left);
+        CrashRecovery nextRecovery(next.model(), next.shell(), next.files(), left);
         offer(next, nextRecovery, {"Restore"});
         QCOMPARE(next.state().settings().beamSpot.x, 0.01F);
-        QCOMPARE(next.saveTrials(), window.saveTrials());
+        QCOMPARE(next.model().session.capture().trials, window.model().session.capture().trials);
         QCOMPARE(next.questionOnClosing(), "Not saved: the beam spot and the scan.");
     }
 
     void savedCutsNeedNoDraftAndMishapsAreTold() {
         TestWindow window;
         const QString folder = window.path("drafts");
-        CrashRecovery recovery(window, folder);
+        CrashRecovery recovery(window.model(), window.shell(), window.files(), folder);
         window.type("z0Cut value", "9");
         QVERIFY(waitUntil([&] { return draftsIn(folder) == 1; }));
-        window.state().savePresetAs(window.path("cuts.toml"));
+        window.state().cuts().savePresetAs(window.path("cuts.toml"));
         QVERIFY(waitUntil([&] { return draftsIn(folder) == 0; }));
 
         writeFile(folder + "/damaged.tracklens", "{");
@@ -151,7 +152,7 @@ private slots:
         QVERIFY2(window.message().contains("damaged"), qPrintable(window.message()));
         QCOMPARE(draftsIn(folder), 1);
 
-        const CrashRecovery blocked(window, window.path("cuts.toml/drafts"));
+        const CrashRecovery blocked(window.model(), window.shell(), window.files(), window.path("cuts.toml/drafts"));
         window.type("z0Cut value", "10");
         QVERIFY(waitUntil([&] { return window.message().contains("would not survive a crash"); }));
     }

@@ -1,7 +1,5 @@
-#include "gui/lessons/Teaching.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/generator/GeneratorPanel.h"
-#include "gui/lessons/LessonRunner.h"
+#include "gui/features/lessons/Teaching.h"
+#include "gui/features/lessons/LessonRunner.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QCoreApplication>
@@ -11,6 +9,7 @@
 #include <QTableView>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -25,11 +24,11 @@ class Learner : public TestWindow {
 public:
     using TestWindow::TestWindow;
 
-    LessonRunner& runner() { return Teaching::of(*this).runner(); }
+    LessonRunner& runner() { return feature<Teaching>().runner(); }
     void set(const QString& setting, const QString& text) { type("generator " + setting + " value", text); }
 
     double measure(const std::string& name) {
-        Observation now(*this, Teaching::of(*this).generator().generator().settings(), NAN);
+        Observation now(model(), shell().panels(), NAN);
         return findMeasure(name).value(now);
     }
 
@@ -92,7 +91,7 @@ public:
         const QString folder = qEnvironmentVariable("TRACKLENS_PICTURES");
         if (folder.isEmpty())
             return;
-        waitUntil([this] { return analysis().isSettled(); });
+        waitUntil([this] { return isSettled(Need::Figures); });
         settle();
         grab().save(QString("%1/%2-%3%4.png")
                         .arg(folder, QTest::currentTestFunction())
@@ -176,7 +175,7 @@ private slots:
             QVERIFY(learner.measure("fakeRate") > 10 * fakes);
         });
         learner.step([&] {
-            const Matching& matching = learner.analysis().state().current().matching();
+            const Matching& matching = learner.model().analysis.current().matching();
             learner.pick(ViewKind::RPhi, [&](ObjectRef object) {
                 return object.kind == ObjectKind::Track && matching.tracks[object.index].kind == TrackKind::Fake;
             });
@@ -251,7 +250,7 @@ private slots:
                     [&](ObjectRef object) {
                         return object.kind == ObjectKind::Track &&
                                learner.result().tracks[object.index].fit.helix.pt() > 15 &&
-                               std::ranges::count(learner.state().selection().objects, object) == 0;
+                               std::ranges::count(learner.state().selection().objects(), object) == 0;
                     },
                     Qt::ControlModifier);
         });
@@ -267,7 +266,7 @@ private slots:
         learner.type("z0Cut value", "7");
         learner.pick(ObjectKind::Track);
         learner.trigger("Zoom to the selection");
-        const auto selection = learner.state().selection().objects;
+        const auto selection = learner.state().selection().objects();
         const Camera camera = learner.view().camera();
         const SceneOptions scene = learner.scene().options();
         learner.trigger("Lesson 6");
@@ -275,8 +274,9 @@ private slots:
         learner.type("z0Cut value", "2");
         learner.click("lesson leave");
         QCOMPARE(learner.parameter("z0Cut"), 7);
-        QVERIFY(learner.state().hasUnsavedCuts() && learner.state().snapshot().event->hasTruth());
-        QVERIFY(learner.state().selection().objects == selection);
+        QVERIFY(learner.model().session.wouldLose(workParts({WorkPart::Cuts})).any() &&
+                learner.state().snapshot().event->hasTruth());
+        QVERIFY(learner.state().selection().objects() == selection);
         QVERIFY(learner.view().camera() == camera && learner.scene().options() == scene);
         QVERIFY(learner.find("Scene dock").isVisible() && !learner.find("Generator dock").isVisible());
 
@@ -292,7 +292,7 @@ private slots:
         learner.trigger("Lesson 4");
         learner.type("z0Cut value", "3");
         learner.trigger("Pin baseline");
-        const AnalysisState& analysis = learner.analysis().state();
+        const AnalysisState& analysis = learner.model().analysis;
         const Settings pinned = learner.state().settings();
         for (const int step : {1, 0}) {
             learner.runner().goTo(step);
@@ -332,12 +332,12 @@ private slots:
         later.settle();
         QCOMPARE(later.state().currentEvent()->name, "event000000301");
         QCOMPARE(later.parameter("z0Cut"), 7);
-        QCOMPARE(later.state().selection().objects.size(), 1U);
+        QCOMPARE(later.state().selection().objects().size(), 1U);
     }
 
     void aLessonCanBeLeftBeforeAnyEventIsOpen() {
         Learner learner(std::filesystem::path{});
-        Teaching::of(learner).startLesson("1");
+        learner.feature<Teaching>().startLesson("1");
         learner.runner().leave();
         QVERIFY(!learner.runner().lesson() && !learner.find("lesson").isVisible());
         learner.settle();
@@ -385,7 +385,7 @@ private slots:
         QCOMPARE(learner.size(), QSize(1366, 768));
         learner.trigger("Hide the truth");
         QVERIFY(!learner.state().snapshot().event->hasTruth());
-        QCOMPARE(learner.state().selection().objects.size(), 1U);
+        QCOMPARE(learner.state().selection().objects().size(), 1U);
         QCOMPARE(learner.find<QLabel>("event figures").text().contains("hidden"), true);
         learner.photograph("");
         learner.trigger("Hide the truth");
@@ -398,13 +398,13 @@ private slots:
     void theFirstStartOffersALesson() {
         Learner learner;
         QVERIFY(!learner.findChild<QWidget*>("lesson offer"));
-        Teaching::of(learner).offerLessonOnce();
+        learner.feature<Teaching>().offerLessonOnce();
         learner.type("z0Cut value", "7"); // it is not in the way
         learner.photograph("");
         learner.click("lesson offer accept");
         QCOMPARE(learner.runner().lesson()->title, "One particle");
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        Teaching::of(learner).offerLessonOnce();
+        learner.feature<Teaching>().offerLessonOnce();
         QVERIFY(!learner.findChild<QWidget*>("lesson offer"));
     }
 };

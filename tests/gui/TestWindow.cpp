@@ -1,6 +1,6 @@
 #include "tests/gui/TestWindow.h"
 
-#include "gui/style/Widgets.h"
+#include "gui/widgets/Widgets.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -81,9 +81,9 @@ TestWindow::TestWindow(const std::filesystem::path& input, const CommonOptions& 
         }
     });
     m_dialogWatch.start(50);
-    setDarkTheme(true);
+    shell().setDarkTheme(true);
     setGeometry(0, 0, 1366, 768);
-    resetLayout();
+    shell().panels().resetLayout();
     show();
     require(QTest::qWaitForWindowExposed(this, 120'000), "the window did not appear");
     if (!input.empty())

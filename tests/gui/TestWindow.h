@@ -1,9 +1,8 @@
 #pragma once
 
 #include "engine/config/ParameterAccess.h"
-#include "gui/MainWindow.h"
-#include "gui/Text.h"
-#include "gui/views/ViewArea.h"
+#include "gui/features/files/FileActions.h"
+#include "tests/gui/Features.h"
 #include "tests/support/TestData.h"
 
 #include <QSlider>
@@ -14,6 +13,8 @@
 class QDialog;
 
 namespace tracklens::test {
+
+using namespace gui;
 
 /// The bundled events: one without pile-up, and one with 50 collisions.
 std::filesystem::path quietEvent();
@@ -29,6 +30,17 @@ void writeFile(const QString& file, const QByteArray& content);
 class TestWindow : public MainWindow {
 public:
     explicit TestWindow(const std::filesystem::path& input = quietEvent(), const CommonOptions& options = {});
+
+    AppState& state() { return model().state; }
+    SceneState& scene() { return model().scene; }
+    ViewArea& views() const { return m_views; }
+    QTabWidget& tabs() { return shell().panels().tabs(); }
+    FileActions& files() { return feature<FileActions>(); }
+    bool isSettled(Need need = Need::Picture) { return state().tasks().isIdle(need); }
+    template <class Type>
+    Type& feature() {
+        return featureOf<Type>(*this);
+    }
 
     /// A path in a folder that goes with the window.
     QString path(const QString& name) const { return m_folder.filePath(name); }
@@ -79,6 +91,7 @@ public:
 private:
     QWidget& reach(const QString& name);
 
+    ViewArea& m_views = shell().panels().views();
     QTemporaryDir m_folder;
     std::deque<std::function<void(QDialog&)>> m_handlers;
     QTimer m_dialogWatch;

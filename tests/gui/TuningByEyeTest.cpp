@@ -1,7 +1,6 @@
 #include "engine/io/DetectorFile.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/analysis/PlotWidget.h"
-#include "gui/tables/TablePanel.h"
+#include "gui/widgets/PlotWidget.h"
+#include "gui/widgets/TablePanel.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QLabel>
@@ -13,6 +12,7 @@
 #include <QTreeWidget>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -29,7 +29,7 @@ public:
     using TestWindow::TestWindow;
 
     void rest() {
-        if (!waitUntil([this] { return isSettled() && analysis().isSettled(); }))
+        if (!waitUntil([this] { return isSettled(Need::Figures); }))
             throw Error("the analysis did not settle");
     }
 
@@ -68,7 +68,7 @@ public:
         return document.toPlainText();
     }
 
-    const Assessment& assessment() { return analysis().state().current(); }
+    const Assessment& assessment() { return model().analysis.current(); }
     Score score() { return assessment().matching().score; }
     QString efficiencyText() { return "efficiency " + fixedText(100 * score().efficiency().value(), 1); }
 };
@@ -92,7 +92,7 @@ private slots:
         window.type("particles filter", "z0Cut");
         auto& table = window.find<QTableView>("particles table");
         window.clickItem(table, table.model()->index(0, 1));
-        const std::vector<ObjectRef> selected = window.state().selection().objects;
+        const std::vector<ObjectRef> selected = window.state().selection().objects();
         QCOMPARE(selected.size(), 1U);
         QVERIFY2(window.inspectorText().contains("Lost to a cell cut"), qPrintable(window.inspectorText()));
         QVERIFY(window.inspectorText().contains(QRegularExpression("fails z0Cut: z at the beam [0-9.]+ > 5 cm")));
@@ -154,7 +154,7 @@ private slots:
         const auto isPicked = [&](const Vector3& point) {
             QTest::mouseClick(&window.view(ViewKind::RPhi), Qt::LeftButton, {},
                               window.screenPoint(point, ViewKind::RPhi));
-            return window.state().selection().objects == std::vector<ObjectRef>{{ObjectKind::Particle, particle}};
+            return window.state().selection().objects() == std::vector<ObjectRef>{{ObjectKind::Particle, particle}};
         };
         QVERIFY(std::ranges::any_of(path, isPicked));
         QVERIFY(window.inspectorText().contains("Lost"));
@@ -170,7 +170,7 @@ private slots:
         for (const Index hit : hitsOf(window.state().snapshot(), track))
             hits.push_back({ObjectKind::Hit, hit});
         window.type("quadrupletMinPt value", "5");
-        window.state().select(hits);
+        window.state().selection().set(hits);
         window.rest();
         QVERIFY(window.inspectorText().contains("fails quadrupletMinPt"));
         window.click("apply remedy");
@@ -192,7 +192,7 @@ private slots:
         QVERIFY(fake != tracks.end());
         const ObjectRef track{ObjectKind::Track, static_cast<Index>(fake - tracks.begin())};
         const std::vector<Index> hits = hitsOf(window.state().snapshot(), track);
-        window.state().select({track});
+        window.state().selection().set({track});
         window.rest();
         QCOMPARE(window.view().frame().scene.legends.front().title, "Truth");
         QVERIFY(window.inspectorText().contains("A fake, made of"));
@@ -216,7 +216,7 @@ private slots:
         QCOMPARE(std::size_t(std::ranges::count(lines->colours, window.scene().palette().vermilion)), lines->count());
         window.trigger("Undo");
         QCOMPARE(window.parameter("z0Cut"), 12);
-        window.state().select({});
+        window.state().selection().set({});
         QVERIFY(!window.scene().highlight().find("in the range"));
     }
 
@@ -225,11 +225,11 @@ private slots:
         window.selectTruth("minPt", "2");
         window.rest();
         Score sum;
-        for (const EventSource& source : window.state().sources()) {
-            const PreparedTruth truth(window.state().reader()->read(source), {}, {.minPt = 2});
+        for (const EventSource& source : window.state().events().sources()) {
+            const PreparedTruth truth(window.state().events().reader()->read(source), {}, {.minPt = 2});
             sum += truth.score(Pipeline().run(truth.event(), window.state().settings()));
         }
-        QVERIFY(window.analysis().sample().tally()->current.score == sum);
+        QVERIFY(window.model().sample.tally()->current.score == sum);
         QVERIFY(window.textOf("sample figures").contains("All 2 events"));
 
         window.openTab("cut flow");
@@ -241,7 +241,7 @@ private slots:
         window.clickItem(causes, causes.indexFromItem(causes.topLevelItem(0)->child(0)));
         QCOMPARE(particles.topLevelItemCount(), count);
         window.clickItem(particles, particles.model()->index(count - 1, 1));
-        QCOMPARE(window.state().eventIndex(), 1);
+        QCOMPARE(window.state().events().index(), 1);
         QVERIFY(window.inspectorText().contains("fails z0Cut"));
     }
 
@@ -307,21 +307,22 @@ private slots:
         QVERIFY(first.find<QLabel>("truth refusal").text().contains("at least 0.5"));
         first.trigger("Pin baseline");
         TruthWindow second(quietEvent(), withCuts({}));
-        second.restoreLayout(first.saveLayout());
+        saveSession(toPath(first.path("a.tracklens")), first.model().session.capture());
+        second.files().open({toPath(first.path("a.tracklens"))});
         second.rest();
-        QCOMPARE(second.analysis().state().selection().match.fraction, 0.6);
-        QCOMPARE(second.analysis().state().baseline()->snapshot().settings.parameters.cells.z0Cut, 7);
+        QCOMPARE(second.model().analysis.selection().match.fraction, 0.6);
+        QCOMPARE(second.model().analysis.baseline()->snapshot().settings.parameters.cells.z0Cut, 7);
     }
 
     void aSessionLeavesOutTheBaselineOfAnotherDetector() {
         TruthWindow window;
         window.trigger("Pin baseline");
-        QVERIFY(window.analysis().save().contains("baseline"));
+        QVERIFY(window.model().session.capture().layout.value("analysis").toObject().contains("baseline"));
         window.onQuestion("Discard");
         const auto other = std::make_shared<Event>();
         other->detector = loadDetector("odd");
-        window.state().show({other, window.state().sources().front()});
-        QVERIFY(!window.analysis().save().contains("baseline"));
+        window.state().show(Loaded::of(other, window.state().events().sources().front()));
+        QVERIFY(!window.model().session.capture().layout.value("analysis").toObject().contains("baseline"));
     }
 };
 

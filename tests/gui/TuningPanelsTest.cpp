@@ -1,14 +1,13 @@
 #include "engine/io/PresetFile.h"
 #include "engine/tuning/SearchFile.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/generator/GeneratorPanel.h"
-#include "gui/lessons/LessonRunner.h"
-#include "gui/lessons/Teaching.h"
-#include "gui/tuning/ScanPanel.h"
-#include "gui/tuning/TrialPlot.h"
-#include "gui/tuning/TunerPanel.h"
+#include "gui/features/lessons/LessonRunner.h"
+#include "gui/features/lessons/Teaching.h"
+#include "gui/features/tuning/ScanPanel.h"
+#include "gui/features/tuning/TrialPlot.h"
+#include "gui/features/tuning/TunerPanel.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QComboBox>
 #include <QDialog>
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -17,6 +16,7 @@
 #include <QTextDocumentFragment>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class TuningPanelsTest : public QObject {
@@ -37,7 +37,7 @@ class TuningPanelsTest : public QObject {
         trials.grab();
         QTest::mouseClick(&trials, Qt::LeftButton, {}, trials.positionOf(trials.marks().at(mark)).toPoint());
         window.settle();
-        return window.analysis().state().current().matching().score;
+        return window.model().analysis.current().matching().score;
     }
 
     /// Three points of one cut.
@@ -128,7 +128,7 @@ private slots:
         const std::string search = formatSearch(*runTuner(first).search(), detector);
         const auto viaLesson = [&] {
             first.trigger("Lesson 1");
-            Teaching::of(first).runner().leave();
+            first.feature<Teaching>().runner().leave();
             first.settle();
             return first.questionOnClosing();
         };
@@ -173,7 +173,7 @@ private slots:
         TestWindow window;
         window.trigger("Pin baseline");
         window.type("quadrupletMinPt value", "2");
-        window.analysis().state().setSelection({.minPt = 5000});
+        window.model().analysis.setSelection({.minPt = 5000});
         const QString figures =
             QTextDocumentFragment::fromHtml(window.find<QLabel>("event figures").text()).toPlainText();
         QVERIFY2(figures.simplified().contains("efficiency none fakes"), qPrintable(figures));
@@ -184,15 +184,15 @@ private slots:
         QVERIFY(window.find<QLabel>("scan status").text().startsWith("3 of 3 points, on 1 event"));
         runTuner(window);
         QVERIFY2(window.message().contains("no efficiency to tune"), qPrintable(window.message()));
-        Observation now(window, Teaching::of(window).generator().generator().settings(), NAN);
+        Observation now(window.model(), window.shell().panels(), NAN);
         QCOMPARE(withMeasures("{fakes}, {fakeRate} %", nullptr), "…, … %");
-        window.state().changeMasks({parseMask("layer:BPix1"), parseMask("layer:BPix2"), parseMask("layer:BPix3"),
-                                    parseMask("layer:FPix1+"), parseMask("layer:FPix1-")},
-                                   "masks");
+        window.state().cuts().changeMasks({parseMask("layer:BPix1"), parseMask("layer:BPix2"), parseMask("layer:BPix3"),
+                                           parseMask("layer:FPix1+"), parseMask("layer:FPix1-")},
+                                          "masks");
         window.settle();
         QCOMPARE(withMeasures("{tracks}, {fakeRate} %", &now), "0, none");
         window.tabs().setCurrentWidget(&window.find("compare"));
-        QVERIFY(waitUntil([&] { return window.analysis().isSettled(); }));
+        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
         const QString table = window.find<QTextBrowser>("comparison").toPlainText().simplified();
         QVERIFY2(table.contains("Efficiency (%) none none"), qPrintable(table));
     }
@@ -211,7 +211,7 @@ private slots:
 
     void cutsGoToCmsswAndBack() {
         TestWindow window;
-        window.state().usePreset("cms-run3-trigger");
+        window.state().cuts().usePreset("cms-run3-trigger");
         const Parameters trigger = window.state().settings().parameters;
         QString listed;
         window.onFileDialog(window.path("cuts_cfi.py"));
@@ -223,7 +223,7 @@ private slots:
         window.trigger("Export for CMSSW 14_0 to 14_2");
         QVERIFY(listed.contains("minYsizeB1"));
 
-        window.state().usePreset("cms-quadruplets");
+        window.state().cuts().usePreset("cms-quadruplets");
         window.onFileDialog(window.path("cuts_cfi.py"));
         window.trigger("Import cuts");
         QVERIFY(window.state().settings().parameters == trigger);

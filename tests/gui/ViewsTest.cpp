@@ -1,5 +1,5 @@
-#include "gui/panels/Descriptions.h"
-#include "gui/style/Theme.h"
+#include "gui/features/inspector/Descriptions.h"
+#include "gui/widgets/Theme.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QAbstractButton>
@@ -11,6 +11,7 @@
 #include <set>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 class ViewsTest : public QObject {
@@ -44,11 +45,11 @@ private slots:
     /// Also run at display scales 1.5 and 2. The hits are found by their pixels, not by the code that picks.
     void picksWhatIsDrawnUnderThePointer() {
         TestWindow window;
-        window.state().select({window.trackWhere([](const Track& track) {
+        window.state().selection().set({window.trackWhere([](const Track& track) {
             return isGood(track) && track.hitCount == 4 && std::abs(track.fit.helix.eta()) < 1;
         })});
-        const std::vector<Index> hits = hitsOf(window.state().snapshot(), window.state().selection().objects[0]);
-        window.state().select({});
+        const std::vector<Index> hits = hitsOf(window.state().snapshot(), window.state().selection().objects()[0]);
+        window.state().selection().set({});
         const Rgba marker = Rgba::fromHex(0xff00ff);
         const ObjectRef target{ObjectKind::Hit, hits.back()};
         window.scene().addOverlay([&](Scene& scene, const Snapshot& snapshot, const Palette&) {
@@ -59,8 +60,8 @@ private slots:
         for (const double fisheye : {0.0, 3.0}) {
             window.scene().change([&](SceneOptions& options) { options.fisheye = fisheye; });
             for (const ViewKind kind : {ViewKind::Space, ViewKind::RPhi, ViewKind::RZ}) {
-                window.state().select({});
-                window.views().setShownViews(bit(kind));
+                window.state().selection().set({});
+                window.model().views.setShownViews(bit(kind));
                 window.settle();
                 window.scene().setHovered({});
                 const QImage screen = window.view(kind).grab().toImage();
@@ -79,7 +80,7 @@ private slots:
                 const QPointF centre = sum / count / screen.devicePixelRatio();
                 QTest::mouseClick(window.windowHandle(), Qt::LeftButton, {},
                                   window.view(kind).mapTo(&window, centre.toPoint()));
-                QVERIFY(window.state().selection().objects == std::vector{target});
+                QVERIFY(window.state().selection().objects() == std::vector{target});
             }
         }
     }
@@ -100,17 +101,17 @@ private slots:
         const ObjectRef vertex{ObjectKind::Vertex, 0};
         const ObjectRef cell{ObjectKind::Cell, cellsOf(state.snapshot(), track).back()};
         clickOn(track);
-        QVERIFY(state.selection().objects == std::vector{track});
+        QVERIFY(state.selection().objects() == std::vector{track});
         clickOn(vertex, Qt::ControlModifier);
-        QVERIFY(state.selection().objects == (std::vector{track, vertex}));
+        QVERIFY(state.selection().objects() == (std::vector{track, vertex}));
         window.click("show Tracks");
         clickOn(cell);
-        QVERIFY(state.selection().objects == std::vector{cell});
+        QVERIFY(state.selection().objects() == std::vector{cell});
 
         const QImage before = window.view(ViewKind::RPhi).grab().toImage();
         window.trigger("Reset the cameras");
         QTest::mouseClick(&window.view(), Qt::LeftButton, {}, {3, 3});
-        QVERIFY(state.selection().objects.empty());
+        QVERIFY(state.selection().objects().empty());
         const QImage unselected = window.view(ViewKind::RPhi).grab().toImage();
         QVERIFY(unselected != before);
 
@@ -140,7 +141,7 @@ private slots:
         window.trigger("r–z");
         QVERIFY(window.view(ViewKind::RZ).isVisible()); // the last one stays
         QTest::mouseDClick(&window.view(ViewKind::RZ), Qt::LeftButton);
-        QCOMPARE(window.views().shownViews(), 0b1111U);
+        QCOMPARE(window.model().views.shownViews(), 0b1111U);
     }
 
     void camerasFollowMouseKeysAndSelection() {
@@ -164,7 +165,7 @@ private slots:
         window.press({"Ctrl+0"});
         QVERIFY(window.view().camera() == home);
 
-        window.state().select({{ObjectKind::Hit, 7}});
+        window.state().selection().set({{ObjectKind::Hit, 7}});
         window.press({"Z"});
         for (const ViewKind kind : {ViewKind::Space, ViewKind::RPhi, ViewKind::RZ}) {
             const QPoint centre = window.screenPoint(window.state().snapshot().hitPosition(7), kind);
@@ -242,13 +243,13 @@ private slots:
                      return isGood(track) && std::abs(track.fit.helix.eta()) <= 1 && std::abs(track.fit.helix.phi) >= 2;
                  }));
         QVERIFY(window.state().snapshot().result == result);
-        QCOMPARE(window.state().undoStack().count(), 0);
+        QCOMPARE(window.state().cuts().undoStack().count(), 0);
     }
 
     void theSelectionIsIsolated() {
         TestWindow window;
         const ObjectRef track = window.trackWhere(isGood);
-        window.state().select({track});
+        window.state().selection().set({track});
         window.press({"I"});
         QCOMPARE(window.drawn(ObjectKind::Track), 1U);
         QCOMPARE(window.drawn(ObjectKind::Hit), window.result().tracks[track.index].hitCount);
@@ -304,10 +305,10 @@ private slots:
         const auto hit = std::ranges::find(window.state().snapshot().event->hits, 1, &Hit::layer);
         const ObjectRef object{ObjectKind::Hit,
                                static_cast<Index>(hit - window.state().snapshot().event->hits.begin())};
-        window.state().select({object});
+        window.state().selection().set({object});
         window.clickLink(nameOf(window.state().snapshot(), {ObjectKind::Module, hit->frame}));
         window.clickLink(nameOf(window.state().snapshot(), object));
-        QVERIFY(window.state().selection().objects == std::vector{object});
+        QVERIFY(window.state().selection().objects() == std::vector{object});
 
         window.click("show Modules");
         QCOMPARE(window.drawn(ObjectKind::Module), 0U);

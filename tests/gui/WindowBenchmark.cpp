@@ -1,8 +1,7 @@
 // Times the real window, and checks that rapid changes, a switch of event and a cancellation leave it right.
 // Usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda] [PICTURE.png]
 
-#include "gui/analysis/Analysis.h"
-#include "gui/files/Export.h"
+#include "gui/shell/Export.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QAction>
@@ -14,6 +13,7 @@
 #include <ctime>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -94,12 +94,12 @@ QJsonObject timePicks(TestWindow& window) {
         const Stopwatch stopwatch;
         QTest::mouseClick(&window.view(), Qt::LeftButton, {}, at);
         reachScreen(window);
-        if (window.state().selection().objects.empty())
+        if (window.state().selection().objects().empty())
             throw Error("a click on a hit selected nothing");
         samples.add("click_ms", stopwatch.wall());
         samples.add("click_cpu_ms", stopwatch.cpu());
     }
-    window.state().select({});
+    window.state().selection().set({});
     return samples.summary();
 }
 
@@ -166,25 +166,26 @@ QJsonObject measure(const std::filesystem::path& data, BackendChoice backend, co
     options.engine.backend = backend;
     TestWindow window(data / "opendata", options);
     window.resize(1680, 1000);
-    window.resetLayout();
+    window.shell().panels().resetLayout();
     window.settle();
     if (window.state().activity() != Activity::Current)
         throw Error(window.message().toStdString());
-    QJsonObject json{{"backend", toQString(window.state().backend().name + ", " + window.state().backend().device)},
-                     {"opengl", window.views().renderer().device()}};
+    QJsonObject json{
+        {"backend", toQString(window.state().run().backend().name + ", " + window.state().run().backend().device)},
+        {"opengl", window.views().renderer().device()}};
     json["opendata_three_views"] = timeSliderSteps(window, "z0Cut", 0.16, 0.32);
-    window.views().setShownViews(bit(ViewKind::Space));
+    window.model().views.setShownViews(bit(ViewKind::Space));
     json["opendata_3d"] = timeSliderSteps(window, "z0Cut", 0.16, 0.32);
     json["opendata_3d_pick"] = timePicks(window);
     if (!picture.isEmpty()) {
-        window.views().setShownViews(~0U);
-        window.state().undoStack().clear();
+        window.model().views.setShownViews(~0U);
+        window.state().cuts().undoStack().clear();
         window.settle();
-        waitUntil([&] { return window.analysis().isSettled(); });
-        saveScreenshot(window, toPath(picture));
+        waitUntil([&] { return window.isSettled(Need::Figures); });
+        saveScreenshot(window.shell(), toPath(picture));
     }
 
-    window.views().setShownViews(spatialViews);
+    window.model().views.setShownViews(spatialViews);
     window.state().open({{data / "ttbar-pu50"}});
     window.settle();
     runScript(window);

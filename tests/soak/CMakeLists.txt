@@ -14,7 +14,7 @@ endforeach()
 add_test(NAME Races COMMAND Races 2)
 
 # Optimising instrumented code takes long, so only the reconstruction gets it.
-foreach(layer io analysis tuning render gui)
+foreach(layer io analysis tuning render gui_model gui)
     if(CMAKE_BUILD_TYPE STREQUAL "Soak" AND TARGET tracklens_${layer})
         target_compile_options(tracklens_${layer} PRIVATE -O0)
     endif()
@@ -28,11 +28,11 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
 endif()
 
 if(NOT TRACKLENS_GUI)
-    target_sources(Races PRIVATE ../../gui/analysis/Job.cpp ../../gui/state/Reconstructor.cpp)
+    target_sources(Races PRIVATE ../../gui/model/Tasks.cpp ../../gui/model/Reconstructor.cpp)
     set_target_properties(Races PROPERTIES AUTOMOC ON)
     return()
 endif()
-target_link_libraries(Races PRIVATE tracklens_gui)
+target_link_libraries(Races PRIVATE tracklens_gui_model)
 
 find_package(Qt6 REQUIRED COMPONENTS Widgets)
 add_executable(Soak Soak.cpp Hands.cpp RandomUser.cpp Watchdog.cpp)

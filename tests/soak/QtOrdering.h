@@ -4,7 +4,7 @@
 
 namespace tracklens::test {
 
-/// ThreadSanitizer cannot see into Qt. This tells it the three orderings that Qt promises and Worker relies on, and
+/// ThreadSanitizer cannot see into Qt. This tells it the three orderings that Qt promises and Job relies on, and
 /// no others: starting a job comes before the job, posting a call before the call, and a job before its pool's end.
 /// The linker routes the calls into Qt through QtOrdering.cpp.
 class QtOrdering : public QObject {

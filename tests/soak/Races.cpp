@@ -3,8 +3,8 @@
 
 #include "engine/analysis/PreparedTruth.h"
 #include "engine/backend/CpuBackend.h"
-#include "gui/analysis/Job.h"
-#include "gui/state/Reconstructor.h"
+#include "gui/model/Reconstructor.h"
+#include "gui/model/Tasks.h"
 #include "tests/soak/QtOrdering.h"
 #include "tests/support/EngineFixture.h"
 
@@ -13,6 +13,7 @@
 #include <future>
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 
 namespace {
@@ -69,7 +70,8 @@ void runPipelines(const std::vector<Case>& cases, QRandomGenerator& random) {
 
 /// Requests and cancellations in quick succession. The last request wins, and the runner goes during a further one.
 void runReconstructor(const std::vector<Case>& cases, QRandomGenerator& random) {
-    Reconstructor reconstructor;
+    TaskPool tasks;
+    Reconstructor reconstructor(tasks);
     Snapshot last;
     QObject::connect(&reconstructor, &Reconstructor::finished, [&](const Snapshot& snapshot) { last = snapshot; });
     const auto request = [&] {
@@ -97,7 +99,8 @@ void runJobs(const Case& shared, QRandomGenerator& random) {
     const Score expected = truth.score(shared.expected);
     int right = 0;
     int wrong = 0;
-    std::array<Job, 2> jobs{Job(Job::Pace::Prompt), Job(Job::Pace::Yielding)};
+    TaskPool tasks;
+    std::array<Job, 2> jobs{Job(tasks, Need::Picture), Job(tasks, Need::Nothing, Pace::Yielding)};
     const auto start = [&](Job& job, bool fails) {
         job.start(
             [&, fails](const std::stop_token& stop) {
@@ -139,7 +142,8 @@ void plantRaceInAStep() {
 
 void plantRaceInAJob() {
     int unguarded = 0;
-    Job job(Job::Pace::Prompt);
+    TaskPool tasks;
+    Job job(tasks, Need::Picture);
     job.start([&](const std::stop_token&) { return [seen = ++unguarded] { std::printf("%d\n", seen); }; }, {});
     QTest::qSleep(200);
     ++unguarded;

@@ -1,6 +1,6 @@
 #include "tests/soak/RandomUser.h"
 
-#include "gui/style/Widgets.h"
+#include "gui/widgets/Widgets.h"
 
 #include <QApplication>
 #include <QDialogButtonBox>
@@ -16,6 +16,8 @@
 #include <QToolBar>
 
 namespace tracklens::test {
+
+using namespace gui;
 namespace {
 
 QString nameOf(const QObject& object) {

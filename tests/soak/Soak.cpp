@@ -1,12 +1,9 @@
 // Works the real window at random, and fails on a hang, a wrong result or growing memory. See docs/testing.md.
 
 #include "engine/io/Samples.h"
-#include "gui/MainWindow.h"
-#include "gui/Text.h"
-#include "gui/analysis/Analysis.h"
-#include "gui/files/CrashRecovery.h"
-#include "gui/style/Theme.h"
-#include "gui/views/ViewArea.h"
+#include "gui/features/files/CrashRecovery.h"
+#include "gui/widgets/Theme.h"
+#include "tests/gui/Features.h"
 #include "tests/soak/RandomUser.h"
 #include "tests/soak/Watchdog.h"
 #include "tests/support/EngineFixture.h"
@@ -24,6 +21,7 @@ extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
 #endif
 
 using namespace tracklens;
+using namespace tracklens::gui;
 using namespace tracklens::test;
 namespace fs = std::filesystem;
 
@@ -79,12 +77,13 @@ public:
 
     void run() {
         MainWindow window(m_options);
-        const CrashRecovery recovery(window, toQString((m_folder / "recovery").string()));
+        const CrashRecovery recovery(window.model(), window.shell(), featureOf<FileActions>(window),
+                                     toQString((m_folder / "recovery").string()));
         start(window);
         // Each view makes its OpenGL context when it is first shown, which must not count as growth.
-        window.views().setShownViews((1U << allViews.size()) - 1);
-        waitFor("the first picture", [&] { return window.isSettled(); });
-        const Session home = window.files().currentSession();
+        window.model().views.setShownViews((1U << allViews.size()) - 1);
+        waitFor("the first picture", [&] { return window.model().state.tasks().isIdle(); });
+        const Session home = window.model().session.capture();
 
         for (QAction* action : window.findChildren<QAction*>()) {
             if (action->isCheckable() && !action->isChecked())
@@ -109,9 +108,9 @@ public:
 private:
     static void start(MainWindow& window) {
         window.setGeometry(laptop);
-        window.resetLayout();
+        window.shell().panels().resetLayout();
         window.show();
-        window.state().open({{sampleFolder()}});
+        window.model().state.open({{sampleFolder()}});
     }
 
     void work(MainWindow& window, int steps) {
@@ -122,7 +121,7 @@ private:
 
     /// Whatever was cancelled, undone or cached on the way, the result is that of a fresh run.
     void checkResult(MainWindow& window) {
-        const AppState& state = window.state();
+        const AppState& state = window.model().state;
         m_user.stopEverything(window);
         waitFor("the reconstruction", [&] { return !state.isBusy(); });
         if (state.activity() != Activity::Current)
@@ -140,10 +139,10 @@ private:
         MainWindow window(m_options);
         start(window);
         work(window, m_user.hands().below(m_plan.steps / 3 + 1));
-        window.files().setInteractive(false);
-        window.state().reconstruct();
+        featureOf<FileActions>(window).setInteractive(false);
+        window.model().state.run().start();
         idle(m_user.hands().below(10));
-        m_closedBusy += window.state().isBusy() ? 1 : 0;
+        m_closedBusy += window.model().state.isBusy() ? 1 : 0;
         window.close();
     }
 
@@ -154,28 +153,28 @@ private:
 
     /// The same session each time, so that the rounds' memory can be compared.
     void comeToRest(MainWindow& window, const Session& home) {
-        AppState& state = window.state();
+        AppState& state = window.model().state;
         window.show();
-        window.files().setInteractive(false);
+        featureOf<FileActions>(window).setInteractive(false);
         for (QAction* mode : std::as_const(m_modes)) {
             if (mode && mode->isChecked())
                 mode->trigger();
         }
         window.setGeometry(laptop);
-        const auto before = state.reader();
+        const auto before = state.events().reader();
         const fs::path file = m_folder / "home.tracklens";
         saveSession(file, home); // anew, since the user may have saved over it
-        window.files().open({file});
-        waitFor("the session", [&] { return state.reader() != before && !state.isBusy(); });
+        featureOf<FileActions>(window).open({file});
+        waitFor("the session", [&] { return state.events().reader() != before && !state.isBusy(); });
         m_user.stopEverything(window);
         // Another back end gets a new pipeline: the old one holds on to the arrays of its largest run.
-        state.setBackend(state.options().engine.backend == BackendChoice::Cpu ? BackendChoice::Auto
-                                                                              : BackendChoice::Cpu);
-        waitFor("rest", [&] { return window.isSettled() && window.analysis().isSettled(); });
+        state.run().setBackend(state.run().options().backend == BackendChoice::Cpu ? BackendChoice::Auto
+                                                                                   : BackendChoice::Cpu);
+        waitFor("rest", [&] { return window.model().state.tasks().isIdle(Need::Figures); });
         // A smooth picture has several times the buffers of a rough one, and would otherwise come or not by chance.
         for (const ViewKind view : allViews)
-            window.views().view(view).finishNow();
-        window.files().setInteractive(true);
+            window.shell().panels().views().view(view).finishNow();
+        featureOf<FileActions>(window).setInteractive(true);
     }
 
     void report(double heapGrowth, double objectGrowth) {

@@ -1,0 +1,12 @@
+# A feature is a folder, and its entry point: void NAME(Model&, Shell&). One that offers a slot comes before its users.
+tracklens_feature(cuts addCuts)
+tracklens_feature(files addFiles)
+tracklens_feature(scene addScenePanel)
+tracklens_feature(inspector addInspector)
+tracklens_feature(findings addFindings)
+tracklens_feature(analysis addAnalysis)
+tracklens_feature(debug addDebugging)
+tracklens_feature(playback addPlayback)
+tracklens_feature(tuning addTuning)
+tracklens_feature(generator addGenerator)
+tracklens_feature(lessons addLessons)

@@ -1,0 +1,156 @@
+#include "gui/features/analysis/ComparePanel.h"
+#include "gui/features/analysis/CutFlowPanel.h"
+#include "gui/features/analysis/CutPlot.h"
+#include "gui/features/analysis/FiguresBar.h"
+#include "gui/features/analysis/Overlays.h"
+#include "gui/features/analysis/PlotsPanel.h"
+#include "gui/features/analysis/WhyPanel.h"
+#include "gui/shell/Shell.h"
+
+#include <QWidgetAction>
+
+namespace tracklens::gui {
+namespace {
+
+/// All that compares a result with truth or with a baseline.
+class Analysis : public QObject {
+public:
+    Analysis(Model& model, Shell& shell)
+        : QObject(&shell), m_model(model), m_analysis(model.analysis), m_shell(shell),
+          m_histograms(model.analysis, model.scene) {
+        addActions();
+        addPanels();
+        addOverlays();
+        keepUpdated(m_analysis, &AnalysisState::changed, *this, [this] { updateActions(); });
+        connect(&model.session, &SessionState::capturing, this, [this](Session& session) {
+            session.addToLayout("analysis", {{"lostParticles", m_showLost->isChecked()},
+                                             {"histograms", m_showHistograms->isChecked()}});
+        });
+        connect(&model.session, &SessionState::restoring, this, [this](const Session& session) {
+            m_showLost->setChecked(session.layout["analysis"]["lostParticles"].toBool(m_showLost->isChecked()));
+            m_showHistograms->setChecked(
+                session.layout["analysis"]["histograms"].toBool(m_showHistograms->isChecked()));
+        });
+    }
+
+private:
+    void addActions();
+    void addPanels();
+    void addOverlays();
+    void updateActions();
+
+    Model& m_model;
+    AnalysisState& m_analysis;
+    Shell& m_shell;
+    HistogramState m_histograms;
+    QAction* m_showLost = nullptr;
+    QAction* m_showHistograms = nullptr;
+    QAction* m_pin = nullptr;
+    WhyPanel* m_why = nullptr;
+    TablePanel* m_particles = nullptr;
+};
+
+void Analysis::addActions() {
+    Actions& actions = m_shell.actions();
+    m_showLost = actions.addSwitch({"analysis.lost", Group::Truth, "&Lost particles", {"Ctrl+L"}, "lost"});
+    connect(m_showLost, &QAction::toggled, &m_model.scene, &SceneState::rebuildScene);
+    m_pin = actions.addSwitch({"analysis.pin", Group::Truth, "&Pin baseline", {"Ctrl+B"}, "pin"},
+                              [this](bool on) { m_analysis.setBaseline(valueIf(on, m_model.state.settings())); });
+    m_showHistograms =
+        actions.addSwitch({"analysis.histograms", Group::Truth, "&Histograms on the cuts", {"Ctrl+H"}, "histogram"});
+    m_showHistograms->setChecked(true);
+    QMenu* selection = actions.addMenu({"analysis.selection", Group::Truth, "&Truth selection"});
+    auto* form = new QWidgetAction(selection);
+    form->setDefaultWidget(makeSelectionForm(m_analysis));
+    selection->addAction(form);
+    for (QAction* action : {m_showLost, m_pin, selection->menuAction()})
+        actions.addButton(Group::Truth, action, Qt::ToolButtonTextBesideIcon);
+}
+
+void Analysis::addPanels() {
+    Panels& panels = m_shell.panels();
+    const auto showLost = [this] {
+        m_showLost->setChecked(true);
+        m_shell.panels().showTab("particles");
+    };
+    panels.addToSlot("inspector", m_why = new WhyPanel(m_analysis, m_model.scene));
+    m_shell.inspectorTexts.emplace_back([this] { return m_why->html(); });
+    connect(&m_shell, &Shell::linkFollowed, this, [showLost](const QUrl& url) {
+        if (url.scheme() == "analysis")
+            showLost();
+    });
+    auto* figures = new FiguresBar(m_analysis, m_model.sample, showLost);
+    panels.addToSlot("status", figures);
+    connect(&m_model.scene, &SceneState::optionsChanged, figures, &FiguresBar::refresh);
+
+    m_particles = panels.addTable(particleTable(m_analysis), 2);
+    auto* plots = new PlotsPanel(m_analysis, m_model.sample, m_histograms);
+    panels.addTab(new CutFlowPanel(m_analysis, m_model.sample), "Cut flow");
+    panels.addTab(plots, "Plots");
+    panels.addTab(new ComparePanel(m_analysis, m_model.sample, m_pin), "Compare");
+    for (const ParameterSpec& spec : parameterTable()) {
+        if (spec.type == ParameterType::Bool)
+            continue;
+        auto* plot = new CutPlot(spec, m_histograms, m_model.state, *m_showHistograms, [&panels, plots](auto& cut) {
+            plots->showCut(cut);
+            panels.showTab("plots");
+        });
+        panels.addToSlot("cut." + toQString(spec.key), plot);
+        plot->parentWidget()->installEventFilter(plot);
+    }
+    connect(&m_analysis, &AnalysisState::criteriaChanged, m_particles, &TablePanel::invalidate);
+    connect(&m_analysis, &AnalysisState::criteriaChanged, &m_shell, &Shell::inspectorTextChanged);
+}
+
+void Analysis::addOverlays() {
+    SceneState& scene = m_model.scene;
+    QTabWidget& tabs = m_shell.panels().tabs();
+    const auto differences = [this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
+        if (const Assessment* baseline = m_analysis.baseline(); baseline && snapshot.result->graph)
+            addDifferences(to, baseline->snapshot(), snapshot, m_analysis.selection(), palette, scene.options().region);
+    };
+    scene.addColourMode(truthColourMode(m_analysis));
+    scene.addOverlay([this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
+        if (m_showLost->isChecked())
+            addLostParticles(to, m_analysis.of(snapshot), palette, scene.options().region);
+    });
+    scene.addOverlay(differences);
+    scene.addHighlight([this, &tabs, differences](Scene& to, const Snapshot& snapshot, const Palette& palette) {
+        // With the comparison in front and nothing selected, the differences stand out above the dimmed event.
+        if (tabs.currentWidget()->objectName() == "compare" && to.collections.empty()) {
+            Scene marks;
+            differences(marks, snapshot, palette);
+            to.collections = std::move(marks.collections);
+        }
+        m_why->mark(to, snapshot, palette);
+    });
+    const auto redraw = [&scene] {
+        scene.rebuildScene();
+        scene.rebuildHighlight();
+    };
+    connect(&m_analysis, &AnalysisState::criteriaChanged, this, redraw);
+    connect(&m_analysis, &AnalysisState::baselineReady, this, redraw);
+    connect(&tabs, &QTabWidget::currentChanged, this, [&scene] { scene.rebuildHighlight(); });
+}
+
+void Analysis::updateActions() {
+    const std::shared_ptr<const Event>& event = m_model.state.snapshot().event;
+    const bool hasTruth = event && event->hasTruth();
+    m_showLost->setEnabled(hasTruth);
+    m_showLost->setToolTip(hasTruth ? "Draw the particles that have no track; click one to read why (Ctrl+L)"
+                                    : noTruthText);
+    m_pin->setEnabled(event != nullptr);
+    m_pin->setChecked(m_analysis.baselineSettings().has_value());
+    m_pin->setToolTip(m_pin->isChecked() ? "Stop comparing with the baseline (Ctrl+B)"
+                                         : "Compare later cuts with these (Ctrl+B)");
+    QTabWidget& tabs = m_shell.panels().tabs();
+    tabs.setTabToolTip(tabs.indexOf(m_particles), hasTruth ? "" : noTruthText);
+}
+
+} // namespace
+
+void addAnalysis(Model& model, Shell& shell) {
+    new Analysis(model, shell);
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,176 @@
+#include "gui/features/analysis/ComparePanel.h"
+
+#include "engine/analysis/Comparison.h"
+#include "gui/model/ObjectNames.h"
+#include "gui/widgets/RichText.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QScrollBar>
+#include <QTextBrowser>
+#include <QToolButton>
+
+namespace tracklens::gui {
+namespace {
+
+constexpr std::size_t longestList = 12;
+
+struct ShownFigure {
+    std::string_view key;
+    const char* title;
+    double scale;
+    int better;
+};
+
+constexpr std::array shownFigures{ShownFigure{"efficiency", "Efficiency (%)", 100, 1},
+                                  ShownFigure{"fake_rate", "Fakes (%)", 100, -1},
+                                  ShownFigure{"duplicate_rate", "Duplicates (%)", 100, -1},
+                                  ShownFigure{"vertex_efficiency", "Vertex efficiency (%)", 100, 1},
+                                  ShownFigure{"vertex_fake_rate", "Fake vertices (%)", 100, -1},
+                                  ShownFigure{"pt_resolution", "σ(pT)/pT (%)", 100, -1},
+                                  ShownFigure{"tip_resolution_um", "σ(TIP) (µm)", 1, -1},
+                                  ShownFigure{"zip_resolution_um", "σ(ZIP) (µm)", 1, -1},
+                                  ShownFigure{"tracks_per_event", "Tracks per event", 1, 0}};
+
+QString heading(const QString& html) {
+    return "<p style='margin:0 0 2px 0'><b>" + html + "</b></p>";
+}
+
+QString shortened(QStringList items) {
+    if (std::ssize(items) > static_cast<qsizetype>(longestList))
+        items = items.first(longestList) << rich::muted("and " + countText(items.size() - longestList) + " more");
+    return items.isEmpty() ? rich::muted("none") : items.join(", ");
+}
+
+} // namespace
+
+ComparePanel::ComparePanel(AnalysisState& analysis, SampleState& sample, QAction* pin)
+    : TallyPanel("compare", analysis, sample), m_text(new QTextBrowser) {
+    m_text->setObjectName("comparison");
+    m_text->setOpenLinks(false);
+    m_text->setFrameShape(QFrame::NoFrame);
+    auto* button = new QToolButton;
+    button->setDefaultAction(pin);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    auto* options = new QVBoxLayout;
+    options->setContentsMargins(6, 6, 6, 6);
+    options->setSpacing(5);
+    options->addWidget(scope());
+    options->addWidget(button);
+    options->addStretch();
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_text, 1);
+    layout->addLayout(options);
+    connect(m_text, &QTextBrowser::anchorClicked, this, &ComparePanel::follow);
+}
+
+void ComparePanel::refresh() {
+    m_described = analysis().state().snapshot().result;
+    const int scrolled = m_text->verticalScrollBar()->value();
+    if (!analysis().baselineSettings()) {
+        m_text->setHtml(
+            rich::muted("Pin the current cuts as a baseline, then change them. The figures show their change, "
+                        "the plots show both, and the views show the tracks that are gained and lost."));
+        return;
+    }
+    m_text->setHtml("<table width='100%' cellspacing='0' cellpadding='4'><tr><td width='22%'>" + cutsHtml() +
+                    "</td><td width='48%'>" + figuresHtml() + "</td><td width='30%' style='padding-left:20px'>" +
+                    objectsHtml() + "</td></tr></table>");
+    m_text->verticalScrollBar()->setValue(scrolled);
+}
+
+QString ComparePanel::cutsHtml() const {
+    const Settings& before = *analysis().baselineSettings();
+    const Settings& after = analysis().state().snapshot().settings;
+    QStringList lines;
+    for (const Change& change : changesBetween(before.parameters, after.parameters)) {
+        const QString key = toQString(change.key());
+        lines << rich::link("cut:" + toQString(change.spec->key), key) + rich::escaped(change.text()).mid(key.size());
+    }
+    if (before.beamSpot != after.beamSpot)
+        lines << "the beam spot";
+    if (before.field != after.field)
+        lines << "the field";
+    if (analysis().baselineMasks() != analysis().state().cuts().masks())
+        lines << "the masks";
+    return heading("Cuts that differ") + (lines.isEmpty() ? rich::muted("none yet") : lines.join("<br>"));
+}
+
+QString ComparePanel::figuresHtml() const {
+    const std::optional<Tally> now = tally();
+    if (!now || !now->baseline)
+        return heading("Figures") + rich::muted(now ? "The baseline is not reconstructed yet." : whyNone());
+    const std::vector<Figure> before = figuresOf(*now->baseline);
+    const std::vector<Figure> after = figuresOf(now->current);
+    const auto row = [](const QString& name, const QStringList& cells) {
+        const QString nextCell = "</td><td align='right' style='padding-left:8px'>";
+        return "<tr><td>" + name + nextCell + cells.join(nextCell) + "</td></tr>";
+    };
+    QString html =
+        "<table width='100%' cellspacing='0'>" +
+        row("<b>In " + scopeText(*now) + "</b>", {rich::muted("baseline"), rich::muted("now"), rich::muted("change")});
+    for (const ShownFigure& shown : shownFigures) {
+        const double from = shown.scale * std::ranges::find(before, shown.key, &Figure::key)->value;
+        const double to = shown.scale * std::ranges::find(after, shown.key, &Figure::key)->value;
+        const auto text = [](double value) { return std::isnan(value) ? "none" : fixedText(value, 1); };
+        html += row(rich::muted(shown.title),
+                    {text(from), text(to), std::isnan(to - from) ? "" : rich::difference(to - from, 1, shown.better)});
+    }
+    return html + "</table>";
+}
+
+QString ComparePanel::objectsHtml() const {
+    const Assessment& current = analysis().current();
+    const Assessment* baseline = analysis().baseline();
+    if (!baseline || !current.isFinished())
+        return analysis().baselineProblem().toHtmlEscaped();
+    const Result& before = *baseline->snapshot().result;
+    const Result& after = *current.snapshot().result;
+    const TruthSelection& selection = analysis().selection();
+    const TrackDifference tracks = compareTracks(before, after, selection.match.minQuality);
+    QString html =
+        heading("Objects of this event") +
+        rich::paragraph(rich::muted("Tracks: ") + rich::link("gained:", countText(tracks.gained.size()) + " gained") +
+                        ", " + countText(tracks.lost.size()) + " lost");
+    if (current.isScored()) {
+        const ParticleDifference particles =
+            compareParticles(*current.truth(), baseline->matching(), current.matching());
+        const auto list = [&](const QString& title, const std::vector<Index>& indices) {
+            QStringList links;
+            for (const Index particle : indices)
+                links << rich::link("particle:" + QString::number(particle),
+                                    fixedText(current.truth()->facts(particle).pt, 2));
+            return rich::paragraph(rich::muted(title) + shortened(links));
+        };
+        html += list("Particles gained, by pT: ", particles.gained) + list("Particles lost, by pT: ", particles.lost);
+    }
+    QStringList moves;
+    for (const VertexMove& move : compareVertices(before, after, selection.vertexWindow)) {
+        const QString text = (move.before == noIndex ? "new" : QString::number(move.before)) + "→" +
+                             (move.after == noIndex ? "gone" : QString::number(move.after));
+        moves << (move.after == noIndex ? text : rich::link("vertex:" + QString::number(move.after), text));
+    }
+    return html + rich::paragraph(rich::muted("Vertices re-ranked: ") + shortened(moves));
+}
+
+void ComparePanel::follow(const QUrl& url) {
+    AppState& state = analysis().state();
+    const Assessment* baseline = analysis().baseline();
+    if (url.scheme() == "cut") {
+        emit state.parameterWanted(url.path());
+    } else if (m_described != state.snapshot().result || !baseline) {
+        refresh();
+    } else if (url.scheme() == "gained") {
+        std::vector<ObjectRef> tracks;
+        for (const Index track :
+             compareTracks(*baseline->snapshot().result, *m_described, analysis().selection().match.minQuality).gained)
+            tracks.push_back({ObjectKind::Track, track});
+        state.selection().set(tracks);
+    } else {
+        state.selection().set({linkedObject(url)});
+    }
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "gui/features/analysis/HistogramState.h"
+
+#include <QWidget>
+
+class QAction;
+class QComboBox;
+
+namespace tracklens::gui {
+
+/// The small histogram below a cut's row. It shows itself if the parameter has one, and must filter its parent's
+/// events. The plot is named "KEY histogram".
+class CutPlot : public QWidget {
+public:
+    /// `enabled` is the checkable action that turns all of them on; `enlarge` is called on a double click.
+    CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, QAction& enabled,
+            const std::function<void(const CutName&)>& enlarge);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    CutName cut() const;
+    void refresh();
+    void listElements();
+
+    const ParameterSpec& m_spec;
+    HistogramState& m_histograms;
+    AppState& m_state;
+    QAction& m_enabled;
+    PlotWidget* m_plot;
+    QComboBox* m_element = nullptr;
+    bool m_hasPlot = true;
+    std::shared_ptr<const Detector> m_detector;
+};
+
+} // namespace tracklens::gui

@@ -1,0 +1,235 @@
+#include "gui/features/cuts/CutsPanel.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/PresetFile.h"
+#include "gui/features/cuts/ConditionsSection.h"
+#include "gui/model/Text.h"
+#include "gui/widgets/Theme.h"
+#include "gui/widgets/Widgets.h"
+
+#include <QComboBox>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QScrollArea>
+
+namespace tracklens::gui {
+namespace {
+
+QComboBox* makeCombo(const char* name, const QStringList& items, const QString& toolTip) {
+    auto* combo = new QComboBox;
+    combo->setObjectName(name);
+    combo->setAccessibleName(name);
+    combo->addItems(items);
+    combo->setToolTip(toolTip);
+    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    ignoreWheel(combo);
+    return combo;
+}
+
+bool matches(const ParameterSpec& spec, const QString& search) {
+    QString text = toQString(spec.key) + ' ' + toQString(spec.help) + ' ' + toQString(stageName(spec.group));
+    for (const std::string_view alias : spec.aliases)
+        text += ' ' + toQString(alias);
+    return std::ranges::all_of(search.split(u' ', Qt::SkipEmptyParts),
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+} // namespace
+
+CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_state(state) {
+    auto* list = new QWidget;
+    auto* listLayout = new QVBoxLayout(list);
+    listLayout->setContentsMargins(6, 0, 4, 4);
+    listLayout->setSpacing(3);
+    m_conditions = new ConditionsSection(state, [this](const QString& problem) { explain(problem, true); });
+    listLayout->addWidget(m_conditions);
+    for (const ParameterSpec& spec : parameterTable()) {
+        Section*& section = m_sections[static_cast<std::size_t>(spec.group)];
+        if (!section)
+            listLayout->addWidget(section = new Section(toQString(stageName(spec.group)), spec.group == Stage::Cells));
+        auto* row = m_rows.emplace_back(new CutRow(spec, state));
+        section->body()->addWidget(row);
+        connect(row, &CutRow::explained, this, &CutsPanel::explain);
+    }
+    listLayout->addWidget(m_nothingFound = makeLabel("No cut matches.", "muted"));
+    listLayout->addStretch();
+    m_scroll = makeScrollArea(list);
+
+    m_help = makeLabel("Drag a cut, and the event is reconstructed again.", "muted");
+    m_help->setObjectName("cut help");
+    m_help->setWordWrap(true);
+    m_help->setAlignment(Qt::AlignTop);
+    m_help->setContentsMargins(8, 2, 6, 0);
+    m_help->setFixedHeight(4 * fontMetrics().lineSpacing() + 8);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addLayout(makeHeader(presetActions));
+    layout->addWidget(m_scroll, 1);
+    layout->addWidget(m_help);
+    connect(&state.cuts(), &CutState::changed, this, &CutsPanel::refresh);
+    connect(&state, &AppState::parameterWanted, this, &CutsPanel::reveal);
+    refresh();
+    filter();
+}
+
+QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
+    m_preset = makeCombo("preset", {}, "The preset that the cuts start from. Choose it again to reset them all.");
+    connect(m_preset, &QComboBox::activated, this, &CutsPanel::choosePreset);
+    auto* presetLine = new QHBoxLayout;
+    presetLine->addWidget(m_preset, 1);
+    for (QAction* action : presetActions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        presetLine->addWidget(button);
+    }
+
+    m_backend = makeCombo("backend", {"Auto", "CPU", "CUDA"}, "The back end. Auto takes CUDA if it works.");
+    m_backend->setCurrentIndex(static_cast<int>(m_state.run().options().backend));
+    connect(m_backend, &QComboBox::activated, this,
+            [this](int index) { m_state.run().setBackend(static_cast<BackendChoice>(index)); });
+    m_fit = makeCombo("fit", {"Broken Line", "Riemann"}, "The track fit");
+    connect(m_fit, &QComboBox::activated, this, [this](int index) {
+        m_state.cuts().changeParameter(findParameter("useRiemannFit"), {index == 1 ? 1.0 : 0.0});
+    });
+    auto* engineLine = new QHBoxLayout;
+    engineLine->addWidget(m_backend, 2);
+    engineLine->addWidget(makeLabel(" Fit", "muted"));
+    engineLine->addWidget(m_fit, 3);
+
+    m_search = new QLineEdit;
+    m_search->setObjectName("cut search");
+    m_search->setPlaceholderText("Search cuts");
+    m_search->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    m_search->setClearButtonEnabled(true);
+    connect(m_search, &QLineEdit::textChanged, this, &CutsPanel::filter);
+    m_changedOnly = makeIconButton("filter", "Only the cuts that differ from the preset", "changed cuts only");
+    m_changedOnly->setCheckable(true);
+    connect(m_changedOnly, &QToolButton::toggled, this, &CutsPanel::filter);
+    auto* searchLine = new QHBoxLayout;
+    searchLine->addWidget(m_search, 1);
+    searchLine->addWidget(m_changedOnly);
+
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins(8, 2, 6, 0);
+    grid->setSpacing(4);
+    grid->addWidget(makeLabel("Preset", "muted"), 0, 0);
+    grid->addLayout(presetLine, 0, 1);
+    grid->addWidget(makeLabel("Run on", "muted"), 1, 0);
+    grid->addLayout(engineLine, 1, 1);
+    grid->addLayout(searchLine, 2, 0, 1, 2);
+    grid->setColumnStretch(1, 1);
+    return grid;
+}
+
+void CutsPanel::choosePreset() {
+    const QString chosen = m_preset->currentData().toString();
+    if (m_state.cuts().mayReplace())
+        m_state.attempt([&] { m_state.cuts().usePreset(chosen); });
+    refreshHeader();
+}
+
+void CutsPanel::refreshHeader() {
+    const Cuts& cuts = m_state.cuts().values();
+    const auto& detector = m_state.currentEvent()->detector;
+    if (std::exchange(m_detector, detector) != detector) {
+        m_bundledPresets.clear();
+        for (const std::string& name : bundledPresetNames(*detector))
+            m_bundledPresets << toQString(name);
+    }
+    QStringList names = m_bundledPresets;
+    if (!names.contains(cuts.presetName))
+        names << cuts.presetName;
+    const auto changes = std::ranges::count_if(m_rows, &CutRow::isChanged);
+    m_preset->model()->removeRows(static_cast<int>(names.size()), m_preset->count() - static_cast<int>(names.size()));
+    for (int index = 0; index < names.size(); ++index) {
+        const QString& name = names[index];
+        const QString mark = name == cuts.presetName && changes > 0 ? " *" : "";
+        if (index == m_preset->count())
+            m_preset->addItem({});
+        m_preset->setItemText(index, (name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark);
+        m_preset->setItemData(index, name);
+    }
+    m_preset->setCurrentIndex(static_cast<int>(names.indexOf(cuts.presetName)));
+    m_fit->setCurrentIndex(cuts.settings.parameters.fit.useRiemannFit ? 1 : 0);
+}
+
+void CutsPanel::refresh() {
+    setEnabled(m_state.currentEvent() != nullptr);
+    if (!m_state.currentEvent())
+        return;
+    std::array<int, stageCount> changes{};
+    for (CutRow* row : m_rows) {
+        row->refresh();
+        changes[static_cast<std::size_t>(row->spec().group)] += row->isChanged() ? 1 : 0;
+    }
+    for (const Stage stage : allStages) {
+        const int count = changes[static_cast<std::size_t>(stage)];
+        if (Section* section = m_sections[static_cast<std::size_t>(stage)]) {
+            section->header()->setText(toQString(stageName(stage)) +
+                                       (count ? QString(" · %1 changed").arg(count) : ""));
+            setTone(section->header(), count ? "changed" : "");
+        }
+    }
+    refreshHeader();
+}
+
+void CutsPanel::filter() {
+    const bool narrowed = !m_search->text().trimmed().isEmpty() || m_changedOnly->isChecked();
+    std::array<bool, stageCount> any{};
+    for (CutRow* row : m_rows) {
+        const bool shown = matches(row->spec(), m_search->text()) && (!m_changedOnly->isChecked() || row->isChanged());
+        row->setVisible(shown);
+        any[static_cast<std::size_t>(row->spec().group)] |= shown;
+    }
+    for (std::size_t stage = 0; stage < stageCount; ++stage) {
+        if (!m_sections[stage])
+            continue;
+        m_sections[stage]->setVisible(any[stage]);
+        if (narrowed && any[stage])
+            m_sections[stage]->header()->setChecked(true);
+    }
+    m_conditions->setVisible(!m_changedOnly->isChecked() &&
+                             m_conditions->header()->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
+    m_nothingFound->setVisible(m_conditions->isHidden() && std::ranges::count(any, true) == 0);
+}
+
+void CutsPanel::reveal(const QString& key) {
+    parentWidget()->raise();
+    if (key == "field") {
+        m_search->clear();
+        m_changedOnly->setChecked(false);
+        m_conditions->header()->setChecked(true);
+        m_scroll->ensureVisible(0, 0);
+        m_conditions->focusField();
+    }
+    for (CutRow* row : m_rows) {
+        if (toQString(row->spec().key) != key)
+            continue;
+        if (row->isHidden()) {
+            m_search->clear();
+            m_changedOnly->setChecked(false);
+        }
+        m_sections[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
+        finishLayouts();
+        m_scroll->ensureWidgetVisible(row, 0, 80);
+        row->focusEditor();
+    }
+}
+
+void CutsPanel::focusSearch() {
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void CutsPanel::search(const QString& text) {
+    m_search->setText(text);
+}
+
+void CutsPanel::explain(const QString& text, bool isError) {
+    m_help->setText(text);
+    setTone(m_help, isError ? "bad" : "muted");
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,56 @@
+#include "gui/model/Cuts.h"
+
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/PresetFile.h"
+#include "gui/model/Text.h"
+#include "gui/model/UnsavedWork.h"
+
+namespace tracklens::gui {
+
+Cuts settled(Cuts cuts, const Survey& survey) {
+    Settings& settings = cuts.settings;
+    const Conditions conditions = settleConditions(survey, valueIf(cuts.fieldSource == Source::Given, settings.field),
+                                                   valueIf(cuts.beamSpotSource == Source::Given, settings.beamSpot));
+    settings.field = conditions.field.value;
+    settings.beamSpot = conditions.beamSpot.value;
+    cuts.fieldSource = conditions.field.source;
+    cuts.beamSpotSource = conditions.beamSpot.source;
+    return cuts;
+}
+
+Cuts withPreset(Cuts cuts, const std::string& nameOrFile, const Detector& detector) {
+    cuts.presetName = toQString(nameOrFile);
+    cuts.settings.parameters = cuts.preset = loadPreset(nameOrFile, detector);
+    return cuts;
+}
+
+Cuts mended(Cuts cuts, const Mend& mend, const Detector& detector) {
+    if (mend.fieldTesla) {
+        cuts.settings.field = Field::alongZ(*mend.fieldTesla);
+        cuts.fieldSource = Source::Given;
+    }
+    if (mend.beamSpot) {
+        cuts.settings.beamSpot = *mend.beamSpot;
+        cuts.beamSpotSource = Source::Given;
+    }
+    if (!mend.preset.empty())
+        cuts = withPreset(cuts, mend.preset, detector);
+    for (const std::string& assignment : mend.assignments)
+        applyAssignment(cuts.settings.parameters, assignment);
+    for (const Mask& mask : mend.masks) {
+        if (std::ranges::count(cuts.masks, mask) == 0)
+            cuts.masks.push_back(mask);
+    }
+    validate(cuts.masks, detector);
+    return cuts;
+}
+
+Settings carriedOver(Settings baseline, const Settings& from, const Settings& to) {
+    if (baseline.field == from.field)
+        baseline.field = to.field;
+    if (baseline.beamSpot == from.beamSpot)
+        baseline.beamSpot = to.beamSpot;
+    return baseline;
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "gui/model/Player.h"
+#include "gui/model/SampleState.h"
+#include "gui/model/SessionState.h"
+
+namespace tracklens::gui {
+
+/// All that the window shows and can do, without a widget. Each part knows only those above it.
+struct Model {
+    explicit Model(const CommonOptions& options = {}) : state(options) {}
+
+    AppState state;
+    SceneState scene{state};
+    ViewState views{scene};
+    GeneratorState generator{state};
+    SessionState session{scene, views, generator};
+    AnalysisState analysis{state, session};
+    SampleState sample{analysis};
+    Player player{scene, views};
+};
+
+} // namespace tracklens::gui

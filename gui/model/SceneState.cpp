@@ -1,0 +1,126 @@
+#include "gui/model/SceneState.h"
+
+#include "render/SeedShapes.h"
+
+#include <QElapsedTimer>
+
+namespace tracklens::gui {
+
+SceneState::SceneState(AppState& state) : m_state(state) {
+    connect(&state.run(), &RunState::snapshotChanged, this, [this] {
+        setHovered({});
+        rebuildScene();
+    });
+    connect(&state.selection(), &SelectionState::changed, this, [this] {
+        if (m_options.isolate)
+            rebuildScene();
+        rebuildHighlight();
+    });
+}
+
+void SceneState::setOptions(const SceneOptions& options) {
+    if (options == m_options)
+        return;
+    m_options = options;
+    rebuildScene();
+    rebuildHighlight();
+    emit optionsChanged();
+}
+
+void SceneState::change(const std::function<void(SceneOptions&)>& edit) {
+    SceneOptions options = m_options;
+    edit(options);
+    setOptions(options);
+}
+
+void SceneState::setPalette(const Palette& palette) {
+    m_palette = &palette;
+    rebuildScene();
+    rebuildHighlight();
+    emit optionsChanged();
+}
+
+void SceneState::addColourMode(ColourMode mode) {
+    m_builder.colourModes.push_back(std::move(mode));
+    emit optionsChanged();
+}
+
+void SceneState::addOverlay(Overlay overlay) {
+    m_builder.overlays.push_back(std::move(overlay));
+    rebuildScene();
+}
+
+void SceneState::addHighlight(Overlay overlay) {
+    m_highlights.push_back(std::move(overlay));
+    rebuildHighlight();
+}
+
+void SceneState::setSubstitute(Overlay substitute) {
+    m_builder.substitute = std::move(substitute);
+    rebuildScene();
+    rebuildHighlight();
+}
+
+void SceneState::rebuildScene() {
+    m_scene.reset();
+    emit sceneChanged();
+}
+
+void SceneState::rebuildHighlight() {
+    m_highlight.reset();
+    emit highlightChanged();
+}
+
+void SceneState::dropIfStale() {
+    const Snapshot& snapshot = m_state.snapshot();
+    if (m_builtFor.event == snapshot.event && m_builtFor.result == snapshot.result)
+        return;
+    m_builtFor = snapshot;
+    m_scene.reset();
+    m_highlight.reset();
+}
+
+const Scene& SceneState::scene() {
+    dropIfStale();
+    if (!m_scene) {
+        QElapsedTimer timer;
+        timer.start();
+        m_scene = m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects());
+        m_finish(*m_scene);
+        m_buildMilliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
+    }
+    return *m_scene;
+}
+
+const Scene& SceneState::highlight() {
+    dropIfStale();
+    if (m_highlight)
+        return *m_highlight;
+    m_highlight.emplace();
+    const Snapshot& snapshot = m_state.snapshot();
+    if (!snapshot.event || m_builder.substitute)
+        return *m_highlight;
+    if (!m_state.selection().objects().empty()) {
+        const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);
+        m_highlight = highlightScene(snapshot, m_state.selection().objects(), *m_palette, &colouring);
+        if (snapshot.result->graph) // else no run finished, and the inspector may refuse the settings
+            addSeedHelices(*m_highlight, snapshot, m_state.run().inspector(), m_state.selection().objects(),
+                           *m_palette);
+    }
+    for (const Overlay& overlay : m_highlights)
+        overlay(*m_highlight, snapshot, *m_palette);
+    m_finish(*m_highlight);
+    return *m_highlight;
+}
+
+const Extent& SceneState::extent() {
+    scene();
+    return m_builder.extent();
+}
+
+void SceneState::setHovered(ObjectRef object) {
+    if (std::exchange(m_hovered, object) != object)
+        emit hoveredChanged();
+}
+
+} // namespace tracklens::gui

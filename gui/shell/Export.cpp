@@ -1,0 +1,123 @@
+#include "gui/shell/Export.h"
+
+#include "engine/io/OutputFile.h"
+#include "gui/widgets/Encoding.h"
+#include "gui/widgets/Theme.h"
+#include "render/export/SceneFiles.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <QSvgGenerator>
+
+namespace tracklens::gui {
+namespace {
+
+/// A large picture is a magnified one: its lines and letters keep their proportion.
+Frame frameFor(Panels& panels, const ExportRequest& request) {
+    const QSize size = request.size;
+    if (!isExportSize(size))
+        throw Error("each side of a picture must have from " + std::to_string(smallestExportSide) + " to " +
+                    std::to_string(largestExportSide) + " pixels");
+    const double ratio = std::max(1.0, std::sqrt(1.0 * size.width() * size.height()) / 1000);
+    Frame frame = panels.views().view(request.view).frameRequest(QSizeF(size) / ratio, ratio);
+    frame.options.smooth = true;
+    return frame;
+}
+
+void decorate(QPainter& painter, const Frame& frame, SceneState& scene) {
+    paintHighlight(painter, frame, scene.highlight(), !scene.options().isolate);
+    paintAnnotations(painter, frame, scene.palette(), {scene.options().axes, scene.options().legend});
+}
+
+std::string picture(Model& model, Panels& panels, const ExportRequest& request) {
+    Frame frame = panels.views().renderer().drawAndWait(frameFor(panels, request));
+    if (frame.image.isNull())
+        throw Error(frame.error.isEmpty() ? "there is not enough memory for this picture" : frame.error.toStdString());
+    {
+        QPainter painter(&frame.image);
+        decorate(painter, frame, model.scene);
+    }
+    return toPng(frame.image);
+}
+
+std::string drawing(Model& model, Panels& panels, const ExportRequest& request, bool asPdf) {
+    Frame frame = frameFor(panels, request);
+    frame.scene = frame.projection.apply(frame.scene);
+    const QString title = toQString(frame.snapshot.event->name) + ", " + viewTitle(request.view);
+    const auto paintOn = [&](QPaintDevice& device) {
+        QPainter painter(&device);
+        painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background));
+        paintScene(painter, frame.scene, frame.viewport(), frame.options.roominess);
+        decorate(painter, frame, model.scene);
+    };
+    if (asPdf)
+        return toPdf(title, frame.size, paintOn);
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setTitle(title);
+    generator.setDescription("Drawn by TrackLens");
+    generator.setResolution(96);
+    generator.setSize(request.size);
+    generator.setViewBox(QRectF({}, frame.size));
+    paintOn(generator);
+    return buffer.data().toStdString();
+}
+
+std::string table(Panels& panels, const QString& id) {
+    QStringList ids;
+    for (TablePanel* panel : panels.tables()) {
+        if (panel->objectName() == id)
+            return panel->model().toText(u',').toStdString();
+        ids << panel->objectName();
+    }
+    throw Error(("there is no table " + id + "; the tables are " + ids.join(", ")).toStdString());
+}
+
+std::string contentOf(Model& model, Panels& panels, const ExportRequest& request) {
+    const ExportFormat& format = exportFormatOf(request.file);
+    const std::string_view extension = format.extension;
+    if (format.content == ExportContent::Picture)
+        return picture(model, panels, request);
+    if (format.content == ExportContent::Drawing)
+        return drawing(model, panels, request, extension == ".pdf");
+    if (format.content == ExportContent::Table)
+        return table(panels, request.table);
+    const Scene& scene = model.scene.scene();
+    if (extension == ".gltf")
+        return formatGltf(scene);
+    return (extension == ".vtp" ? formatVtkPolyData : formatPhoenix)(scene, model.state.snapshot());
+}
+
+} // namespace
+
+const ExportFormat& exportFormatOf(const std::filesystem::path& file) {
+    std::string known;
+    for (const ExportFormat& format : exportFormats) {
+        if (hasExtension(file, format.extension))
+            return format;
+        known += std::string(" ") + format.extension;
+    }
+    throw Error(file.string() + ": the name of an exported file must end in one of" + known);
+}
+
+void exportFile(Model& model, Panels& panels, const ExportRequest& request) {
+    if (!model.state.snapshot().event)
+        throw Error("there is no event to export");
+    writeFileAtomically(request.file, contentOf(model, panels, request));
+}
+
+void saveScreenshot(Shell& shell, const std::filesystem::path& file) {
+    for (const ViewKind kind : allViews) {
+        EventView& view = shell.panels().views().view(kind);
+        if (!view.isVisible())
+            continue;
+        view.finishNow();
+        if (!view.frame().error.isEmpty())
+            throw Error(view.frame().error.toStdString());
+    }
+    writeFileAtomically(file, toPng(shell.window().grab().toImage()));
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,63 @@
+#include "gui/widgets/FrameRenderer.h"
+
+#include "engine/model/Error.h"
+
+#include <QSemaphore>
+
+namespace tracklens::gui {
+
+FrameRenderer::~FrameRenderer() {
+    m_thread.clear();
+    m_thread.start([this] { m_canvases = {}; });
+    m_thread.waitForDone();
+}
+
+QString FrameRenderer::paint(Frame& frame) {
+    Canvas& canvas = m_canvases[static_cast<std::size_t>(frame.projection.view)];
+    try {
+        frame.scene = canvas.projections.apply(frame.projection, frame.scene);
+        if (!canvas.rasterizer && m_failure.isEmpty())
+            canvas.rasterizer = std::make_unique<Rasterizer>();
+        frame.error = m_failure;
+        if (!canvas.rasterizer)
+            return {};
+        frame.options.smooth = frame.options.smooth || !canvas.rasterizer->isSoftware();
+        const Image image = canvas.rasterizer->draw(frame.scene, frame.viewport(), frame.options);
+        frame.image = QImage(reinterpret_cast<const uchar*>(image.pixels.data()), image.width, image.height,
+                             QImage::Format_RGBX8888)
+                          .convertToFormat(QImage::Format_RGB32);
+        frame.image.setDevicePixelRatio(frame.options.pixelRatio);
+        return QString::fromStdString(canvas.rasterizer->device());
+    } catch (const Error& error) {
+        frame.error = m_failure = QString::fromUtf8(error.what());
+    } catch (const std::bad_alloc&) {
+        frame.error = "There is not enough memory to draw this picture.";
+    }
+    return {};
+}
+
+void FrameRenderer::draw(Frame request, std::function<void(Frame)> done) {
+    const int seen = request.options.smooth ? m_quickRequests.load() : ++m_quickRequests;
+    m_thread.start([this, seen, frame = std::move(request), done = std::move(done)]() mutable {
+        const bool givesWay = frame.options.smooth && seen != m_quickRequests;
+        const QString device = givesWay ? QString() : paint(frame);
+        const auto finish = [this, device, frame, done] {
+            if (!device.isEmpty())
+                m_device = device;
+            done(frame);
+        };
+        QMetaObject::invokeMethod(&m_receiver, finish, Qt::QueuedConnection);
+    });
+}
+
+Frame FrameRenderer::drawAndWait(Frame request) {
+    QSemaphore finished;
+    m_thread.start([&] {
+        paint(request);
+        finished.release();
+    });
+    finished.acquire();
+    return request;
+}
+
+} // namespace tracklens::gui

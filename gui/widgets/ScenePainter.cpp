@@ -1,0 +1,106 @@
+#include "gui/widgets/ScenePainter.h"
+
+#include "gui/widgets/Theme.h"
+
+#include <QPainter>
+
+namespace tracklens::gui {
+namespace {
+
+/// Cuts a segment down to a rectangle (Liang and Barsky); false if nothing is left.
+bool clipTo(const QRectF& bounds, QPointF& from, QPointF& to) {
+    const QPointF step = to - from;
+    double enter = 0;
+    double leave = 1;
+    const std::pair<double, double> edges[]{{-step.x(), from.x() - bounds.left()},
+                                            {step.x(), bounds.right() - from.x()},
+                                            {-step.y(), from.y() - bounds.top()},
+                                            {step.y(), bounds.bottom() - from.y()}};
+    for (const auto& [outwards, room] : edges) {
+        if (outwards < 0)
+            enter = std::max(enter, room / outwards);
+        else if (outwards > 0)
+            leave = std::min(leave, room / outwards);
+        else if (room < 0)
+            return false;
+    }
+    if (leave < 1)
+        to = from + leave * step;
+    from += enter * step;
+    return enter <= leave;
+}
+
+void paintLines(QPainter& painter, const Collection& lines, const Viewport& viewport, const QRectF& bounds,
+                float width) {
+    QPolygonF path;
+    Rgba colour{0, 0, 0, 0};
+    const auto flush = [&] {
+        if (!path.isEmpty())
+            painter.drawPolyline(path);
+        path.clear();
+    };
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(Qt::NoBrush);
+    for (std::size_t i = 0; i < lines.count(); ++i) {
+        const auto ends = viewport.toScreen(lines.corners[2 * i], lines.corners[2 * i + 1]);
+        if (!ends)
+            continue;
+        QPointF from = toQPoint((*ends)[0]);
+        QPointF to = toQPoint((*ends)[1]);
+        if (!clipTo(bounds, from, to))
+            continue;
+        if (path.isEmpty() || path.back() != from || colour != lines.colours[i]) {
+            flush();
+            if (std::exchange(colour, lines.colours[i]) != lines.colours[i])
+                painter.setPen(QPen(toQColor(colour), width, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
+            path << from;
+        }
+        path << to;
+    }
+    flush();
+}
+
+void paintFilled(QPainter& painter, const Collection& collection, const Viewport& viewport, const QRectF& bounds) {
+    painter.setPen(Qt::NoPen);
+    // Smoothed triangles would show seams.
+    painter.setRenderHint(QPainter::Antialiasing, collection.shape == Shape::Points);
+    for (std::size_t i = 0; i < collection.count(); ++i) {
+        QPolygonF corners;
+        for (std::size_t corner = 0; corner < collection.cornersEach(); ++corner) {
+            if (const auto point = viewport.toScreen(collection.corners[i * collection.cornersEach() + corner]))
+                corners << toQPoint(*point);
+        }
+        if (painter.brush() != toQColor(collection.colours[i]))
+            painter.setBrush(toQColor(collection.colours[i]));
+        if (corners.size() == 3)
+            painter.drawPolygon(corners);
+        else if (collection.shape == Shape::Points && !corners.isEmpty() && bounds.contains(corners[0]))
+            painter.drawEllipse(corners[0], collection.size / 2, collection.size / 2);
+    }
+    painter.setRenderHint(QPainter::Antialiasing);
+}
+
+} // namespace
+
+void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess) {
+    const QRectF bounds(-4, -4, viewport.width() + 8, viewport.height() + 8);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const auto& collection : scene.collections) {
+        painter.setOpacity(collection->opacityAt(roominess));
+        if (collection->shape == Shape::Lines)
+            paintLines(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
+        else
+            paintFilled(painter, *collection, viewport, bounds);
+    }
+    painter.restore();
+}
+
+void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highlight, bool dim) {
+    const Scene projected = frame.projection.apply(highlight);
+    if (dim && !projected.collections.empty())
+        painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background.withOpacity(0.6)));
+    paintScene(painter, projected, frame.viewport());
+}
+
+} // namespace tracklens::gui

@@ -1,0 +1,52 @@
+#include "gui/widgets/ViewArea.h"
+
+#include "gui/widgets/Widgets.h"
+
+#include <bit>
+
+namespace tracklens::gui {
+
+ViewArea::ViewArea(SceneState& scene, ViewState& state)
+    : m_state(state), m_renderer(scene.state().tasks()), m_drawing(scene.state().tasks(), Need::Picture, [this] {
+          return std::ranges::any_of(m_views, [](EventView* each) { return each->isVisible() && !each->isUpToDate(); });
+      }) {
+    for (const ViewKind kind : allViews) {
+        auto* added = m_views[static_cast<std::size_t>(kind)] = new EventView(kind, scene, state, m_renderer);
+        connect(added, &EventView::doubleClicked, this,
+                [this, kind] { m_state.setShownViews(m_state.shownViews() == bit(kind) ? m_shownBefore : bit(kind)); });
+    }
+    m_projections = makeSplitter("projections", Qt::Vertical, &view(ViewKind::RPhi), &view(ViewKind::RZ));
+    m_spatial = makeSplitter("spatial views", Qt::Horizontal, &view(ViewKind::Space), m_projections);
+    m_all = makeSplitter("all views", Qt::Vertical, m_spatial, &view(ViewKind::BeamLine));
+    m_column->setContentsMargins({});
+    m_column->setSpacing(0);
+    m_column->addWidget(m_all);
+    connect(&state, &ViewState::layoutChanged, this, &ViewArea::arrange);
+    resetLayout();
+}
+
+void ViewArea::resetLayout() {
+    m_projections->setSizes({6800, 3200});
+    m_spatial->setSizes({6400, 3600});
+    m_all->setSizes({7000, 3000});
+    m_state.setShownViews(spatialViews);
+}
+
+void ViewArea::arrange() {
+    const unsigned shown = m_state.shownViews();
+    if (!std::has_single_bit(shown))
+        m_shownBefore = shown;
+    for (EventView* each : m_views) {
+        each->setVisible(shown & bit(each->kind()));
+        each->setLeading(static_cast<int>(each->kind()) == std::countr_zero(shown));
+    }
+    m_projections->setVisible(shown & (bit(ViewKind::RPhi) | bit(ViewKind::RZ)));
+    m_spatial->setVisible(shown & spatialViews);
+}
+
+void ViewArea::zoomToSelection() {
+    for (EventView* each : m_views)
+        each->zoomToSelection();
+}
+
+} // namespace tracklens::gui
