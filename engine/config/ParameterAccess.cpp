@@ -182,6 +182,16 @@ void validate(const Parameters& parameters, const Detector& detector) {
     }
 }
 
+const ParameterSpec* switchAgainst(const ParameterSpec& spec, const Parameters& parameters) {
+    for (const std::string_view key : spec.switches) {
+        const bool mustBeOff = key.starts_with('!');
+        const ParameterSpec& needed = findParameter(key.substr(mustBeOff ? 1 : 0));
+        if ((needed.get(parameters).front() != 0) == mustBeOff)
+            return &needed;
+    }
+    return nullptr;
+}
+
 std::vector<const ParameterSpec*> differingParameters(const Parameters& a, const Parameters& b) {
     std::vector<const ParameterSpec*> differing;
     for (const ParameterSpec& spec : parameterTable()) {

@@ -31,6 +31,9 @@ std::string formatValue(const ParameterSpec& spec, const ParameterValue& value);
 /// Throws Error unless every value is in range and every list suits the detector.
 void validate(const Parameters& parameters, const Detector& detector);
 
+/// The switch that keeps a parameter from having any effect; null if there is none.
+const ParameterSpec* switchAgainst(const ParameterSpec& spec, const Parameters& parameters);
+
 std::vector<const ParameterSpec*> differingParameters(const Parameters& a, const Parameters& b);
 
 /// Where a run must start after this change; nothing if the two are equal.

@@ -43,6 +43,10 @@ struct ParameterSpec {
     std::function<ParameterValue(const Parameters&)> get;
     std::function<void(Parameters&, const ParameterValue&)> set; ///< unchecked; see setParameter()
     std::optional<std::size_t> offset = {}; ///< of its member in Parameters, in bytes, if it has one to itself
+    std::string_view title = {};            ///< its name in plain words
+    /// The keys of the switches that it depends on; with "!" before one that must be off.
+    std::vector<std::string_view> switches = {};
+    bool isMain = false; ///< among the few to show first
 };
 
 /// Every parameter, in the order of the stages.

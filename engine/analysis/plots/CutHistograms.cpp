@@ -79,7 +79,7 @@ public:
             if (check.element != m_range.element || !(check.value >= m_range.low && check.value <= m_range.high) ||
                 check.key != m_range.spec->key || found.count++ % m_stride != 0)
                 continue;
-            found.sample.push_back({{hits.begin(), hits.end()}, check.passed});
+            found.sample.push_back({{hits.begin(), hits.end()}, check.passed, check.value, check.isUpperLimit});
             if (found.sample.size() > m_most) {
                 std::size_t place = 0;
                 std::erase_if(found.sample, [&](const auto&) { return place++ % 2 == 1; });

@@ -62,6 +62,8 @@ struct CandidatesInRange {
     struct Candidate {
         std::vector<Index> hits; ///< inside out
         bool passed = false;
+        double value = 0;
+        bool isUpperLimit = true;
     };
     std::vector<Candidate> sample; ///< an even one, if there are more than were asked for
     std::size_t count = 0;

@@ -170,7 +170,8 @@ const std::vector<TomlValue>& TomlValue::asArray() const {
     return children;
 }
 
-TomlValue parseVersionedToml(const std::string& text, const std::string& origin, int version) {
+TomlValue parseVersionedToml(const std::string& text, const std::string& origin, int version,
+                             std::optional<int> oldest) {
     if (text.size() > limits::tomlBytes)
         failIn(origin, "the file is larger than the limit of ", limits::tomlBytes >> 20, " MiB");
     checkNesting(text, origin);
@@ -182,8 +183,9 @@ TomlValue parseVersionedToml(const std::string& text, const std::string& origin,
     if (!stated)
         failAt(origin, 1, root.children.empty() ? "the file is empty" : "the version is missing",
                "; it must begin with: version = ", version);
-    if (stated->asInteger(0, 1'000'000) != version)
-        stated->fail("the file has version ", stated->number, ", and this TrackLens reads version ", version);
+    if (const auto number = stated->asInteger(0, 1'000'000); number > version || number < oldest.value_or(version))
+        stated->fail("the file has version ", stated->number, ", and this TrackLens reads version",
+                     oldest ? "s " + std::to_string(*oldest) + " to " : " ", version);
     return root;
 }
 

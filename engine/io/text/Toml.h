@@ -3,6 +3,7 @@
 #include "engine/io/text/FileError.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace tracklens {
 
@@ -34,8 +35,9 @@ struct TomlValue {
     }
 };
 
-/// Parses strict TOML 1.0 whose `version` key must be `version`.
-TomlValue parseVersionedToml(const std::string& text, const std::string& origin, int version);
+/// Parses strict TOML 1.0 whose `version` key must be `version`, or lie between `oldest` and that.
+TomlValue parseVersionedToml(const std::string& text, const std::string& origin, int version,
+                             std::optional<int> oldest = {});
 
 /// In quotes and escaped.
 std::string tomlString(std::string_view text);
