@@ -35,6 +35,16 @@ int main(int argc, char** argv) {
         ->type_name("NAME");
     app.add_option("--filter", options.filter, "That table's filter, such as 'pt > 2 quality >= tight'")
         ->type_name("TEXT");
+    CLI::Option* minPt = app.add_option("--min-pt", options.minPt, "Draw only the tracks above this pT, and their hits")
+                             ->check(CLI::Range(0.0, 1e4))
+                             ->type_name("GEV");
+    CLI::Option* only =
+        app.add_option("--only", options.only, "Draw only these tracks, such as 'vertex = 0'")->type_name("TEXT");
+    app.add_flag("--all", options.showAll, "Draw every track, hit and linked cell; by default a busy event is thinned")
+        ->excludes(minPt, only);
+    app.add_flag("--layer-names", options.layerNames, "Name the layers in the views");
+    app.add_flag("--eta-guides", options.etaGuides, "Draw lines of equal η in the r–z view");
+    app.add_flag("--no-caption", options.noCaption, "Leave the caption out of exported pictures");
     app.add_option("--colour", options.colour,
                    "Colour by vertex (the default), pt, charge, quality, chi2, layer or truth")
         ->type_name("NAME");
@@ -43,7 +53,7 @@ int main(int argc, char** argv) {
         ->option_text("dark|light");
     const CLI::Option* openGl = app.add_flag("--opengl", "Tell which OpenGL is found, or why none is usable, and exit");
     app.add_option("--lesson", options.lesson, "Start one of the bundled lessons, or your own")->type_name("1-6|FILE");
-    app.add_flag("--presentation", options.presentation, "Large type and thick lines, for a projector");
+    app.add_flag("--presentation", options.presentation, "The views alone on the full screen, for a projector");
     addCommonOptions(app, options.common);
     app.get_formatter()->enable_footer_formatting(false);
     app.footer("Examples:\n"

@@ -27,7 +27,7 @@ void addVertexOnBeamLine(Collection& points, Collection& lines, const Snapshot& 
     const ObjectRef object{ObjectKind::Vertex, vertex};
     const float left = own.z - own.sigmaZ;
     const float right = own.z + own.sigmaZ;
-    constexpr float serif = 0.035F;
+    constexpr float serif = 0.015F;
     lines.add({{left, 0, 0}, {right, 0, 0}}, colour, object);
     for (const float end : {left, right})
         lines.add({{end, -serif, 0}, {end, serif, 0}}, colour, object);

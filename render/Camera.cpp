@@ -9,7 +9,6 @@ namespace {
 
 constexpr double quarterTurn = std::numbers::pi / 2;
 constexpr double nearestDepth = 0.05;
-constexpr double eyeDistance = 4; // in half widths
 constexpr double leastHalfSize = 1e-3;
 constexpr double largestHalfSize = 1e5;
 
@@ -21,24 +20,50 @@ std::array<double, 4> axisThrough(const Vector3& origin, double x, double y, dou
     return {x, y, z, -(x * origin.x + y * origin.y + z * origin.z)};
 }
 
+/// From above and from one end, with the whole envelope in the picture. A long one is seen more nearly end on.
+Camera overview(const Envelope& extent) {
+    const double slant = std::clamp(std::pow(3.2 * extent.radius / extent.halfLength, 0.6), 0.4, 1.0);
+    Camera camera{{}, extent.halfLength, extent.halfLength, -0.72 * slant, 0.42 * slant, true};
+    // The eye's distance follows the width, so this converges in a few rounds.
+    for (int round = 0; round < 8; ++round) {
+        camera.halfWidth = camera.halfHeight = std::max<double>(camera.halfWidth, extent.halfLength / 2);
+        const Viewport viewport(ViewKind::Space, camera, 2, 2);
+        ScreenPoint least{INFINITY, INFINITY};
+        ScreenPoint most{-INFINITY, -INFINITY};
+        for (int step = 0; step < 32; ++step) {
+            const double phi = std::numbers::pi * step / 8;
+            const Vector3 rim{static_cast<float>(extent.radius * std::cos(phi)),
+                              static_cast<float>(extent.radius * std::sin(phi)),
+                              step < 16 ? extent.halfLength : -extent.halfLength};
+            const ScreenPoint at = viewport.toScreen(rim).value_or(ScreenPoint{1, 1});
+            least = {std::min(least.x, at.x), std::min(least.y, at.y)};
+            most = {std::max(most.x, at.x), std::max(most.y, at.y)};
+        }
+        camera.target = viewport.fromScreen({(least.x + most.x) / 2, (least.y + most.y) / 2});
+        camera.halfWidth *= 0.53 * (most.x - least.x);
+        camera.halfHeight *= 0.53 * (most.y - least.y);
+    }
+    return camera;
+}
+
 } // namespace
+
+Vector3 Camera::towardsEye() const {
+    return {static_cast<float>(std::cos(pitch) * std::sin(yaw)), static_cast<float>(std::sin(pitch)),
+            static_cast<float>(std::cos(pitch) * std::cos(yaw))};
+}
 
 Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset) {
     const double radius = 1.1 * extent.radius;
     const double length = 1.06 * extent.halfLength;
     if (view == ViewKind::BeamLine)
-        return {{0, 0.41F, 0}, std::min(length, 14.0), 0.77};
+        return {{0, 0.33F, 0}, std::min(length, 14.0), 0.85};
     if (view == ViewKind::RZ)
         return {{}, length, radius};
     if (view == ViewKind::RPhi || preset == CameraPreset::AlongBeam)
         return {{}, radius, radius};
     if (preset == CameraPreset::Overview)
-        return {{0, -0.05F * extent.radius, 0.08F * extent.halfLength},
-                0.66 * length + 0.75 * radius,
-                0.3 * length + radius,
-                -0.78,
-                0.38,
-                true};
+        return overview(extent);
     return {{}, length, radius, -quarterTurn, preset == CameraPreset::Top ? quarterTurn : 0};
 }
 
@@ -54,7 +79,7 @@ Viewport::Viewport(ViewKind view, const Camera& camera, double width, double hei
     m_right = axisThrough(camera.target, cosYaw, 0, -sinYaw);
     m_up = axisThrough(camera.target, -sinPitch * sinYaw, cosPitch, -sinPitch * cosYaw);
     m_towardsEye = axisThrough(camera.target, cosPitch * sinYaw, sinPitch, cosPitch * cosYaw);
-    const double perDistance = camera.perspective ? 1 / (eyeDistance * camera.halfWidth) : 0;
+    const double perDistance = camera.perspective ? 1 / camera.distance() : 0;
     for (std::size_t i = 0; i < 4; ++i)
         m_depth[i] = (i == 3 ? 1 : 0) - perDistance * m_towardsEye[i];
 }
@@ -91,18 +116,27 @@ ScreenPoint Viewport::directionOf(const Vector3& unit) const {
     return {dot(m_right, unit) - m_right[3], m_up[3] - dot(m_up, unit)};
 }
 
-std::array<double, 16> Viewport::clipMatrix(ScreenPoint corner, double width, double height) const {
+double Viewport::nearness(const Vector3& point) const {
+    return dot(m_towardsEye, point);
+}
+
+std::array<double, 16> Viewport::projectionMatrix(ScreenPoint corner, double width, double height) const {
     const double shiftX = (m_width - 2 * corner.x - width) / width;
     const double shiftY = (2 * corner.y + height - m_height) / height;
     constexpr double depthRange = 1e4; // cm, without perspective
+    const double distance = m_camera.distance();
+    const Row w = m_camera.perspective ? Row{0, 0, -1 / distance, 0} : Row{0, 0, 0, 1};
+    // z = w − 2·near puts the near plane at z = −w and the far one at infinity.
+    const Row z =
+        m_camera.perspective ? Row{0, 0, w[2], -2 * nearestDepth} : Row{0, 0, -1 / depthRange, -distance / depthRange};
     std::array<double, 16> matrix{};
+    matrix[0] = 2 * m_scaleX / width;
+    matrix[5] = 2 * m_scaleY / height;
     for (std::size_t i = 0; i < 4; ++i) {
-        matrix[i] = 2 * m_scaleX / width * m_right[i] + shiftX * m_depth[i];
-        matrix[4 + i] = 2 * m_scaleY / height * m_up[i] + shiftY * m_depth[i];
-        // z = w − 2·near puts the near plane at z = −w and the far one at infinity.
-        matrix[8 + i] =
-            m_camera.perspective ? m_depth[i] - (i == 3 ? 2 * nearestDepth : 0) : -m_towardsEye[i] / depthRange;
-        matrix[12 + i] = m_depth[i];
+        matrix[i] += shiftX * w[i];
+        matrix[4 + i] += shiftY * w[i];
+        matrix[8 + i] = z[i];
+        matrix[12 + i] = w[i];
     }
     return matrix;
 }

@@ -16,6 +16,11 @@ struct Camera {
     double pitch = 0; ///< rad, upwards
     bool perspective = false;
 
+    /// The unit vector from the target to the eye.
+    Vector3 towardsEye() const;
+    /// Of the eye from the target.
+    double distance() const { return 4 * halfWidth; }
+
     bool operator==(const Camera&) const = default;
 };
 
@@ -44,8 +49,8 @@ public:
     /// The unit vector's step on the screen, without scale or perspective.
     ScreenPoint directionOf(const Vector3& unit) const;
 
-    /// Row by row, from the view's coordinates to OpenGL's clip coordinates of a rectangle of the picture.
-    std::array<double, 16> clipMatrix(ScreenPoint corner, double width, double height) const;
+    /// Row by row, from the eye's coordinates to OpenGL's clip coordinates of a rectangle of the picture.
+    std::array<double, 16> projectionMatrix(ScreenPoint corner, double width, double height) const;
 
     Camera panned(ScreenPoint by) const;
     Camera orbited(ScreenPoint by) const;
@@ -54,6 +59,11 @@ public:
     /// Fills the picture with the points, keeping the direction of view.
     Camera framing(const std::vector<Vector3>& points) const;
 
+    /// How far a point lies in front of the target.
+    double nearness(const Vector3& point) const;
+    /// The direction of the picture's top.
+    std::array<double, 3> up() const { return {m_up[0], m_up[1], m_up[2]}; }
+    const Camera& camera() const { return m_camera; }
     double pixelsPerUnit() const { return m_scaleX; }
     double width() const { return m_width; }
     double height() const { return m_height; }

@@ -1,45 +1,61 @@
 #include "render/ColourModes.h"
 
+#include "render/DisplayFilter.h"
+
+#include <algorithm>
 #include <cmath>
 
 namespace tracklens {
 namespace {
 
-TrackColouring byVertex(const Snapshot& snapshot, const Palette& palette) {
+TrackColouring byVertex(const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
     return {[&](Index track) { return palette.vertex(snapshot.result->tracks[track].vertex); },
-            {"Vertex by Σ pT²",
-             {{"leading", palette.vertex(0)},
-              {"1, 5, 9…", palette.vertex(1)},
-              {"2, 6, 10…", palette.vertex(2)},
-              {"3, 7, 11…", palette.vertex(3)},
-              {"4, 8, 12…", palette.vertex(4)},
-              {"none", palette.vertex(noIndex)}}}};
+            {"Tracks from",
+             {{"leading vertex", palette.vertex(0)},
+              {"other vertices", palette.vertex(1), Glyph::Line, palette.vertex(2)},
+              {"no vertex", palette.vertex(noIndex)}}}};
 }
 
-/// A logarithmic ramp from `least` to 100 times that, labelled at each decade.
-TrackColouring byDecades(const Snapshot& snapshot, const Palette& palette, std::string title, double least,
-                         const std::array<const char*, 3>& labels, float (*valueOf)(const TrackFit&)) {
+/// A logarithmic ramp; what lies beyond an end takes its colour.
+TrackColouring byRamp(const Snapshot& snapshot, const Palette& palette, std::string title, double least, double most,
+                      float (*valueOf)(const TrackFit&)) {
     Legend legend{.title = std::move(title), .continuous = true};
     for (int stop = 0; stop <= 8; ++stop)
-        legend.entries.push_back({stop % 4 == 0 ? labels[stop / 4] : "", palette.ramp(stop / 8.0)});
-    return {[&snapshot, &palette, least, valueOf](Index track) {
+        legend.entries.push_back({"", palette.ramp(stop / 8.0)});
+    legend.entries.front().text = shortNumber(least);
+    legend.entries[4].text = shortNumber(std::round(10 * std::sqrt(least * most)) / 10);
+    legend.entries.back().text = "≥" + shortNumber(most);
+    return {[&snapshot, &palette, least, most, valueOf](Index track) {
                 const TrackFit& fit = snapshot.result->tracks[track].fit;
-                return fit.valid() ? palette.ramp(std::log10(valueOf(fit) / least) / 2) : palette.faint;
+                return fit.valid() ? palette.ramp(std::log(valueOf(fit) / least) / std::log(most / least))
+                                   : palette.faint;
             },
             legend};
 }
 
-TrackColouring byPt(const Snapshot& snapshot, const Palette& palette) {
-    return byDecades(snapshot, palette, "pT (GeV)", 0.2, {"0.2", "2", "20"},
-                     [](const TrackFit& fit) { return fit.helix.pt(); });
+/// The ramp spans all but the outer twentieths of the tracks. Its ends are round, so they seldom move during a drag.
+TrackColouring byPt(const Snapshot& snapshot, const Palette& palette, const SceneOptions& options) {
+    constexpr std::array ends{0.1, 0.2, 0.3, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0};
+    std::vector<double> pts;
+    for (const Track& track : snapshot.result->tracks) {
+        if ((options.qualities & bit(track.quality)) && track.fit.valid() && passesPt(track, options))
+            pts.push_back(track.fit.helix.pt());
+    }
+    const auto nearestEnd = [&](std::size_t place) {
+        std::ranges::nth_element(pts, pts.begin() + static_cast<std::ptrdiff_t>(place));
+        return std::ranges::min(ends, {}, [&](double end) { return std::abs(std::log(end / pts[place])); });
+    };
+    const double least = pts.empty() ? 0.2 : nearestEnd(pts.size() / 20);
+    const double most = pts.empty() ? 20 : nearestEnd(pts.size() - 1 - pts.size() / 20);
+    return byRamp(snapshot, palette, "pT (GeV)", least, std::max(most, 2 * least),
+                  [](const TrackFit& fit) { return fit.helix.pt(); });
 }
 
-TrackColouring byChi2(const Snapshot& snapshot, const Palette& palette) {
-    return byDecades(snapshot, palette, "χ²/ndof", 0.2, {"0.2", "2", "20"},
-                     [](const TrackFit& fit) { return fit.chi2; });
+TrackColouring byChi2(const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
+    return byRamp(snapshot, palette, "χ²/ndof", 0.2, 20, [](const TrackFit& fit) { return fit.chi2; });
 }
 
-TrackColouring byCharge(const Snapshot& snapshot, const Palette& palette) {
+TrackColouring byCharge(const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
     return {[&](Index track) {
                 const TrackFit& fit = snapshot.result->tracks[track].fit;
                 return !fit.valid() ? palette.faint : fit.helix.charge() > 0 ? palette.orange : palette.skyBlue;
@@ -47,7 +63,7 @@ TrackColouring byCharge(const Snapshot& snapshot, const Palette& palette) {
             {"Charge", {{"positive", palette.orange}, {"negative", palette.skyBlue}}}};
 }
 
-TrackColouring byQuality(const Snapshot& snapshot, const Palette& palette) {
+TrackColouring byQuality(const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
     Legend legend{"Quality"};
     for (const Quality quality : allQualities)
         legend.entries.insert(legend.entries.begin(),
@@ -55,7 +71,7 @@ TrackColouring byQuality(const Snapshot& snapshot, const Palette& palette) {
     return {[&](Index track) { return qualityColour(snapshot.result->tracks[track].quality, palette); }, legend};
 }
 
-TrackColouring byLayer(const Snapshot& snapshot, const Palette& palette) {
+TrackColouring byLayer(const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
     Legend legend{"Layer"};
     for (const Layer& layer : snapshot.event->detector->layers)
         legend.entries.push_back({layer.name, palette.category(legend.entries.size())});
@@ -69,9 +85,7 @@ TrackColouring byLayer(const Snapshot& snapshot, const Palette& palette) {
 } // namespace
 
 Rgba qualityColour(Quality quality, const Palette& palette) {
-    const std::array colours{palette.vermilion, palette.faint, palette.purple, palette.orange,
-                             palette.yellow,    palette.green, palette.skyBlue};
-    return colours[static_cast<std::size_t>(quality)];
+    return palette.ramp(static_cast<double>(quality) / static_cast<double>(Quality::HighPurity));
 }
 
 std::vector<ColourMode> standardColourModes() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/Palette.h"
+#include "render/SceneOptions.h"
 #include "render/Snapshot.h"
 
 #include <functional>
@@ -16,7 +17,7 @@ struct TrackColouring {
 struct ColourMode {
     std::string id; ///< as in session files and on the command line
     std::string title;
-    std::function<TrackColouring(const Snapshot&, const Palette&)> make;
+    std::function<TrackColouring(const Snapshot&, const Palette&, const SceneOptions&)> make;
     bool needsTruth = false;
 };
 

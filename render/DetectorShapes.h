@@ -9,7 +9,4 @@ namespace tracklens {
 /// Modules or ideal layers: surfaces for the 3D view and sections for the projections.
 Scene detectorScene(const Event& event, const DetectorOptions& options, const Palette& palette);
 
-/// |B| in the plane x = 0, with its direction, for the r–z view.
-Scene fieldScene(const Field& field, const Envelope& extent, const Palette& palette);
-
 } // namespace tracklens

@@ -2,6 +2,8 @@
 
 #include "render/Relatives.h"
 
+#include <cmath>
+
 namespace tracklens {
 namespace {
 
@@ -16,6 +18,19 @@ std::vector<char> flagsOf(const std::vector<Index>& indices, std::size_t size) {
 
 } // namespace
 
+void thinOut(std::vector<Index>& indices, std::size_t limit) {
+    if (indices.size() <= limit)
+        return;
+    for (std::size_t i = 0; i < limit; ++i)
+        indices[i] = indices[i * indices.size() / limit];
+    indices.resize(limit);
+}
+
+bool passesPt(const Track& track, const SceneOptions& options) {
+    return (options.leadingInFull && track.vertex == 0) ||
+           (track.fit.valid() ? track.fit.helix.pt() : 0) >= options.minPt;
+}
+
 bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& region) {
     if (!region.enabled)
         return true;
@@ -25,10 +40,12 @@ bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& regi
 }
 
 DisplayFilter::DisplayFilter(const Snapshot& snapshot, const SceneOptions& options,
-                             const std::vector<ObjectRef>& selection)
+                             const std::vector<ObjectRef>& selection, const TrackCondition& condition)
     : m_snapshot(snapshot), m_event(*snapshot.event), m_result(*snapshot.result), m_graph(snapshot.graph()),
       m_options(options), m_hiddenLayers(flagsOf(options.hiddenLayers, m_event.detector->layers.size())),
-      m_hiddenPairs(flagsOf(options.hiddenPairs, m_event.detector->pairs.size())) {
+      m_hiddenPairs(flagsOf(options.hiddenPairs, m_event.detector->pairs.size())),
+      m_gevPerCm(gevPerTeslaCm * std::abs(snapshot.settings.field.at(snapshot.settings.beamSpot).z)),
+      m_passes(m_result.tracks.size()), m_onShownTrack(m_graph.cells.size()) {
     if (options.isolate)
         m_isolated = withRelatives(snapshot, selection);
     m_inRegion.reserve(m_event.hits.size());
@@ -37,9 +54,14 @@ DisplayFilter::DisplayFilter(const Snapshot& snapshot, const SceneOptions& optio
         m_inRegion.push_back(options.region.contains(snapshot.fromBeamSpot(hit.position)) ? 1 : 0);
         m_hitStates.push_back(hit.layer == noLayer ? HitState::NotReconstructed : HitState::Unused);
     }
-    for (const Track& track : m_result.tracks) {
-        if (!(options.qualities & bit(track.quality)))
+    for (Index index = 0; index < m_result.tracks.size(); ++index) {
+        const Track& track = m_result.tracks[index];
+        if (!(options.qualities & bit(track.quality)) || !passesPt(track, options) ||
+            (condition && !condition(snapshot, index)))
             continue;
+        m_passes[index] = 1;
+        for (const Index cell : m_result.graph ? m_result.cellsOf(track) : std::span<const Index>())
+            m_onShownTrack[cell] = true;
         for (const Index hit : m_result.hitsOf(track)) {
             if (m_hitStates[hit] == HitState::Unused)
                 m_hitStates[hit] = HitState::Used;
@@ -66,8 +88,26 @@ std::vector<Index> DisplayFilter::hits() const {
     return choose(ObjectKind::Hit, m_event.hits.size(), m_options.hits, [&](Index hit) {
         const std::uint16_t layer = m_event.hits[hit].layer;
         return (m_options.hitStates & bit(stateOfHit(hit))) && m_inRegion[hit] &&
+               (m_options.filter.empty() || stateOfHit(hit) == HitState::Used) &&
                (layer == noLayer || !m_hiddenLayers[layer]);
     });
+}
+
+/// The circle through the beam and both hits has the radius |a| |b| |a − b| / (2 |a × b|).
+bool DisplayFilter::isStiff(const Cell& cell) const {
+    if (m_options.minPt == 0)
+        return true;
+    const Vector3 a = m_snapshot.fromBeamSpot(m_snapshot.hitPosition(cell.inner));
+    const Vector3 b = m_snapshot.fromBeamSpot(m_snapshot.hitPosition(cell.outer));
+    const double lengths = std::hypot(a.x, a.y) * std::hypot(b.x, b.y) * std::hypot(a.x - b.x, a.y - b.y);
+    return m_gevPerCm * lengths >= m_options.minPt * 2 * std::abs(a.x * b.y - a.y * b.x);
+}
+
+/// By a hash of the hits, so that the same ones stay in the sample while a cut is dragged.
+bool DisplayFilter::isSampled(Index firstHit, Index lastHit) const {
+    const std::uint64_t hash =
+        ((std::uint64_t{firstHit} << 32 | lastHit) * 0x9e3779b97f4a7c15 >> 29) * 0xbf58476d1ce4e5b9;
+    return m_options.filter.empty() && (hash >> 32) * m_options.cellStride >> 32 == 0;
 }
 
 std::vector<Index> DisplayFilter::cells() const {
@@ -78,22 +118,27 @@ std::vector<Index> DisplayFilter::cells() const {
         const Cell cell{.linked = (flags & 1) != 0, .killed = (flags & 2) != 0, .onTrack = (flags & 4) != 0};
         wanted[flagsOfCell(cell)] = m_options.cellStates & bit(stateOf(cell));
     }
-    return choose(ObjectKind::Cell, m_graph.cells.size(), m_options.cells, [&](Index cell) {
-        return wanted[flagsOfCell(m_graph.cells[cell])] && passesPairAndRegion(m_graph.cells[cell]);
+    return choose(ObjectKind::Cell, m_graph.cells.size(), m_options.cells, [&](Index index) {
+        const Cell& cell = m_graph.cells[index];
+        return wanted[flagsOfCell(cell)] && passesPairAndRegion(cell) &&
+               (m_onShownTrack[index] || (isSampled(cell.inner, cell.outer) && isStiff(cell)));
     });
 }
 
 std::vector<Index> DisplayFilter::links() const {
     return choose(ObjectKind::Link, m_graph.links.size(), m_options.links, [&](Index index) {
         const Link& link = m_graph.links[index];
-        return passesPairAndRegion(m_graph.cells[link.inner]) && passesPairAndRegion(m_graph.cells[link.outer]);
+        const Cell& inner = m_graph.cells[link.inner];
+        const Cell& outer = m_graph.cells[link.outer];
+        return passesPairAndRegion(inner) && passesPairAndRegion(outer) &&
+               ((m_onShownTrack[link.inner] && m_onShownTrack[link.outer]) ||
+                (isSampled(inner.inner, outer.outer) && isStiff(inner) && isStiff(outer)));
     });
 }
 
 std::vector<Index> DisplayFilter::chooseTracks(bool shown) const {
     return choose(ObjectKind::Track, m_result.tracks.size(), shown, [&](Index index) {
-        const Track& track = m_result.tracks[index];
-        return (m_options.qualities & bit(track.quality)) && isInRegion(m_snapshot, track, m_options.region);
+        return m_passes[index] && isInRegion(m_snapshot, m_result.tracks[index], m_options.region);
     });
 }
 
@@ -107,7 +152,64 @@ std::vector<Index> DisplayFilter::tracks() const {
 }
 
 std::vector<Index> DisplayFilter::vertices() const {
-    return choose(ObjectKind::Vertex, m_result.vertices.size(), m_options.vertices, [](Index) { return true; });
+    std::vector<bool> isWanted(m_result.vertices.size(), m_options.filter.empty());
+    for (Index index = 0; index < m_result.tracks.size(); ++index) {
+        if (const Index vertex = m_result.tracks[index].vertex; m_passes[index] && vertex != noIndex)
+            isWanted[vertex] = true;
+    }
+    return choose(ObjectKind::Vertex, isWanted.size(), m_options.vertices,
+                  [&](Index vertex) -> bool { return isWanted[vertex]; });
+}
+
+std::string DisplayFilter::omissions() const {
+    std::string text;
+    const auto add = [&](const std::string& part) { text += (text.empty() ? "" : ", ") + part; };
+    const auto addShare = [&](std::size_t part, std::size_t whole, const std::string& what) {
+        add(groupedDigits(part) + " of " + groupedDigits(whole) + " " + what);
+    };
+    std::string rule = m_options.minPt > 0 ? "pT ≥ " + shortNumber(m_options.minPt) + " GeV" : "";
+    if (m_options.leadingInFull && !rule.empty())
+        rule = "leading vertex or " + rule;
+    rule += (rule.empty() || m_options.filter.empty() ? "" : ", ") + m_options.filter;
+    const auto hasQuality = [&](const Track& track) { return (m_options.qualities & bit(track.quality)) != 0; };
+    if (!rule.empty())
+        addShare(std::ranges::count(m_passes, 1), std::ranges::count_if(m_result.tracks, hasQuality),
+                 "tracks (" + rule + ")");
+    if (const std::size_t count = hits().size(); m_options.hits && count < m_event.hits.size())
+        addShare(count, m_event.hits.size(), "hits");
+    if (m_options.cellStride > 1 && m_options.filter.empty() && (m_options.cells || m_options.links))
+        add("1 in " + groupedDigits(m_options.cellStride) + " of the other " + (m_options.cells ? "cells" : "links"));
+    return isolates() ? "" : text;
+}
+
+SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options) {
+    constexpr std::ptrdiff_t mostTracks = 150;
+    constexpr std::size_t mostCells = 60;
+    const auto countShown = [&](double minPt) {
+        options.minPt = minPt;
+        return std::ranges::count_if(snapshot.result->tracks, [&](const Track& track) {
+            return track.quality == Quality::HighPurity && passesPt(track, options);
+        });
+    };
+    const auto leads = [](const Track& track) { return track.vertex == 0; };
+    options.leadingInFull = std::ranges::count_if(snapshot.result->tracks, leads) <= mostTracks * 3 / 4;
+    for (const double minPt : {0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 7.0, 10.0}) {
+        if (countShown(minPt) <= mostTracks)
+            break;
+    }
+    options.leadingInFull &= options.minPt > 0;
+    options.hitStates = bit(HitState::Used) | (options.minPt > 0 ? 0 : bit(HitState::Unused));
+
+    SceneOptions usual;
+    usual.minPt = options.minPt;
+    usual.leadingInFull = options.leadingInFull;
+    const DisplayFilter filter(snapshot, usual);
+    const auto others = std::ranges::count_if(filter.cells(), [&](Index cell) { return !filter.isOnShownTrack(cell); });
+    options.cellStride = 1;
+    for (int step = 0; static_cast<std::size_t>(others) > mostCells * options.cellStride; ++step)
+        options.cellStride = step % 3 == 1 ? options.cellStride / 2 * 5 : options.cellStride * 2;
+    options.adaptive = true;
+    return options;
 }
 
 } // namespace tracklens

@@ -3,16 +3,27 @@
 #include "render/SceneOptions.h"
 #include "render/Snapshot.h"
 
+#include <functional>
+
 namespace tracklens {
+
+/// Leaves an even sample of at most `limit`.
+void thinOut(std::vector<Index>& indices, std::size_t limit);
+
+bool passesPt(const Track& track, const SceneOptions& options);
 
 /// By its direction at the beam, or by its last hit if it has no fit.
 bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& region);
+
+/// Whether a track passes SceneOptions::filter.
+using TrackCondition = std::function<bool(const Snapshot&, Index)>;
 
 /// Which of a snapshot's objects the options let through, as ascending indices. Snapshot and options must outlive it.
 class DisplayFilter {
 public:
     /// `selection` matters only with SceneOptions::isolate.
-    DisplayFilter(const Snapshot& snapshot, const SceneOptions& options, const std::vector<ObjectRef>& selection);
+    DisplayFilter(const Snapshot& snapshot, const SceneOptions& options, const std::vector<ObjectRef>& selection = {},
+                  const TrackCondition& condition = {});
 
     /// Then the selection and its relatives are chosen, whatever the other options say.
     bool isolates() const { return !m_isolated.empty(); }
@@ -24,12 +35,18 @@ public:
     std::vector<Index> tracks() const;
     std::vector<Index> vertices() const;
 
+    /// Such as "104 of 595 tracks (pT ≥ 1.5 GeV), 450 of 11,149 hits"; empty if nothing is left out.
+    std::string omissions() const;
+    /// Whether a cell lies on a track that passes the options.
+    bool isOnShownTrack(Index cell) const { return m_onShownTrack[cell]; }
     HitState stateOfHit(Index hit) const { return m_hitStates[hit]; }
 
 private:
     template <class Condition>
     std::vector<Index> choose(ObjectKind kind, std::size_t count, bool shown, Condition passes) const;
     std::vector<Index> chooseTracks(bool shown) const;
+    bool isStiff(const Cell& cell) const;
+    bool isSampled(Index firstHit, Index lastHit) const;
     bool passesPairAndRegion(const Cell& cell) const { return !m_hiddenPairs[cell.pair] && m_inRegion[cell.outer]; }
 
     const Snapshot& m_snapshot;
@@ -41,7 +58,13 @@ private:
     std::vector<char> m_hiddenPairs;
     std::vector<char> m_inRegion; ///< by hit
     std::vector<HitState> m_hitStates;
+    double m_gevPerCm;          ///< pT over radius
+    std::vector<char> m_passes; ///< by track: its quality, its pT and the filter
+    std::vector<bool> m_onShownTrack;
     std::vector<ObjectRef> m_isolated;
 };
+
+/// `options`, narrowed until single tracks, hits and cells of this event can be told apart.
+SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options);
 
 } // namespace tracklens

@@ -21,9 +21,7 @@ Rgba Palette::category(Index index) const {
 Rgba Palette::vertex(Index rank) const {
     if (rank == noIndex)
         return faint;
-    // Warm colours are kept for the leading vertex.
-    const std::array colours{skyBlue, purple, green, blue};
-    return rank == 0 ? leading : colours[(rank - 1) % colours.size()];
+    return rank == 0 ? leading : rank % 2 ? skyBlue : blue;
 }
 
 Rgba Palette::ramp(double fraction) const {
@@ -40,10 +38,14 @@ const Palette& Palette::dark() {
         .background = Rgba::fromHex(0x0d1117),
         .text = Rgba::fromHex(0xdde3ec),
         .faint = Rgba::fromHex(0x7d8899),
-        .detector = Rgba::fromHex(0x6f8fb8),
+        .detector = Rgba::fromHex(0x7086a3),
+        .module = Rgba::fromHex(0x3f4f66),
         .usedHit = Rgba::fromHex(0xe8eef7),
         .unusedHit = Rgba::fromHex(0x5d6b80),
         .otherHit = Rgba::fromHex(0x6b5b4c),
+        .maskedHit = Rgba::fromHex(0xb9824f),
+        .cell = Rgba::fromHex(0xc48bff),
+        .link = Rgba::fromHex(0xb4f0e6),
         .leading = Rgba::fromHex(0xffc933),
         .selection = Rgba::fromHex(0xffffff),
         .skyBlue = Rgba::fromHex(0x56b4e9),
@@ -64,11 +66,15 @@ const Palette& Palette::light() {
         .background = Rgba::fromHex(0xffffff),
         .text = Rgba::fromHex(0x1d2530),
         .faint = Rgba::fromHex(0x7a8494),
-        .detector = Rgba::fromHex(0x5878a3),
+        .detector = Rgba::fromHex(0x66799a),
+        .module = Rgba::fromHex(0xe4edfb),
         .usedHit = Rgba::fromHex(0x27303d),
         .unusedHit = Rgba::fromHex(0xa3adbb),
         .otherHit = Rgba::fromHex(0xcdb9a0),
-        .leading = Rgba::fromHex(0xe09500),
+        .maskedHit = Rgba::fromHex(0x8a5420),
+        .cell = Rgba::fromHex(0x8b3fe0),
+        .link = Rgba::fromHex(0x145a5a),
+        .leading = Rgba::fromHex(0xd98e00),
         .selection = Rgba::fromHex(0x000000),
         .skyBlue = Rgba::fromHex(0x3a9fd9),
         .green = Rgba::fromHex(0x009e73),

@@ -5,16 +5,21 @@
 namespace tracklens {
 
 /// The colours of a scene. Categories are Okabe and Ito's and the ramp is viridis, so that both can be told apart
-/// with any common colour blindness.
+/// with any common colour blindness. Over the event, blue is true or kept, purple fake, green gained and vermilion
+/// lost.
 struct Palette {
     Rgba background;
     Rgba text;
     Rgba faint; ///< what has no category, and axes
     Rgba detector;
+    Rgba module; ///< the face of one, before it is lit
     Rgba usedHit;
     Rgba unusedHit;
     Rgba otherHit; ///< on a layer that is not reconstructed
-    Rgba leading;  ///< the leading vertex and its tracks
+    Rgba maskedHit;
+    Rgba cell;
+    Rgba link;
+    Rgba leading; ///< the leading vertex and its tracks
     Rgba selection;
     Rgba skyBlue;
     Rgba green;

@@ -38,6 +38,23 @@ void addSegment(Collection& flat, const Projection& projection, const Vector3& f
     }
 }
 
+/// The cut runs along the beam, unless the camera looks along it.
+std::shared_ptr<const Collection> withoutNearHalf(const Collection& whole, const Vector3& eye) {
+    const bool isEndOn = std::hypot(eye.x, eye.y) < 0.1F;
+    Collection half = whole.emptyCopy();
+    for (std::size_t i = 0; i < whole.count(); ++i) {
+        const Vector3& centre = whole.centres[i];
+        if ((isEndOn ? centre.z * eye.z : centre.x * eye.x + centre.y * eye.y) > 0)
+            continue;
+        const auto corners = std::span(whole.corners).subspan(i * whole.cornersEach(), whole.cornersEach());
+        half.corners.insert(half.corners.end(), corners.begin(), corners.end());
+        half.colours.push_back(whole.colours[i]);
+        half.objects.push_back(whole.objects[i]);
+        half.centres.push_back(centre);
+    }
+    return std::make_shared<const Collection>(std::move(half));
+}
+
 bool isFlat(ViewKind view) {
     return view == ViewKind::RPhi || view == ViewKind::RZ;
 }
@@ -55,9 +72,9 @@ Vector3 Projection::apply(const Vector3& point) const {
 
 std::shared_ptr<const Collection> Projection::apply(const std::shared_ptr<const Collection>& collection) const {
     if (!isFlat(view))
-        return collection;
-    Collection flat{collection->name,   collection->shape, collection->size, collection->views, false,
-                    collection->crowded};
+        return collection->centres.empty() ? collection : withoutNearHalf(*collection, towardsEye);
+    Collection flat = collection->emptyCopy();
+    flat.solid = flat.fades = false;
     flat.corners.reserve(collection->corners.size());
     flat.colours.reserve(collection->count());
     flat.objects.reserve(collection->count());
@@ -99,13 +116,14 @@ Scene ProjectionCache::apply(const Projection& projection, const Scene& scene) {
     }
     for (const Label& label : scene.labels) {
         if (label.views & view)
-            projected.labels.push_back({projection.apply(label.position), label.text, label.colour, label.views});
+            projected.labels.emplace_back(label).position = projection.apply(label.position);
     }
     for (const Legend& legend : scene.legends) {
         if (legend.views & view)
             projected.legends.push_back(legend);
     }
     projected.notes = scene.notes;
+    projected.omissions = scene.omissions;
     m_projection = projection;
     m_sources = std::move(sources);
     m_projected = projected.collections;

@@ -10,6 +10,7 @@ struct Projection {
     ViewKind view = ViewKind::Space;
     double fisheye = 0; ///< d · ρmax
     Envelope extent = {};
+    Vector3 towardsEye = {0, 0, 1}; ///< in 3D, the side on which the detector is cut away
 
     bool isDistorted() const { return fisheye > 0 && (view == ViewKind::RPhi || view == ViewKind::RZ); }
     /// Where the fisheye puts a distance along the picture's horizontal axis.

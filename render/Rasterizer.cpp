@@ -8,6 +8,7 @@
 #include <vtkCamera.h>
 #include <vtkCullerCollection.h>
 #include <vtkEGLRenderWindow.h>
+#include <vtkLight.h>
 #include <vtkLogger.h>
 #include <vtkMatrix4x4.h>
 #include <vtkOpenGLRenderWindow.h>
@@ -16,6 +17,7 @@
 #include <vtkProperty.h>
 #include <vtkRenderer.h>
 #include <vtkShaderProperty.h>
+#include <vtkUniforms.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtk_glad.h>
 
@@ -35,9 +37,19 @@ constexpr int tileOverlap = 64;
 /// A larger collection gives up its memory as soon as it is not shown.
 constexpr std::size_t mostCornersKept = 2000;
 
+/// cm. The edges of modules are drawn this much nearer, or their own faces would hide half of them.
+constexpr double edgeLift = 0.04;
+
 /// Rounding a smaller point may discard its only pixel.
-bool hasRoundPoints(const Collection& collection) {
+bool isRound(const Collection& collection) {
     return collection.shape == Shape::Points && collection.size >= 3;
+}
+
+/// What decides an actor's shaders.
+using Look = std::array<bool, 3>;
+
+Look lookOf(const Collection& collection) {
+    return {isRound(collection), collection.lit, collection.fades};
 }
 
 vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
@@ -46,12 +58,46 @@ vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
     mapper->SetVBOShiftScaleMethod(vtkPolyDataMapper::DISABLE_SHIFT_SCALE);
     auto actor = vtkSmartPointer<vtkActor>::New();
     actor->SetMapper(mapper);
-    actor->GetProperty()->LightingOff();
-    if (hasRoundPoints(collection)) {
-        actor->GetShaderProperty()->AddFragmentShaderReplacement(
-            "//VTK::Color::Impl", true, "//VTK::Color::Impl\nif (length(gl_PointCoord - 0.5) > 0.5) discard;", false);
+    actor->GetProperty()->SetLighting(collection.lit && collection.shape == Shape::Triangles);
+    const std::string tag = "//VTK::Color::Impl";
+    if (isRound(collection)) {
+        const std::string disc = "\nif (length(gl_PointCoord - 0.5) > 0.5) discard;";
+        const std::string ball = "\ndiffuseColor *= 1.15 - 0.75 * length(gl_PointCoord - 0.38);";
+        actor->GetShaderProperty()->AddFragmentShaderReplacement(tag, true, tag + disc + (collection.lit ? ball : ""),
+                                                                 false);
+    }
+    if (collection.fades) {
+        actor->GetShaderProperty()->AddVertexShaderReplacement(
+            tag, true,
+            tag + "\nvertexColorVSOutput.rgb = mix(vertexColorVSOutput.rgb, background, "
+                  "clamp(dot(fog, vec4(vertexMC.xyz, 1.0)), 0.0, 0.6));",
+            false);
     }
     return actor;
+}
+
+/// Behind the target, colours fade by a half for each half width of the picture.
+void setFog(vtkActor& actor, const Viewport& viewport, Rgba background) {
+    const auto perCm = static_cast<float>(-0.5 / viewport.camera().halfWidth);
+    const Vector3 eye = viewport.camera().towardsEye();
+    const std::array fog{perCm * eye.x, perCm * eye.y, perCm * eye.z,
+                         perCm * static_cast<float>(viewport.nearness({}))};
+    const auto share = [](std::uint8_t channel) { return static_cast<float>(channel) / 255; };
+    const std::array colour{share(background.red), share(background.green), share(background.blue)};
+    vtkUniforms* uniforms = actor.GetShaderProperty()->GetVertexCustomUniforms();
+    uniforms->SetUniform4f("fog", fog.data());
+    uniforms->SetUniform3f("background", colour.data());
+}
+
+/// A key light from the upper left and a weaker one from the right, which both turn with the camera.
+void addLights(vtkRenderer& renderer) {
+    for (const auto& [x, y, intensity] : {std::array{-0.7, 0.9, 0.85}, std::array{1.0, -0.2, 0.3}}) {
+        vtkNew<vtkLight> light;
+        light->SetLightTypeToCameraLight();
+        light->SetPosition(x, y, 1);
+        light->SetIntensity(intensity);
+        renderer.AddLight(light);
+    }
 }
 
 /// False if the window gets no OpenGL 3.2.
@@ -93,21 +139,27 @@ struct Rasterizer::State {
     };
 
     vtkSmartPointer<vtkRenderWindow> window;
-    vtkNew<vtkRenderer> renderer;
+    vtkNew<vtkCamera> camera;
+    /// The first draws the backdrop, and the second all else, over it.
+    std::array<vtkNew<vtkRenderer>, 2> renderers;
     vtkNew<vtkUnsignedCharArray> tile;
-    /// By name, its repetition in the scene, and roundness. Small ones are kept while absent, with their shaders.
-    std::map<std::tuple<std::string, int, bool>, Drawn> drawn;
+    /// By name, its repetition in the scene, and its look. Small ones are kept while absent, with their shaders.
+    std::map<std::tuple<std::string, int, Look>, Drawn> drawn;
     std::string device;
 
-    void show(const Scene& scene, const RasterOptions& options);
+    void show(const Scene& scene, const Viewport& viewport, const RasterOptions& options);
+    void aim(const Viewport& viewport);
     void drawTile(const std::array<double, 16>& matrix, int width, int height);
 };
 
-void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
+void Rasterizer::State::show(const Scene& scene, const Viewport& viewport, const RasterOptions& options) {
     std::map<std::string, int> uses;
     std::vector<vtkActor*> order;
+    // Through the lists themselves: RemoveViewProp() would release an actor's buffers and shaders.
+    for (const auto& renderer : renderers)
+        renderer->GetViewProps()->RemoveAllItems();
     for (const auto& collection : scene.collections) {
-        Drawn& slot = drawn[{collection->name, uses[collection->name]++, hasRoundPoints(*collection)}];
+        Drawn& slot = drawn[{collection->name, uses[collection->name]++, lookOf(*collection)}];
         if (!slot.actor)
             slot.actor = makeActor(*collection);
         if (slot.collection != collection)
@@ -122,14 +174,20 @@ void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
             slot.actor->GetProperty()->SetPointSize(size);
         else if (collection->shape == Shape::Lines)
             slot.actor->GetProperty()->SetLineWidth(size);
+        if (collection->fades)
+            setFog(*slot.actor, viewport, options.background);
+        if (collection->lit && collection->shape == Shape::Triangles) {
+            // On a light ground, deep shadows would be darker than the tracks.
+            const double ambient = options.background.green > 127 ? 0.82 : 0.35;
+            slot.actor->GetProperty()->SetAmbient(ambient);
+            slot.actor->GetProperty()->SetDiffuse(1.03 - ambient);
+        } else if (collection->solid) {
+            const Vector3 eye = viewport.camera().towardsEye();
+            slot.actor->SetPosition(edgeLift * eye.x, edgeLift * eye.y, edgeLift * eye.z);
+        }
+        renderers[collection->centres.empty() ? 1 : 0]->GetViewProps()->AddItem(slot.actor);
         order.push_back(slot.actor);
     }
-    // Through the list itself: RemoveViewProp() would release an actor's buffers and shaders.
-    vtkPropCollection* props = renderer->GetViewProps();
-    props->RemoveAllItems();
-    for (vtkActor* actor : order)
-        props->AddItem(actor);
-
     std::erase_if(drawn, [&](const auto& entry) {
         const Drawn& slot = entry.second;
         const bool dropped = slot.collection->corners.size() > mostCornersKept &&
@@ -140,10 +198,20 @@ void Rasterizer::State::show(const Scene& scene, const RasterOptions& options) {
     });
 }
 
+void Rasterizer::State::aim(const Viewport& viewport) {
+    const Vector3& target = viewport.camera().target;
+    const Vector3 eye = viewport.camera().towardsEye();
+    const double distance = viewport.camera().distance();
+    camera->SetPosition(target.x + distance * eye.x, target.y + distance * eye.y, target.z + distance * eye.z);
+    camera->SetFocalPoint(target.x, target.y, target.z);
+    camera->SetViewUp(viewport.up().data());
+    camera->SetParallelProjection(!viewport.camera().perspective);
+}
+
 void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width, int height) {
     vtkNew<vtkMatrix4x4> projection;
     projection->DeepCopy(matrix.data());
-    renderer->GetActiveCamera()->SetExplicitProjectionTransformMatrix(projection);
+    camera->SetExplicitProjectionTransformMatrix(projection);
     window->SetSize(width, height);
     window->Render();
     window->GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, tile);
@@ -158,16 +226,18 @@ Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
     window->MakeCurrent();
     m_state->device = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
 
-    vtkRenderer* renderer = m_state->renderer;
-    renderer->SetUseOIT(false);
-    renderer->SetBackgroundAlpha(1);
-    renderer->GetCullers()->RemoveAllItems(); // they would reorder the actors
-    // The viewport's matrix is the whole transform, so VTK's own view must be the identity.
-    vtkCamera* camera = renderer->GetActiveCamera();
-    camera->SetFocalPoint(0, 0, -1);
-    camera->SetPosition(0, 0, 0);
-    camera->UseExplicitProjectionTransformMatrixOn();
-    window->AddRenderer(renderer);
+    // VTK's own projection knows neither tiles nor the two scales of the beam-line view.
+    m_state->camera->UseExplicitProjectionTransformMatrixOn();
+    window->SetNumberOfLayers(2);
+    for (int layer = 0; const auto& renderer : m_state->renderers) {
+        renderer->SetLayer(layer++);
+        renderer->SetUseOIT(false);
+        renderer->SetBackgroundAlpha(1);
+        renderer->GetCullers()->RemoveAllItems(); // they would reorder the actors
+        renderer->SetActiveCamera(m_state->camera);
+        addLights(*renderer);
+        window->AddRenderer(renderer);
+    }
 }
 
 Rasterizer::~Rasterizer() {
@@ -185,9 +255,10 @@ Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const Raste
 
     m_state->window->MakeCurrent();
     m_state->window->SetMultiSamples(options.smooth ? 4 : 0);
-    m_state->renderer->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
-                                     options.background.blue / 255.0);
-    m_state->show(scene, options);
+    m_state->renderers[0]->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
+                                         options.background.blue / 255.0);
+    m_state->show(scene, viewport, options);
+    m_state->aim(viewport);
 
     const int overlap = std::max(image.width, image.height) > largestTile ? tileOverlap : 0;
     for (int top = 0; top < image.height; top += largestTile) {
@@ -196,8 +267,8 @@ Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const Raste
             const int height = std::min(largestTile, image.height - top);
             const int fullWidth = width + 2 * overlap;
             const int fullHeight = height + 2 * overlap;
-            m_state->drawTile(viewport.clipMatrix({(left - overlap) / ratio, (top - overlap) / ratio},
-                                                  fullWidth / ratio, fullHeight / ratio),
+            m_state->drawTile(viewport.projectionMatrix({(left - overlap) / ratio, (top - overlap) / ratio},
+                                                        fullWidth / ratio, fullHeight / ratio),
                               fullWidth, fullHeight);
             for (int row = 0; row < height; ++row) {
                 const vtkIdType source = vtkIdType{fullHeight - 1 - overlap - row} * fullWidth + overlap;

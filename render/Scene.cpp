@@ -1,12 +1,20 @@
 #include "render/Scene.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace tracklens {
 
 void Scene::add(Collection collection) {
     if (collection.count() > 0)
         collections.push_back(std::make_shared<const Collection>(std::move(collection)));
+}
+
+void Scene::addToLegend(const std::string& title, Legend::Entry entry) {
+    auto legend = std::ranges::find(legends, title, &Legend::title);
+    if (legend == legends.end())
+        legend = legends.insert(legend, {title});
+    legend->entries.push_back(std::move(entry));
 }
 
 std::size_t Scene::countObjects(ObjectKind kind, ViewKind view) const {
@@ -35,6 +43,11 @@ std::string groupedDigits(std::uint64_t number) {
     for (auto at = static_cast<std::ptrdiff_t>(text.size()) - 3; at > 0; at -= 3)
         text.insert(text.begin() + at, ',');
     return text;
+}
+
+std::string shortNumber(double number) {
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 3).ptr};
 }
 
 } // namespace tracklens

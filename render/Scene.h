@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +60,7 @@ constexpr unsigned bit(Enum value) {
 
 /// The views that show the detector's frame.
 inline constexpr unsigned spatialViews = bit(ViewKind::Space) | bit(ViewKind::RPhi) | bit(ViewKind::RZ);
+inline constexpr unsigned everyView = spatialViews | bit(ViewKind::BeamLine);
 
 /// Its value is the number of corners.
 enum class Shape : std::uint8_t { Points = 1, Lines = 2, Triangles = 3 };
@@ -70,16 +73,24 @@ struct Collection {
     unsigned views = spatialViews; ///< bits of ViewKind
     bool solid = false;            ///< hides what lies behind it; otherwise later collections cover earlier ones
     bool crowded = false;          ///< is drawn more lightly in a small picture, where it would fill all space
+    bool lit = false;              ///< triangles are shaded by the lights, and points look like balls
+    bool fades = false;            ///< in 3D, its far parts fade into the background
     std::vector<Vector3> corners = {};
     std::vector<Rgba> colours = {};      ///< one for each primitive
     std::vector<ObjectRef> objects = {}; ///< one for each primitive: what a click on it selects
+    /// If given, one for each primitive: it is cut away while this point lies on the camera's side of the beam.
+    /// What is left is a backdrop, and hides nothing else.
+    std::vector<Vector3> centres = {};
 
+    Collection emptyCopy() const { return {name, shape, size, views, solid, crowded, lit, fades}; }
     std::size_t count() const { return colours.size(); }
     std::size_t cornersEach() const { return static_cast<std::size_t>(shape); }
 
     /// `lineWidthScale` is 1 for a large picture, and less for a small one.
     float sizeAt(float lineWidthScale) const {
-        return crowded && shape == Shape::Lines ? std::max(1.F, size * lineWidthScale) : size;
+        const float least = std::min(size, shape == Shape::Points ? 3.F : 1.F);
+        const float scale = crowded ? lineWidthScale : std::sqrt(lineWidthScale);
+        return views == bit(ViewKind::BeamLine) ? size : std::max(least, size * scale);
     }
     float opacityAt(float lineWidthScale) const {
         return crowded && (shape != Shape::Lines || size <= 1) ? lineWidthScale : 1;
@@ -94,18 +105,24 @@ struct Collection {
     }
 };
 
-/// Text beside a point. Where labels would overlap, the earlier one is drawn.
+/// Text beside a point. Where labels would overlap, the earlier one gets the place.
 struct Label {
     Vector3 position;
     std::string text;
     Rgba colour;
     unsigned views = spatialViews;
+    bool isRank = false; ///< of a vertex: drawn in a disc, with a line to the point
 };
+
+/// How a legend shows a colour.
+enum class Glyph : std::uint8_t { Line, Dashes, Dot, Cell, Rank };
 
 struct Legend {
     struct Entry {
         std::string text;
         Rgba colour;
+        Glyph glyph = Glyph::Line;
+        std::optional<Rgba> second = {}; ///< another shade of the same meaning
     };
     std::string title;
     std::vector<Entry> entries = {};
@@ -119,7 +136,10 @@ struct Scene {
     std::vector<Label> labels;
     std::vector<Legend> legends;
     std::vector<std::string> notes; ///< such as that fewer objects are drawn than were asked for
+    std::string omissions;          ///< what the options leave out of the event; empty if nothing
 
+    /// Adds to the legend of this title, which is made if there is none. The untitled one names kinds of object.
+    void addToLegend(const std::string& title, Legend::Entry entry);
     /// Leaves out an empty collection.
     void add(Collection collection);
     /// How many different objects of a kind a view shows.
@@ -129,5 +149,7 @@ struct Scene {
 
 /// With a comma between thousands, whatever the locale.
 std::string groupedDigits(std::uint64_t number);
+/// To three significant digits, without trailing zeros.
+std::string shortNumber(double number);
 
 } // namespace tracklens

@@ -2,6 +2,7 @@
 
 #include "render/DetectorShapes.h"
 #include "render/EventShapes.h"
+#include "render/SideViewShapes.h"
 
 #include <algorithm>
 
@@ -51,13 +52,21 @@ Scene SceneBuilder::build(const Snapshot& snapshot, const SceneOptions& options,
     updateSurroundings(snapshot, options, palette);
     append(scene, m_fieldScene);
     append(scene, m_detectorScene);
+    Scene guides;
+    if (options.etaGuides)
+        addEtaGuides(guides, extentOfLayers(*snapshot.event->detector), snapshot.settings.beamSpot, palette);
+    append(scene, guides);
     if (substitute) {
         substitute(scene, snapshot, palette);
-        return scene;
+    } else {
+        addEventShapes(scene, snapshot, options, palette, colourMode(options, *snapshot.event),
+                       DisplayFilter(snapshot, options, selection, trackCondition));
+        for (const Overlay& overlay : overlays)
+            overlay(scene, snapshot, palette);
     }
-    addEventShapes(scene, snapshot, options, palette, colourMode(options, *snapshot.event), selection);
-    for (const Overlay& overlay : overlays)
-        overlay(scene, snapshot, palette);
+    // These get the places that the event's labels leave.
+    for (const Scene* part : {&guides, &m_detectorScene})
+        scene.labels.insert(scene.labels.end(), part->labels.begin(), part->labels.end());
     return scene;
 }
 

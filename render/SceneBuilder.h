@@ -1,8 +1,8 @@
 #pragma once
 
 #include "render/ColourModes.h"
+#include "render/DisplayFilter.h"
 #include "render/Highlight.h"
-#include "render/SceneOptions.h"
 #include "render/Shapes.h"
 
 namespace tracklens {
@@ -15,7 +15,8 @@ class SceneBuilder {
 public:
     std::vector<ColourMode> colourModes = standardColourModes();
     std::vector<Overlay> overlays;
-    Overlay substitute; ///< if set, it is drawn in place of the event and the overlays
+    Overlay substitute;            ///< if set, it is drawn in place of the event and the overlays
+    TrackCondition trackCondition; ///< what SceneOptions::filter means
 
     /// `selection` matters only with SceneOptions::isolate.
     Scene build(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette,

@@ -14,7 +14,18 @@ bool Region::contains(const Vector3& direction) const {
                                 std::atan2(direction.y, direction.x));
 }
 
+SceneOptions showingAll(SceneOptions options) {
+    options.adaptive = false;
+    options.minPt = 0;
+    options.leadingInFull = false;
+    options.filter.clear();
+    options.cellStride = 1;
+    options.hitStates = ~0U;
+    return options;
+}
+
 SceneOptions showingStage(SceneOptions options, Stage stage) {
+    options = showingAll(options);
     options.isolate = false;
     options.hits = stage != Stage::Vertices;
     options.hitStates = stage == Stage::Hits ? ~0U : bit(HitState::Used);

@@ -36,9 +36,12 @@ struct Region {
 
 struct DetectorOptions {
     bool visible = true;
-    bool modules = true; ///< where the event brings their frames; otherwise ideal cylinders and disks
-    bool cutAway = true; ///< leaves out the quarter with x < 0 and y > 0
-    double opacity = 0.2;
+    bool modules = true; ///< else ideal cylinders and disks
+    bool cutAway = true; ///< leaves out the half that is nearer to the camera
+    double opacity = 1;
+    std::vector<Index> hiddenLayers;
+    bool otherLayers = false; ///< those that are not reconstructed
+    bool layerNames = false;
 
     bool operator==(const DetectorOptions&) const = default;
 };
@@ -46,6 +49,13 @@ struct DetectorOptions {
 /// What is drawn. None of it changes the reconstruction.
 struct SceneOptions {
     DetectorOptions detector;
+
+    /// Whether minPt, leadingInFull, cellStride and hitStates are chosen for each event; see adaptedTo().
+    bool adaptive = true;
+    double minPt = 0;           ///< GeV, of tracks; and of cells, by the circle through the beam and their hits
+    bool leadingInFull = false; ///< minPt spares the tracks of the leading vertex
+    std::string filter;         ///< on the table of tracks. Only what belongs to those that pass is drawn
+    Index cellStride = 1;       ///< of the cells and links that are on no track shown, one in this many is drawn
     bool hits = true;
     unsigned hitStates = ~0U; ///< bits of HitState
     std::vector<Index> hiddenLayers;
@@ -60,7 +70,9 @@ struct SceneOptions {
     bool field = false; ///< its strength, behind the r–z view
     bool axes = true;
     bool legend = true;
-    bool isolate = false; ///< draws the selection and what it is linked to, whatever the filters above
+    bool etaGuides = false; ///< in the r–z view
+    bool isolate = false;   ///< draws the selection and what it is linked to, whatever the filters above
+    bool automaton = false; ///< shows the cells and rivals around a selected track
     Region region;
     std::string colourMode = "vertex";
     double fisheye = 0;      ///< d · ρmax
@@ -68,6 +80,9 @@ struct SceneOptions {
 
     bool operator==(const SceneOptions&) const = default;
 };
+
+/// `options`, changed to leave out no track, hit or cell of the kinds that they show.
+SceneOptions showingAll(SceneOptions options = {});
 
 /// `options`, changed to show what a stage makes.
 SceneOptions showingStage(SceneOptions options, Stage stage);

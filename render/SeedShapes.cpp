@@ -41,7 +41,7 @@ void addSeedHelices(Scene& scene, const Snapshot& snapshot, const Inspector& ins
             lines.add({at(dash), at(dash + 0.6)}, palette.text, object);
     }
     if (lines.count() > 0)
-        scene.legends.push_back({"Seed", {{"dashed helix", palette.text}}, false, spatialViews});
+        scene.addToLegend("", {"seed", palette.text, Glyph::Dashes});
     scene.add(std::move(lines));
 }
 

@@ -154,6 +154,24 @@ void addPath(Collection& lines, const std::vector<Vector3>& path, Rgba colour, O
         lines.add({path[end - 1], path[end]}, colour, object);
 }
 
+void addDashes(Collection& lines, const std::vector<Vector3>& path, double period, Rgba colour, ObjectRef object) {
+    constexpr double drawnShare = 0.55;
+    double start = 0; // of the segment, in periods along the path
+    for (std::size_t end = 1; end < path.size(); ++end) {
+        const Vector3& from = path[end - 1];
+        const Vector3& to = path[end];
+        const double length = std::fmin(std::hypot(to.x - from.x, to.y - from.y, to.z - from.z) / period, 1000);
+        const auto at = [&](double place) {
+            return pointBetween(from, to, static_cast<float>(std::clamp((place - start) / length, 0.0, 1.0)));
+        };
+        for (auto dash = static_cast<int>(start); length > 0 && dash < start + length; ++dash) {
+            if (dash + drawnShare > start)
+                lines.add({at(dash), at(dash + drawnShare)}, colour, object);
+        }
+        start += length;
+    }
+}
+
 void addQuad(Collection& triangles, const std::array<Vector3, 4>& corners, Rgba colour, ObjectRef object) {
     triangles.add({corners[0], corners[1], corners[2]}, colour, object);
     triangles.add({corners[0], corners[2], corners[3]}, colour, object);

@@ -29,6 +29,10 @@ inline Vector3 midpointOf(const Vector3& a, const Vector3& b) {
     return {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
 }
 
+inline Vector3 inRzPlane(double z, double signedR) {
+    return {0, static_cast<float>(signedR), static_cast<float>(z)};
+}
+
 /// `from` at t = 0, and `to` at t = 1.
 inline Vector3 pointBetween(const Vector3& from, const Vector3& to, float t) {
     return {std::lerp(from.x, to.x, t), std::lerp(from.y, to.y, t), std::lerp(from.z, to.z, t)};
@@ -55,6 +59,9 @@ std::array<Vector3, 4> cornersOf(const Module& module);
 
 /// Adds the segments between consecutive points to a collection of lines.
 void addPath(Collection& lines, const std::vector<Vector3>& path, Rgba colour, ObjectRef object = {});
+
+/// The same in dashes, of which one and its gap span `period` cm.
+void addDashes(Collection& lines, const std::vector<Vector3>& path, double period, Rgba colour, ObjectRef object = {});
 
 /// Adds a flat shape of four corners to a collection of triangles.
 void addQuad(Collection& triangles, const std::array<Vector3, 4>& corners, Rgba colour, ObjectRef object = {});

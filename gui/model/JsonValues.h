@@ -19,6 +19,14 @@ void visit(SceneOptions& scene, const auto& field) {
     field("modules", scene.detector.modules);
     field("cutAway", scene.detector.cutAway);
     field("opacity", scene.detector.opacity, 0, 1);
+    field("hiddenDetectorLayers", scene.detector.hiddenLayers);
+    field("otherLayers", scene.detector.otherLayers);
+    field("layerNames", scene.detector.layerNames);
+    field("adaptive", scene.adaptive);
+    field("minPt", scene.minPt, 0, 1e4);
+    field("leadingInFull", scene.leadingInFull);
+    field("filter", scene.filter);
+    field("cellStride", scene.cellStride, 1, 1e6);
     field("hits", scene.hits);
     field("hitStates", scene.hitStates);
     field("hiddenLayers", scene.hiddenLayers);
@@ -33,7 +41,9 @@ void visit(SceneOptions& scene, const auto& field) {
     field("field", scene.field);
     field("axes", scene.axes);
     field("legend", scene.legend);
+    field("etaGuides", scene.etaGuides);
     field("isolate", scene.isolate);
+    field("automaton", scene.automaton);
     field("region", scene.region.enabled);
     field("minEta", scene.region.minEta, -10, 10);
     field("maxEta", scene.region.maxEta, -10, 10);

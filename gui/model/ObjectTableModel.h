@@ -15,8 +15,7 @@ public:
     const Snapshot& snapshot() const { return m_snapshot; }
     void setSnapshot(const Snapshot& snapshot);
 
-    /// Comparisons such as "pt > 2" or "|eta| <= 1", and words to be found in a row's texts; all must hold.
-    /// A column goes by the start of its key. Throws Error, and then keeps the filter that it had.
+    /// See parseFilter(). Throws Error, and then keeps the filter that it had.
     void setFilter(const QString& filter);
 
     Index objectAt(int row) const { return m_rows[row]; }
@@ -34,14 +33,11 @@ public:
     void sort(int column, Qt::SortOrder order) override;
 
 private:
-    using Condition = std::function<bool(const Snapshot&, Index)>;
-
-    Condition parseComparison(const QString& key, bool absolute, const QString& relation, const QString& operand) const;
     void rebuild(const std::function<void()>& change);
 
     TableSpec m_spec;
     Snapshot m_snapshot;
-    std::vector<Condition> m_conditions;
+    RowCondition m_passes;
     Qt::SortOrder m_order = Qt::AscendingOrder;
     std::vector<Index> m_rows;
 };

@@ -1,5 +1,8 @@
 #include "gui/model/SceneState.h"
 
+#include "gui/model/TableSpec.h"
+#include "gui/model/Text.h"
+#include "render/AutomatonShapes.h"
 #include "render/SeedShapes.h"
 
 #include <QElapsedTimer>
@@ -9,7 +12,10 @@ namespace tracklens::gui {
 SceneState::SceneState(AppState& state) : m_state(state) {
     connect(&state.run(), &RunState::snapshotChanged, this, [this] {
         setHovered({});
+        followSnapshot();
         rebuildScene();
+        if (std::exchange(m_hasAdapted, false))
+            emit optionsChanged();
     });
     connect(&state.selection(), &SelectionState::changed, this, [this] {
         if (m_options.isolate)
@@ -21,6 +27,8 @@ SceneState::SceneState(AppState& state) : m_state(state) {
 void SceneState::setOptions(const SceneOptions& options) {
     if (options == m_options)
         return;
+    if (options.filter != m_options.filter)
+        m_builder.trackCondition = parseFilter(trackTable(), toQString(options.filter));
     m_options = options;
     rebuildScene();
     rebuildHighlight();
@@ -30,7 +38,16 @@ void SceneState::setOptions(const SceneOptions& options) {
 void SceneState::change(const std::function<void(SceneOptions&)>& edit) {
     SceneOptions options = m_options;
     edit(options);
+    const auto adapted = [](const SceneOptions& of) { return std::tie(of.minPt, of.cellStride, of.hitStates); };
+    options.adaptive &= adapted(options) == adapted(m_options);
+    options.leadingInFull &= options.minPt == m_options.minPt;
     setOptions(options);
+}
+
+void SceneState::adapt() {
+    SceneOptions options = m_options;
+    options.adaptive = true;
+    setOptions(m_state.snapshot().result->graph ? adaptedTo(m_state.snapshot(), options) : options);
 }
 
 void SceneState::setPalette(const Palette& palette) {
@@ -71,17 +88,22 @@ void SceneState::rebuildHighlight() {
     emit highlightChanged();
 }
 
-void SceneState::dropIfStale() {
+void SceneState::followSnapshot() {
     const Snapshot& snapshot = m_state.snapshot();
     if (m_builtFor.event == snapshot.event && m_builtFor.result == snapshot.result)
         return;
     m_builtFor = snapshot;
+    // Once for each event, or the picture would jump while a cut is dragged.
+    const std::shared_ptr<const Event>& whole = m_state.events().whole();
+    if (snapshot.result->graph && snapshot.event == m_state.currentEvent() &&
+        std::exchange(m_adaptedTo, whole).lock() != whole && m_options.adaptive)
+        m_hasAdapted = std::exchange(m_options, adaptedTo(snapshot, m_options)) != m_options;
     m_scene.reset();
     m_highlight.reset();
 }
 
 const Scene& SceneState::scene() {
-    dropIfStale();
+    followSnapshot();
     if (!m_scene) {
         QElapsedTimer timer;
         timer.start();
@@ -93,19 +115,22 @@ const Scene& SceneState::scene() {
 }
 
 const Scene& SceneState::highlight() {
-    dropIfStale();
+    followSnapshot();
     if (m_highlight)
         return *m_highlight;
     m_highlight.emplace();
     const Snapshot& snapshot = m_state.snapshot();
     if (!snapshot.event || m_builder.substitute)
         return *m_highlight;
-    if (!m_state.selection().objects().empty()) {
-        const TrackColouring colouring = m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette);
-        m_highlight = highlightScene(snapshot, m_state.selection().objects(), *m_palette, &colouring);
+    const std::vector<ObjectRef>& selected = m_state.selection().objects();
+    if (m_options.automaton && selected.size() == 1 && selected.front().kind == ObjectKind::Track) {
+        m_highlight = automatonScene(snapshot, selected.front().index, *m_palette);
+    } else if (!selected.empty()) {
+        const TrackColouring colouring =
+            m_builder.colourMode(m_options, *snapshot.event).make(snapshot, *m_palette, m_options);
+        m_highlight = highlightScene(snapshot, selected, *m_palette, &colouring);
         if (snapshot.result->graph) // else no run finished, and the inspector may refuse the settings
-            addSeedHelices(*m_highlight, snapshot, m_state.run().inspector(), m_state.selection().objects(),
-                           *m_palette);
+            addSeedHelices(*m_highlight, snapshot, m_state.run().inspector(), selected, *m_palette);
     }
     for (const Overlay& overlay : m_highlights)
         overlay(*m_highlight, snapshot, *m_palette);

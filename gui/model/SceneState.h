@@ -14,9 +14,13 @@ public:
 
     AppState& state() const { return m_state; }
     const SceneOptions& options() const { return m_options; }
+    /// Throws Error, and then changes nothing, if their filter is wrong.
     void setOptions(const SceneOptions& options);
-    /// Such as change([](SceneOptions& options) { options.links = true; }).
+    /// Such as change([](SceneOptions& options) { options.links = true; }). The user's own choice of what the scene
+    /// would adapt holds for later events too.
     void change(const std::function<void(SceneOptions&)>& edit);
+    /// Narrows the scene to suit this event, and every later one.
+    void adapt();
 
     const Palette& palette() const { return *m_palette; }
     void setPalette(const Palette& palette);
@@ -51,7 +55,7 @@ signals:
     void hoveredChanged();
 
 private:
-    void dropIfStale();
+    void followSnapshot();
 
     AppState& m_state;
     SceneOptions m_options;
@@ -60,6 +64,8 @@ private:
     std::vector<Overlay> m_highlights;
     std::function<void(Scene&)> m_finish = [](Scene&) {};
     Snapshot m_builtFor;
+    std::weak_ptr<const Event> m_adaptedTo;
+    bool m_hasAdapted = false; ///< and has not yet said so
     std::optional<Scene> m_scene;
     std::optional<Scene> m_highlight;
     double m_buildMilliseconds = 0;

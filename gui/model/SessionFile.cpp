@@ -2,6 +2,7 @@
 
 #include "engine/io/OutputFile.h"
 #include "gui/model/JsonValues.h"
+#include "gui/model/TableSpec.h"
 
 #include <QJsonDocument>
 
@@ -13,7 +14,7 @@ namespace fs = std::filesystem;
 constexpr auto formatName = "tracklens-session";
 constexpr int formatVersion = 3;
 
-/// The oldest version that holds all of it, so that older programs open what they can open whole.
+/// The oldest version that holds its events, cuts and results, so that older programs open what they can.
 int versionFor(const Session& session) {
     if (!session.trials.isEmpty() || !session.reading.columns.empty())
         return 3;
@@ -60,7 +61,11 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
         fromJson(json["nominalField"], "nominalField", session.reading.fieldTesla.emplace());
     fromJson(json["columns"], "columns", session.reading.columns);
     session.cuts = json["cuts"].toObject();
+    // A session that does not say otherwise shows everything.
+    session.scene = showingAll();
+    session.scene.detector.otherLayers = true;
     fromJson(json["scene"], "scene", session.scene);
+    parseFilter(trackTable(), toQString(session.scene.filter));
     session.framing.views = 0;
     for (std::size_t view = 0; view < allViews.size(); ++view) {
         const QJsonValue stored = json["views"][toQString(viewNames[view])];
@@ -70,6 +75,8 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
     fromJson(json["selection"], "selection", session.selection);
     session.layout = json["layout"].toObject();
     session.framing.tabsShown = session.layout.value("tabsShown").toBool(true);
+    fromJson(session.layout.value("workspace"), "workspace", session.framing.workspace, 0, 1);
+    fromJson(session.layout.value("smallView"), "smallView", session.framing.smallView, 0, allViews.size() - 1);
     session.trials = json["trials"].toObject();
     return session;
 }
@@ -89,6 +96,8 @@ void saveSession(const fs::path& file, const Session& session) {
                                                         {"camera", toJson(session.framing.cameras[view])}};
     QJsonObject layout = session.layout;
     layout["tabsShown"] = session.framing.tabsShown;
+    layout["workspace"] = toJson(session.framing.workspace);
+    layout["smallView"] = toJson(session.framing.smallView);
     QJsonObject json{{"format", formatName},
                      {"version", versionFor(session)},
                      {"folder", toQString(folder.string())},

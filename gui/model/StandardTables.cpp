@@ -33,30 +33,6 @@ auto ofHit(float (*value)(const Hit&)) {
     return [value](const Snapshot& snapshot, Index row) { return value(snapshot.event->hits[row]); };
 }
 
-TableSpec trackTable() {
-    QStringList qualities;
-    for (const Quality quality : allQualities)
-        qualities << toQString(qualityName(quality));
-    return {"tracks",
-            "Tracks",
-            ObjectKind::Track,
-            [](const Snapshot& snapshot) { return snapshot.result->tracks.size(); },
-            {{"track", "Track", 0, rowNumber},
-             {"vertex", "Vertex", 0, ofTrack([](const Track& track) { return indexOrNothing(track.vertex); })},
-             {"quality", "Quality", 0, ofTrack([](const Track& track) { return double(track.quality); }), qualities},
-             {"charge", "q", 0, ofFit([](const TrackFit& fit) { return float(fit.helix.charge()); })},
-             {"pt_gev", "pT (GeV)", 3, ofFit([](const TrackFit& fit) { return fit.helix.pt(); })},
-             {"eta", "η", 3, ofFit([](const TrackFit& fit) { return fit.helix.eta(); })},
-             {"phi", "φ", 3, ofFit([](const TrackFit& fit) { return fit.helix.phi; })},
-             {"tip_cm", "TIP (cm)", 4, ofFit([](const TrackFit& fit) { return fit.helix.tip; })},
-             {"zip_cm", "ZIP (cm)", 4, ofFit([](const TrackFit& fit) { return fit.helix.zip; })},
-             {"chi2_ndof", "χ²/ndof", 2, ofFit([](const TrackFit& fit) { return fit.chi2; })},
-             {"hits", "Hits", 0, ofTrack([](const Track& track) { return double(track.hitCount); })}},
-            "quality = highPurity",
-            1,
-            "pt > 2  |eta| < 1  quality >= tight"};
-}
-
 TableSpec vertexTable() {
     return {.id = "vertices",
             .title = "Vertices",
@@ -122,6 +98,30 @@ TableSpec counterTableSpec() {
 }
 
 } // namespace
+
+TableSpec trackTable() {
+    QStringList qualities;
+    for (const Quality quality : allQualities)
+        qualities << toQString(qualityName(quality));
+    return {"tracks",
+            "Tracks",
+            ObjectKind::Track,
+            [](const Snapshot& snapshot) { return snapshot.result->tracks.size(); },
+            {{"track", "Track", 0, rowNumber},
+             {"vertex", "Vertex", 0, ofTrack([](const Track& track) { return indexOrNothing(track.vertex); })},
+             {"quality", "Quality", 0, ofTrack([](const Track& track) { return double(track.quality); }), qualities},
+             {"charge", "q", 0, ofFit([](const TrackFit& fit) { return float(fit.helix.charge()); })},
+             {"pt_gev", "pT (GeV)", 3, ofFit([](const TrackFit& fit) { return fit.helix.pt(); })},
+             {"eta", "η", 3, ofFit([](const TrackFit& fit) { return fit.helix.eta(); })},
+             {"phi", "φ", 3, ofFit([](const TrackFit& fit) { return fit.helix.phi; })},
+             {"tip_cm", "TIP (cm)", 4, ofFit([](const TrackFit& fit) { return fit.helix.tip; })},
+             {"zip_cm", "ZIP (cm)", 4, ofFit([](const TrackFit& fit) { return fit.helix.zip; })},
+             {"chi2_ndof", "χ²/ndof", 2, ofFit([](const TrackFit& fit) { return fit.chi2; })},
+             {"hits", "Hits", 0, ofTrack([](const Track& track) { return double(track.hitCount); })}},
+            "quality = highPurity",
+            1,
+            "pt > 2  |eta| < 1  quality >= tight"};
+}
 
 std::vector<TableSpec> standardTables() {
     return {trackTable(), vertexTable(), hitTable(), counterTableSpec()};

@@ -31,6 +31,18 @@ struct TableSpec {
     QString example = {}; ///< of a filter
 };
 
+bool isText(const TableColumn& column);
+/// As a cell shows it.
+QString textOf(const TableColumn& column, const Snapshot& snapshot, Index object);
+
+using RowCondition = std::function<bool(const Snapshot&, Index)>;
+
+/// Comparisons such as "pt > 2" or "|eta| <= 1", and words to be found in a row's texts; all must hold.
+/// A column goes by the start of its key. Throws Error.
+RowCondition parseFilter(const TableSpec& spec, const QString& filter);
+
+TableSpec trackTable();
+
 /// Tracks, vertices, hits and counters.
 std::vector<TableSpec> standardTables();
 

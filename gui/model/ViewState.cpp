@@ -1,14 +1,18 @@
 #include "gui/model/ViewState.h"
 
+#include <bit>
+
 namespace tracklens::gui {
 
-/// The layers that are reconstructed, and a little of what surrounds them.
+/// The layers that are reconstructed, and a little of what surrounds them if that is shown.
 Camera ViewState::home(ViewKind view, CameraPreset preset) {
     const Extent all = m_scene.extent();
     const auto& event = m_scene.state().snapshot().event;
     const Extent layers = event ? extentOfLayers(*event->detector) : all;
     const float halfLength = std::min(all.halfLength, layers.halfLength + layers.radius / 4);
-    return homeCamera(view, {std::min(all.radius, 1.6F * layers.radius), halfLength}, preset);
+    const bool hasOthers = m_scene.options().detector.otherLayers;
+    return homeCamera(view, hasOthers ? Extent{std::min(all.radius, 1.6F * layers.radius), halfLength} : layers,
+                      preset);
 }
 
 const Framing& ViewState::framing() {
@@ -23,15 +27,23 @@ const Framing& ViewState::framing() {
     return m_framing;
 }
 
+void ViewState::setWorkspace(WorkspaceKind workspace) {
+    m_framing.workspace = workspace;
+    emit layoutChanged();
+}
+
 void ViewState::setShownViews(unsigned views) {
-    views &= spatialViews | bit(ViewKind::BeamLine);
-    m_framing.views = views != 0 ? views : m_framing.views;
+    views &= everyView & ~(isAnalysing() ? shownViews() : 0);
+    if (views != 0 && isAnalysing())
+        m_framing.smallView = static_cast<ViewKind>(std::countr_zero(views));
+    else if (views != 0)
+        m_framing.views = views;
     emit layoutChanged();
 }
 
 void ViewState::setTabsShown(bool shown) {
-    m_framing.tabsShown = shown;
-    emit layoutChanged();
+    m_framing.tabsShown = shown && (m_framing.tabsShown || !isAnalysing());
+    setWorkspace(shown ? m_framing.workspace : WorkspaceKind::Display);
 }
 
 void ViewState::setFitPage(FitPage page) {
@@ -57,8 +69,10 @@ void ViewState::setCameraPreset(CameraPreset preset) {
 }
 
 void ViewState::show(const Framing& framing) {
-    m_framing.tabsShown = framing.tabsShown;
-    setShownViews(framing.views);
+    const Framing before = std::exchange(m_framing, framing);
+    m_framing.views = framing.views != 0 ? framing.views : before.views;
+    m_framing.cameras = before.cameras;
+    emit layoutChanged();
     for (std::size_t slot = 0; slot < allViews.size(); ++slot)
         setCamera(allViews[slot], framing.cameras[slot]);
 }
@@ -71,9 +85,14 @@ void ViewState::setOwnFraming(const Framing& own) {
     show(own);
 }
 
+void ViewState::lend() {
+    m_own = ownFraming();
+    setWorkspace(WorkspaceKind::Display);
+}
+
 void ViewState::takeBack() {
     Framing own = ownFraming();
-    own.tabsShown |= areTabsShown();
+    own.tabsShown |= m_framing.tabsShown;
     m_own.reset();
     show(own);
 }

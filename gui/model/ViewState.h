@@ -5,11 +5,16 @@
 
 namespace tracklens::gui {
 
+/// Display gives the room to the views. Analysis gives it to the tabs, with one small view.
+enum class WorkspaceKind : std::uint8_t { Display, Analysis };
+
 /// Which views are shown, and what they look at.
 struct Framing {
-    unsigned views = spatialViews; ///< bits of ViewKind
+    unsigned views = everyView; ///< bits of ViewKind; these and tabsShown are those of Display
     std::array<Camera, allViews.size()> cameras = {};
-    bool tabsShown = true;
+    bool tabsShown = false;
+    WorkspaceKind workspace = WorkspaceKind::Display;
+    ViewKind smallView = ViewKind::Space;
 };
 
 enum class FitPage : std::uint8_t { Riemann, Line, BrokenLine };
@@ -21,10 +26,13 @@ class ViewState : public QObject {
 public:
     explicit ViewState(SceneState& scene) : m_scene(scene) {}
 
-    unsigned shownViews() const { return m_framing.views; }
-    /// At least one view stays.
+    WorkspaceKind workspace() const { return m_framing.workspace; }
+    void setWorkspace(WorkspaceKind workspace);
+    unsigned shownViews() const { return isAnalysing() ? bit(m_framing.smallView) : m_framing.views; }
+    /// At least one view stays. In Analysis, the first that is new takes the place of the small one.
     void setShownViews(unsigned views);
-    bool areTabsShown() const { return m_framing.tabsShown; }
+    bool areTabsShown() const { return isAnalysing() || m_framing.tabsShown; }
+    /// Hiding them leads to Display.
     void setTabsShown(bool shown);
     FitPage fitPage() const { return m_fitPage; }
     void setFitPage(FitPage page);
@@ -41,14 +49,15 @@ public:
     Framing ownFraming() { return m_own.value_or(framing()); }
     void setOwnFraming(const Framing& own);
     /// What changes from the first lend() on is undone by takeBack(), except that tabs which were opened stay.
-    void lend() { m_own = ownFraming(); }
+    void lend();
     void takeBack();
 
 signals:
-    void layoutChanged(); ///< the views that are shown, the tabs, or the page of the fits
+    void layoutChanged(); ///< the workspace, the views that are shown, the tabs, or the page of the fits
     void cameraChanged(ViewKind view);
 
 private:
+    bool isAnalysing() const { return m_framing.workspace == WorkspaceKind::Analysis; }
     void show(const Framing& framing);
     Camera home(ViewKind view, CameraPreset preset = CameraPreset::Overview);
 

@@ -10,7 +10,7 @@ namespace tracklens::gui {
 
 Actions::Actions(QMainWindow& window) : m_menuBar(window.menuBar()), m_toolBar(window.addToolBar("Toolbar")) {
     using enum Group;
-    const std::map<Group, QString> titles{{Open, "&File"},      {Undo, "&Edit"},   {Views, "&View"},
+    const std::map<Group, QString> titles{{Open, "&File"},      {Undo, "&Edit"},   {Workspaces, "&View"},
                                           {Truth, "&Analysis"}, {Masks, "&Debug"}, {Lessons, "&Learn"},
                                           {Help, "&Help"}};
     QMenu* menu = nullptr;
@@ -19,6 +19,7 @@ Actions::Actions(QMainWindow& window) : m_menuBar(window.menuBar()), m_toolBar(w
             menu = m_menuBar->addMenu(titles.at(group));
             menu->setObjectName(titles.at(group).mid(1).toLower() + " menu");
             menu->menuAction()->setVisible(false);
+            window.addAction(menu->menuAction()); // its keys then work while the menu bar is hidden
         }
         m_places[group] = {menu, menu->addSeparator()};
         m_places[group].menuEnd->setVisible(group != Presets && group != Find && group != Generate);
@@ -35,6 +36,8 @@ Actions::Actions(QMainWindow& window) : m_menuBar(window.menuBar()), m_toolBar(w
 void Actions::place(const ActionSpec& spec, QAction* action) {
     if (!m_actions.emplace(spec.id, action).second)
         throw Error("two actions have the id " + spec.id.toStdString());
+    if (spec.isForSelection)
+        m_forSelection.emplace(spec.group, action);
     const Place& place = m_places.at(spec.group);
     place.menu->removeAction(action);
     place.menu->insertAction(place.menuEnd, action);
@@ -69,6 +72,22 @@ QMenu* Actions::addMenu(const ActionSpec& spec) {
 
 QAction* Actions::find(const QString& id) const {
     return m_actions.contains(id) ? m_actions.at(id) : nullptr;
+}
+
+void Actions::popUp(const QPoint& onScreen, QAction* own) const {
+    auto* menu = new QMenu(m_menuBar->window());
+    menu->setObjectName("selection menu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (std::optional<Group> last; const auto& [group, action] : m_forSelection) {
+        if (std::exchange(last, group) != group)
+            menu->addSeparator();
+        menu->addAction(action);
+    }
+    if (own) {
+        menu->addSeparator();
+        menu->addAction(own);
+    }
+    menu->popup(onScreen);
 }
 
 QToolButton* Actions::addButton(Group group, QAction* action, Qt::ToolButtonStyle style) {

@@ -21,7 +21,9 @@ enum class Group : std::uint8_t {
     Undo,
     Find,
     Work,
+    Workspaces,
     Views,
+    Stages,
     Cameras,
     Layout,
     Truth,
@@ -40,6 +42,7 @@ struct ActionSpec {
     QString text;
     QKeySequence keys = {};
     QString icon = {};
+    bool isForSelection = false; ///< it is also offered by a right click
 };
 
 /// The window's actions by id, and their places in the menu bar and the toolbar. A menu without entries is hidden.
@@ -56,8 +59,13 @@ public:
     QList<QAction*> menus() const { return m_menuBar->actions(); }
     QMenu& menuOf(Group group) const { return *m_places.at(group).menu; }
 
+    /// The menu of a right click: the actions for the selection, then `own`.
+    void popUp(const QPoint& onScreen, QAction* own = nullptr) const;
+
     QToolButton* addButton(Group group, QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
     void addToToolBar(Group group, QWidget* widget);
+    /// At the right end of the menu bar.
+    void setCorner(QWidget* widget) { m_menuBar->setCornerWidget(widget); }
     QToolBar& toolBar() const { return *m_toolBar; }
 
 private:
@@ -74,6 +82,7 @@ private:
     QToolBar* m_toolBar;
     std::map<Group, Place> m_places;
     std::map<QString, QAction*> m_actions;
+    std::multimap<Group, QAction*> m_forSelection;
 };
 
 } // namespace tracklens::gui

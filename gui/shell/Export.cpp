@@ -1,11 +1,14 @@
 #include "gui/shell/Export.h"
 
+#include "engine/config/ParameterAccess.h"
 #include "engine/io/OutputFile.h"
+#include "gui/model/Text.h"
 #include "gui/widgets/Encoding.h"
 #include "gui/widgets/Theme.h"
 #include "render/export/SceneFiles.h"
 
 #include <QBuffer>
+#include <QFileInfo>
 #include <QPainter>
 #include <QSvgGenerator>
 
@@ -18,37 +21,67 @@ Frame frameFor(Panels& panels, const ExportRequest& request) {
     if (!isExportSize(size))
         throw Error("each side of a picture must have from " + std::to_string(smallestExportSide) + " to " +
                     std::to_string(largestExportSide) + " pixels");
-    const double ratio = std::max(1.0, std::sqrt(1.0 * size.width() * size.height()) / 1000);
+    const double ratio = std::max(1.0, std::sqrt(1.0 * size.width() * size.height()) / 750);
     Frame frame = panels.views().view(request.view).frameRequest(QSizeF(size) / ratio, ratio);
     frame.options.smooth = true;
     return frame;
 }
 
-void decorate(QPainter& painter, const Frame& frame, SceneState& scene) {
-    paintHighlight(painter, frame, scene.highlight(), !scene.options().isolate);
-    paintAnnotations(painter, frame, scene.palette(), {scene.options().axes, scene.options().legend});
+QStringList captionOf(Model& model, const Frame& frame) {
+    const Snapshot& snapshot = frame.snapshot;
+    const Detector& detector = *snapshot.event->detector;
+    const Cuts& cuts = model.state.cuts().values();
+    QString preset = "Preset " + (cuts.presetName.isEmpty() ? "defaults" : QFileInfo(cuts.presetName).fileName());
+    if (const std::size_t changed = differingParameters(cuts.preset, snapshot.settings.parameters).size())
+        preset += QString(", %1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
+    QStringList lines{toQString(snapshot.event->name),
+                      QString("%1, %2 T")
+                          .arg(toQString(detector.title.empty() ? detector.name : detector.title))
+                          .arg(snapshot.settings.field.at(snapshot.settings.beamSpot).z, 0, 'g', 3),
+                      preset + (cuts.masks.empty() ? "" : ", with masks")};
+    const Scene& scene = model.scene.scene();
+    if (const SceneOptions& shown = model.scene.options(); shown.minPt == 0 && shown.filter.empty())
+        lines << countText(scene.countObjects(ObjectKind::Track)) + " tracks";
+    if (!scene.omissions.empty())
+        lines << toQString(scene.omissions);
+    for (const Scene* part : {&scene, &model.scene.highlight()}) {
+        for (const std::string& note : part->notes)
+            lines << toQString(note);
+    }
+    return lines;
 }
 
-std::string picture(Model& model, Panels& panels, const ExportRequest& request) {
-    Frame frame = panels.views().renderer().drawAndWait(frameFor(panels, request));
+void decorate(QPainter& painter, const Frame& frame, Model& model, const ExportRequest& request) {
+    SceneState& scene = model.scene;
+    paintHighlight(painter, frame, scene.highlight(), !scene.options().isolate);
+    paintAnnotations(painter, frame, scene.palette(),
+                     {.axes = scene.options().axes,
+                      .legends = scene.options().legend,
+                      .isOnScreen = false,
+                      .caption = request.caption ? captionOf(model, frame) : QStringList()},
+                     scene.highlight());
+}
+
+QImage picture(Model& model, const ExportRequest& request, Frame wanted) {
+    // A renderer of its own, since OpenGL may hold on to the buffers of a large picture.
+    Frame frame = FrameRenderer(model.state.tasks()).drawAndWait(std::move(wanted));
     if (frame.image.isNull())
         throw Error(frame.error.isEmpty() ? "there is not enough memory for this picture" : frame.error.toStdString());
-    {
-        QPainter painter(&frame.image);
-        decorate(painter, frame, model.scene);
-    }
-    return toPng(frame.image);
+    QPainter painter(&frame.image);
+    decorate(painter, frame, model, request);
+    painter.end();
+    return frame.image;
 }
 
 std::string drawing(Model& model, Panels& panels, const ExportRequest& request, bool asPdf) {
     Frame frame = frameFor(panels, request);
-    frame.scene = frame.projection.apply(frame.scene);
+    frame.scene = frame.fullProjection().apply(frame.scene);
     const QString title = toQString(frame.snapshot.event->name) + ", " + viewTitle(request.view);
     const auto paintOn = [&](QPaintDevice& device) {
         QPainter painter(&device);
         painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background));
         paintScene(painter, frame.scene, frame.viewport(), frame.options.roominess);
-        decorate(painter, frame, model.scene);
+        decorate(painter, frame, model, request);
     };
     if (asPdf)
         return toPdf(title, frame.size, paintOn);
@@ -79,12 +112,13 @@ std::string contentOf(Model& model, Panels& panels, const ExportRequest& request
     const ExportFormat& format = exportFormatOf(request.file);
     const std::string_view extension = format.extension;
     if (format.content == ExportContent::Picture)
-        return picture(model, panels, request);
+        return toPng(picture(model, request, frameFor(panels, request)));
     if (format.content == ExportContent::Drawing)
         return drawing(model, panels, request, extension == ".pdf");
     if (format.content == ExportContent::Table)
         return table(panels, request.table);
-    const Scene& scene = model.scene.scene();
+    const Frame frame = panels.views().view(ViewKind::Space).frameRequest({1, 1}, 1);
+    const Scene scene = frame.fullProjection().apply(frame.scene);
     if (extension == ".gltf")
         return formatGltf(scene);
     return (extension == ".vtp" ? formatVtkPolyData : formatPhoenix)(scene, model.state.snapshot());
@@ -106,6 +140,12 @@ void exportFile(Model& model, Panels& panels, const ExportRequest& request) {
     if (!model.state.snapshot().event)
         throw Error("there is no event to export");
     writeFileAtomically(request.file, contentOf(model, panels, request));
+}
+
+QImage previewOf(Model& model, Panels& panels, const ExportRequest& request, QSize room) {
+    Frame frame = frameFor(panels, request);
+    frame.options.pixelRatio = 1;
+    return picture(model, request, frame).scaled(room, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 
 void saveScreenshot(Shell& shell, const std::filesystem::path& file) {

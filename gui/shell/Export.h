@@ -35,6 +35,7 @@ struct ExportRequest {
     ViewKind view = ViewKind::Space;
     QSize size{1920, 1080};
     QString table = "tracks";
+    bool caption = true; ///< on a picture: the event, the detector, the preset and what is shown
 };
 
 /// By the file's extension. Throws Error if that is not one of exportFormats.
@@ -42,6 +43,9 @@ const ExportFormat& exportFormatOf(const std::filesystem::path& file);
 
 /// Writes what the window shows, whole or not at all. Throws Error.
 void exportFile(Model& model, Panels& panels, const ExportRequest& request);
+
+/// A picture or drawing as it would be written, made small enough for `room`. Throws Error.
+QImage previewOf(Model& model, Panels& panels, const ExportRequest& request, QSize room);
 
 /// The whole window as a PNG, with smooth views. Throws Error.
 void saveScreenshot(Shell& shell, const std::filesystem::path& file);

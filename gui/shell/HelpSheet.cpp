@@ -34,12 +34,12 @@ QString shortcutRows(const QWidget& menu) {
 void showHelpSheet(Shell& shell) {
     std::array<QString, 2> columns;
     columns[1] = helpHeading("In the views") + helpRow("Select; add to the selection", "Click; Ctrl+click") +
-                 helpRow("Turn (3D) or move", "Drag, arrow keys") + helpRow("Move in 3D", "Right drag, Shift+drag") +
-                 helpRow("Zoom", "Wheel, + and −") + helpRow("This view alone, and back", "Double click") +
-                 helpHeading("In the tables") + helpRow("Copy the selected rows", "Ctrl+C") +
-                 helpHeading("In playback and lessons") + helpRow("Play or pause", "Space") +
-                 helpRow("Step of the playback", "PgUp, PgDown; , and .") +
-                 helpRow("Step of the lesson", "Ctrl+PgUp, Ctrl+PgDown");
+                 helpRow("What can be done with it", "Right click") + helpRow("Turn (3D) or move", "Drag, arrow keys") +
+                 helpRow("Move in 3D", "Right drag, Shift+drag") + helpRow("Zoom", "Wheel, + and −") +
+                 helpRow("This view alone, and back", "Double click") + helpHeading("In the tables") +
+                 helpRow("Copy the selected rows", "Ctrl+C") + helpHeading("In playback and lessons") +
+                 helpRow("Play or pause", "Space") + helpRow("Step of the playback", "PgUp, PgDown; , and .") +
+                 helpRow("Step of the lesson", "PgUp, PgDown");
     for (const QAction* menu : shell.actions().menus()) {
         if (const QString rows = shortcutRows(*menu->menu()); !rows.isEmpty())
             columns[menu->iconText() == "View" ? 1 : 0] += helpHeading(menu->iconText()) + rows;

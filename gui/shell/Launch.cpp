@@ -64,14 +64,28 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
         views |= bit(viewNamed(name));
     if (views != 0)
         window.model().views.setShownViews(views);
+    SceneOptions shown = window.model().scene.options();
+    if (options.showAll || options.minPt || !options.only.empty()) {
+        shown = showingAll(shown);
+        shown.minPt = options.minPt.value_or(0);
+        shown.filter = options.only;
+        if (shown.minPt > 0) {
+            shown.hitStates = bit(HitState::Used);
+            shown.cells = false;
+        }
+    }
+    shown.detector.layerNames |= options.layerNames;
+    shown.etaGuides |= options.etaGuides;
+    window.model().scene.setOptions(shown);
     if (!options.colour.empty()) {
         checkColourMode(window, options.colour);
         window.model().scene.change([&](SceneOptions& scene) { scene.colourMode = options.colour; });
     }
     for (TablePanel* table : window.shell().panels().tables()) {
         if (options.filter && table->objectName() == toQString(options.table)) {
-            ObjectTableModel(table->model().spec()).setFilter(toQString(*options.filter)); // throws if it is wrong
+            parseFilter(table->model().spec(), toQString(*options.filter)); // throws if it is wrong
             table->setFilter(toQString(*options.filter));
+            window.shell().panels().showTab(table->objectName());
         }
     }
 }
@@ -80,8 +94,6 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
 std::vector<std::string> notesOnFiles(MainWindow& window, const LaunchOptions& options) {
     const AppState& state = window.model().state;
     std::vector<std::string> notes = state.conditions().notes();
-    if (!options.exports.empty())
-        std::ranges::copy(window.model().scene.scene().notes, std::back_inserter(notes));
     if (state.events().sources().size() > 1 && options.event.empty())
         notes.push_back(concat("only ", state.currentEvent()->name, " is written, one of ",
                                state.events().sources().size(),
@@ -115,15 +127,27 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
         settle();
         saveScreenshot(window.shell(), options.screenshot);
     }
+    SceneState& scene = window.model().scene;
+    const SceneOptions shown = scene.options();
+    const bool isSession = options.inputs.size() == 1 && hasExtension(options.inputs.front(), sessionExtension);
+    std::vector<std::string> notes = notesOnFiles(window, options);
     for (const std::filesystem::path& file : options.exports) {
-        ExportRequest request{.file = file, .table = toQString(options.table)};
+        // Another program gets the whole event, unless the user has narrowed it.
+        const ExportContent content = exportFormatOf(file).content;
+        scene.setOptions(content == ExportContent::Scene && shown.adaptive && !isSession ? showingAll(shown) : shown);
+        std::vector<std::string> own = scene.scene().notes;
+        if (!scene.scene().omissions.empty() && content != ExportContent::Table)
+            own.push_back("the picture shows " + scene.scene().omissions + "; --all shows everything");
+        std::ranges::copy_if(own, std::back_inserter(notes),
+                             [&](const auto& note) { return std::ranges::count(notes, note) == 0; });
+        ExportRequest request{.file = file, .table = toQString(options.table), .caption = !options.noCaption};
         if (!options.views.empty())
             request.view = viewNamed(options.views.front());
         if (!options.size.empty())
             request.size = parseSize(options.size);
         exportFile(window.model(), window.shell().panels(), request);
     }
-    for (const std::string& note : notesOnFiles(window, options))
+    for (const std::string& note : notes)
         std::fprintf(stderr, "tracklens: note: %s\n", printable(note).c_str());
     for (const Finding& finding : state.conditions().findings())
         std::fprintf(stderr, "tracklens: finding: %s\n", printable(finding.text()).c_str());

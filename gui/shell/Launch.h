@@ -15,6 +15,12 @@ struct LaunchOptions {
     std::string size;               ///< WIDTHxHEIGHT
     std::string table = "tracks";
     std::optional<std::string> filter;
+    std::optional<double> minPt; ///< these three narrow the views, in place of what would suit the event
+    std::string only;
+    bool showAll = false;
+    bool layerNames = false;
+    bool etaGuides = false;
+    bool noCaption = false;
     std::string colour;
     std::string theme;
     std::string lesson; ///< a bundled one's number, or a file

@@ -36,7 +36,8 @@ MainWindow::MainWindow(const CommonOptions& options) : ModelOwner{Model(options)
     };
     connect(&model().state.events(), &EventState::changed, &m_shell, showTitle);
     keepUpdated(model().state.unsaved(), &UnsavedWork::changed, m_shell, showTitle);
-    resize(QSize(1680, 1000).boundedTo(screen()->availableSize()));
+    constexpr QSize frame(4, 40); // what a window manager may add
+    resize(QSize(1680, 1000).boundedTo(screen()->availableSize() - frame));
     m_shell.panels().resetLayout();
     m_shell.panels().views().view(ViewKind::Space).setFocus();
 }

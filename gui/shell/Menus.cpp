@@ -64,8 +64,39 @@ void addEditActions(AppState& state, Shell& shell) {
     actions.addButton(Group::Undo, undo);
     actions.addButton(Group::Undo, redo);
     shell.needingEvent(actions.add({"run.again", Group::Work, "Run &again", {"F5"}}, [&] { state.run().start(); }));
-    actions.add({"run.cancel", Group::Work, "&Cancel, or clear the selection", {"Esc"}},
-                [&] { state.isBusy() ? state.cancel() : state.selection().set({}); });
+    actions.add({"run.cancel", Group::Work, "&Cancel, or clear the selection", {"Esc"}}, [&] {
+        if (state.isBusy())
+            state.cancel();
+        else if (state.selection().objects().empty() && shell.panels().isBare())
+            actions.find("presentation")->trigger();
+        else
+            state.selection().set({});
+    });
+}
+
+void addWorkspaceActions(ViewState& views, Shell& shell) {
+    auto* corner = new QWidget;
+    auto* line = new QHBoxLayout(corner);
+    line->setContentsMargins(0, 1, 6, 0);
+    line->setSpacing(2);
+    for (const WorkspaceKind kind : {WorkspaceKind::Display, WorkspaceKind::Analysis}) {
+        const bool isDisplay = kind == WorkspaceKind::Display;
+        QAction* action = shell.actions().addSwitch(
+            isDisplay ? ActionSpec{"workspace.display", Group::Workspaces, "&Display", {"F2"}, "camera"}
+                      : ActionSpec{"workspace.analysis", Group::Workspaces, "&Analysis", {"F3"}, "histogram"},
+            [&, kind](bool) { views.setWorkspace(shell.panels().isBare() ? WorkspaceKind::Display : kind); });
+        action->setToolTip(isDisplay ? "Give the room to the views (F2)"
+                                     : "Give the room to the tables and plots (F3)");
+        keepUpdated(views, &ViewState::layoutChanged, shell,
+                    [=, &views] { action->setChecked(views.workspace() == kind); });
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setProperty("role", "workspace");
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        button->setFocusPolicy(Qt::TabFocus);
+        line->addWidget(button);
+    }
+    shell.actions().setCorner(corner);
 }
 
 void addLayoutActions(Model& model, Shell& shell) {
@@ -103,20 +134,30 @@ void addCameraActions(Model& model, Shell& shell) {
     for (int preset = 0; preset < std::ssize(names); ++preset)
         addNamedAction(*presets, names[preset], QString("Alt+%1").arg(preset + 1),
                        [&model, preset] { model.views.setCameraPreset(static_cast<CameraPreset>(preset)); });
-    QAction* zoom = actions.add({"camera.zoom", Group::Cameras, "&Zoom to the selection", {"Z"}, "zoom-selection"},
-                                [&] { shell.panels().views().zoomToSelection(); });
+    QAction* zoom =
+        actions.add({"camera.zoom", Group::Cameras, "&Zoom to the selection", {"Z"}, "zoom-selection", true},
+                    [&] { shell.panels().views().zoomToSelection(); });
     QAction* isolate =
-        actions.addSwitch({"view.isolate", Group::Cameras, "&Isolate the selection", {"I"}, "isolate"},
+        actions.addSwitch({"view.isolate", Group::Cameras, "&Isolate the selection", {"I"}, "isolate", true},
                           [&](bool on) { model.scene.change([on](SceneOptions& options) { options.isolate = on; }); });
+    QAction* automaton = actions.addSwitch(
+        {"view.automaton", Group::Cameras, "The a&utomaton around the track", {"A"}, "automaton", true}, [&](bool on) {
+            model.scene.change([on](SceneOptions& options) { options.automaton = on; });
+            on ? shell.panels().views().zoomToSelection() : model.views.resetCameras();
+        });
     const auto update = [=, &model] {
-        const bool any = !model.state.selection().objects().empty();
+        const std::vector<ObjectRef>& selected = model.state.selection().objects();
+        const bool any = !selected.empty();
+        const bool isTrack = selected.size() == 1 && selected.front().kind == ObjectKind::Track;
+        automaton->setEnabled(isTrack || model.scene.options().automaton);
+        automaton->setChecked(model.scene.options().automaton);
         zoom->setEnabled(any);
         isolate->setEnabled(any || model.scene.options().isolate);
         isolate->setChecked(model.scene.options().isolate);
     };
     QObject::connect(&model.state.selection(), &SelectionState::changed, &shell, update);
     keepUpdated(model.scene, &SceneState::optionsChanged, shell, update);
-    for (QAction* action : {home, presets->menuAction(), zoom, isolate})
+    for (QAction* action : {home, presets->menuAction(), zoom, isolate, automaton})
         actions.addButton(Group::Cameras, action);
 }
 
@@ -125,6 +166,7 @@ void addCameraActions(Model& model, Shell& shell) {
 void addStandardActions(Model& model, Shell& shell) {
     addEventControls(model.state, shell);
     addEditActions(model.state, shell);
+    addWorkspaceActions(model.views, shell);
     addLayoutActions(model, shell);
     addCameraActions(model, shell);
     Actions& actions = shell.actions();

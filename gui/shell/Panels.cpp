@@ -5,15 +5,21 @@
 #include "gui/widgets/Widgets.h"
 
 #include <QMenu>
+#include <QStatusBar>
+#include <QTabBar>
+#include <QToolBar>
 
 namespace tracklens::gui {
 
 constexpr int layoutVersion = 1;
+constexpr double usualTabsShare = 0.3;
 
-Panels::Panels(Model& model, QMainWindow& window, QMenu& switches)
-    : m_framing(model.views), m_scene(model.scene), m_window(window), m_switches(switches),
+Panels::Panels(Model& model, QMainWindow& window, Actions& actions)
+    : m_framing(model.views), m_scene(model.scene), m_window(window), m_actions(actions),
+      m_switches(*actions.addMenu({"view.panels", Group::Layout, "&Panels"})),
       m_views(new ViewArea(model.scene, model.views)), m_tabs(new QTabWidget),
       m_splitter(makeSplitter("views and tabs", Qt::Vertical, m_views, m_tabs)), m_unseen(new QWidget(&window)),
+      m_strip(new PipelineStrip(model.scene, actions)), m_smallView(new QDockWidget("View", &window)),
       m_splitters(m_views->splitters()) {
     m_splitters.push_back(m_splitter);
     m_unseen->hide();
@@ -23,15 +29,26 @@ Panels::Panels(Model& model, QMainWindow& window, QMenu& switches)
     auto* layout = new QVBoxLayout(window.centralWidget());
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    addSlot("window.top", *layout);
-    layout->addWidget(new PipelineStrip(model.scene));
+    auto* top = new QHBoxLayout;
+    addSlot("window.top", *top);
+    top->addWidget(m_spotlight, 2);
+    top->setStretch(0, 3);
+    layout->addLayout(top);
+    layout->addWidget(m_strip);
     layout->addWidget(new MessageBar(model.state));
     addSlot("views.above", *layout);
     layout->addWidget(m_splitter, 1);
     addSlot("views.below", m_views->column());
     for (const TableSpec& spec : standardTables())
         addTable(spec);
-    connect(&model.views, &ViewState::layoutChanged, this, [this] { m_tabs->setVisible(m_framing.areTabsShown()); });
+    m_smallView->setObjectName("View dock");
+    m_smallView->setFeatures({});
+    m_smallView->setTitleBarWidget(new QWidget);
+    window.addDockWidget(Qt::RightDockWidgetArea, m_smallView);
+    m_smallView->hide();
+    for (const ViewKind kind : allViews)
+        connect(&m_views->view(kind), &EventView::menuWanted, this, [this](const QPoint& at) { m_actions.popUp(at); });
+    connect(&model.views, &ViewState::layoutChanged, this, &Panels::followWorkspace);
     connect(&model.session, &SessionState::capturing, this, &Panels::store);
     connect(&model.session, &SessionState::restoring, this, &Panels::restore);
 }
@@ -73,13 +90,68 @@ QDockWidget* Panels::dock(const QString& id) const {
 }
 
 void Panels::showDock(const QString& id) {
-    dock(id)->show();
-    dock(id)->raise();
+    if (QDockWidget* found = dock(id)) {
+        found->show();
+        found->raise();
+    }
 }
 
 void Panels::showOnlyDocks(const QStringList& ids) {
+    m_staged = ids;
+    arrange([&] {
+        for (const auto& [spec, each] : m_docks)
+            each->setVisible(ids.contains(spec.id));
+    });
+}
+
+void Panels::followWorkspace() {
+    m_tabs->setVisible(m_framing.areTabsShown() && (!isBare() || m_staged));
+    const bool isSmall = m_framing.workspace() == WorkspaceKind::Analysis;
+    if (isSmall == (m_views->parentWidget() == m_smallView))
+        return;
+    if (isSmall) {
+        m_smallView->setWidget(m_views);
+    } else {
+        m_splitter->insertWidget(0, m_views);
+        setTabsShare(usualTabsShare);
+    }
+    m_views->show();
+    arrange([&] {
+        m_smallView->setVisible(isSmall);
+        for (const auto& [spec, each] : m_docks) {
+            if (spec.isForDisplay)
+                each->setVisible(!isSmall);
+        }
+        placeDocks();
+    });
+}
+
+void Panels::setBare(bool bare) {
+    if (bare == isBare())
+        return;
+    if (bare) {
+        m_framing.setWorkspace(WorkspaceKind::Display);
+        m_uncovered = m_window.saveState(layoutVersion);
+    } else {
+        m_window.restoreState(*std::exchange(m_uncovered, {}), layoutVersion);
+    }
+    for (QWidget* part :
+         std::initializer_list<QWidget*>{m_window.menuBar(), m_window.statusBar(), m_strip, m_tabs->tabBar()})
+        part->setVisible(!bare);
+    m_spotlight->setOn(bare);
+    arrange([] {});
+    followWorkspace();
+}
+
+void Panels::arrange(const std::function<void()>& change) {
+    if (!isBare())
+        return change();
+    m_window.restoreState(*m_uncovered, layoutVersion);
+    change();
+    m_uncovered = m_window.saveState(layoutVersion);
+    m_actions.toolBar().hide();
     for (const auto& [spec, each] : m_docks)
-        each->setVisible(ids.contains(spec.id));
+        each->setVisible(m_staged && m_staged->contains(spec.id) && !m_spotlight->isFrom(*each));
 }
 
 void Panels::fitDocks() {
@@ -94,13 +166,16 @@ void Panels::fitDocks() {
 void Panels::addTab(QWidget* page, const QString& title, bool isTall, int position) {
     m_tabs->insertTab(position, page, title);
     connect(m_tabs, &QTabWidget::tabBarClicked, this, [this, page, isTall](int tab) {
-        if (isTall && m_tabs->widget(tab) == page && 3 * m_tabs->height() < 2 * m_views->height())
+        if (isTall && m_splitter->count() > 1 && m_tabs->widget(tab) == page &&
+            3 * m_tabs->height() < 2 * m_views->height())
             setTabsShare(0.45);
     });
 }
 
 TablePanel* Panels::addTable(const TableSpec& spec, int position) {
     addTab(m_tables.emplace_back(new TablePanel(spec, m_scene)), spec.title, false, position);
+    connect(m_tables.back(), &TablePanel::menuWanted, this,
+            [this](const QPoint& at, QAction* own) { m_actions.popUp(at, own); });
     return m_tables.back();
 }
 
@@ -112,10 +187,12 @@ QStringList Panels::tabIds() const {
 }
 
 void Panels::showTab(const QString& id, double share) {
-    m_framing.setTabsShown(true);
+    const bool wasHidden = m_tabs->isHidden();
     m_tabs->setCurrentIndex(static_cast<int>(tabIds().indexOf(id)));
-    if (m_tabs->height() < share * m_splitter->height())
-        setTabsShare(share);
+    m_framing.setTabsShown(true);
+    m_tabs->show();
+    if (wasHidden || m_tabs->height() < share * m_splitter->height())
+        setTabsShare(std::max(share, usualTabsShare));
 }
 
 bool Panels::isTabShown(const QString& id) const {
@@ -137,31 +214,44 @@ void Panels::addToSlot(const QString& id, QWidget* widget) {
         widget->setParent(m_unseen);
 }
 
-void Panels::resetLayout() {
+void Panels::placeDocks() {
+    const int lineHeight = m_window.fontMetrics().height();
     QList<QDockWidget*> column;
     QList<int> heights;
     int left = m_window.height() - 90;
-    for (const auto& [spec, each] : m_docks) {
-        if (spec.beside.isEmpty())
-            m_window.addDockWidget(spec.area, each);
-        each->setVisible(spec.beside.isEmpty());
-        if (spec.area != Qt::RightDockWidgetArea)
-            continue;
-        const int own = std::min(spec.lines * m_window.fontMetrics().height(), m_window.height() * 35 / 100);
+    const auto add = [&](QDockWidget* each, int lines) {
+        const int own = std::min(lines * lineHeight, m_window.height() * 45 / 100);
+        if (each->isHidden() || m_window.dockWidgetArea(each) != Qt::RightDockWidgetArea)
+            return;
         column << each;
         heights << (own > 0 ? own : left);
         left -= own;
-    }
+    };
+    add(m_smallView, 17);
+    for (const auto& [spec, each] : m_docks)
+        add(each, spec.lines);
     fitDocks();
     m_window.resizeDocks(column, heights, Qt::Vertical);
-    m_framing.setTabsShown(true);
-    setTabsShare(0.27);
+}
+
+void Panels::resetLayout() {
+    m_framing.setTabsShown(false);
+    m_framing.setShownViews(everyView);
+    arrange([this] {
+        for (const auto& [spec, each] : m_docks) {
+            if (spec.beside.isEmpty())
+                m_window.addDockWidget(spec.area, each);
+            each->setVisible(spec.beside.isEmpty());
+        }
+        placeDocks();
+    });
+    setTabsShare(usualTabsShare);
     m_views->resetLayout();
 }
 
 void Panels::store(Session& session) const {
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
-    session.layout["docks"] = text(m_window.saveState(layoutVersion));
+    session.layout["docks"] = text(m_uncovered.value_or(m_window.saveState(layoutVersion)));
     session.layout["tab"] = m_tabs->currentWidget()->objectName();
     for (const QSplitter* splitter : m_splitters)
         session.layout[splitter->objectName()] = text(splitter->saveState());
@@ -172,7 +262,11 @@ void Panels::store(Session& session) const {
 void Panels::restore(const Session& session) {
     const QJsonObject& layout = session.layout;
     const auto bytes = [&](const QString& key) { return QByteArray::fromBase64(layout[key].toString().toLatin1()); };
-    m_window.restoreState(bytes("docks"), layoutVersion);
+    m_staged.reset();
+    if (isBare())
+        m_framing.setWorkspace(WorkspaceKind::Display);
+    arrange([&] { m_window.restoreState(bytes("docks"), layoutVersion); });
+    m_smallView->setVisible(m_framing.workspace() == WorkspaceKind::Analysis);
     for (QSplitter* splitter : m_splitters)
         splitter->restoreState(bytes(splitter->objectName()));
     m_tabs->setCurrentIndex(static_cast<int>(tabIds().indexOf(layout["tab"].toString())));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "gui/model/Model.h"
+#include "gui/shell/Actions.h"
+#include "gui/shell/Spotlight.h"
 #include "gui/widgets/TablePanel.h"
 #include "gui/widgets/ViewArea.h"
 
@@ -16,20 +18,22 @@ struct DockSpec {
     QString title;
     QString subtitle;
     Qt::DockWidgetArea area;
-    int lines = 0;       ///< its height, if it is not to take all that is left
-    QString beside = {}; ///< if set, it is closed at first, and opens as a tab beside that dock
+    bool isForDisplay = false; ///< in Analysis it makes room for the small view
+    int lines = 0;             ///< its height, if it is not to take all that is left
+    QString beside = {};       ///< if set, it is closed at first, and opens as a tab beside that dock
 };
 
 /// The window's docks, tabs and slots by id, around the views. Sessions keep their layout.
 class Panels : public QObject {
 public:
-    Panels(Model& model, QMainWindow& window, QMenu& switches);
+    Panels(Model& model, QMainWindow& window, Actions& actions);
 
     ViewArea& views() const { return *m_views; }
 
     /// `button` goes into the title bar.
     void addDock(const DockSpec& spec, QWidget* content, QWidget* button = nullptr);
     void showDock(const QString& id);
+    /// For a lesson. These and the tabs stay in a presentation too, except the dock of the control in question.
     void showOnlyDocks(const QStringList& ids);
     /// Gives the docks the width that suits the font.
     void fitDocks();
@@ -52,21 +56,36 @@ public:
     /// It goes before those that are there. If no feature has added the slot, the widget is never seen.
     void addToSlot(const QString& id, QWidget* widget);
 
+    Spotlight& spotlight() const { return *m_spotlight; }
+    /// Leaves only the views, the slot "window.top" and the spotlight.
+    void setBare(bool bare);
+    bool isBare() const { return m_uncovered.has_value(); }
+
     void resetLayout();
 
 private:
     void store(Session& session) const;
     void restore(const Session& session);
+    void followWorkspace();
+    /// Lets `change` act on the window as it is without a presentation.
+    void arrange(const std::function<void()>& change);
+    void placeDocks();
     QDockWidget* dock(const QString& id) const;
 
     ViewState& m_framing;
     SceneState& m_scene;
     QMainWindow& m_window;
+    Actions& m_actions;
     QMenu& m_switches;
     ViewArea* m_views;
     QTabWidget* m_tabs;
     QSplitter* m_splitter;
     QWidget* m_unseen;
+    QWidget* m_strip;
+    Spotlight* m_spotlight = new Spotlight;
+    QDockWidget* m_smallView;
+    std::optional<QByteArray> m_uncovered; ///< while it is bare, the state of the docks and the toolbar
+    std::optional<QStringList> m_staged;   ///< see showOnlyDocks()
     std::vector<QSplitter*> m_splitters;
     std::vector<std::pair<DockSpec, QDockWidget*>> m_docks;
     std::vector<TablePanel*> m_tables;

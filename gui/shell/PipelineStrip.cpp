@@ -36,7 +36,7 @@ public:
             return;
         std::tie(m_time, m_cached, m_current) = std::tie(time, report.cached, current);
         setToolTip(
-            QString("%1. Click to show them.\n%2%3")
+            QString("%1. Click to show them; N goes on to the next stage.\n%2%3")
                 .arg(counted[static_cast<std::size_t>(m_stage)], m_time, m_cached ? ", kept from an earlier run" : ""));
         update();
     }
@@ -85,33 +85,47 @@ private:
     bool m_current = false;
 };
 
-PipelineStrip::PipelineStrip(SceneState& scene) : m_scene(scene) {
+PipelineStrip::PipelineStrip(SceneState& scene, Actions& actions) : m_scene(scene) {
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     for (const Stage stage : allStages) {
         auto* button = m_buttons[static_cast<std::size_t>(stage)] = new StageButton(stage);
         layout->addWidget(button, stage == Stage::Ntuplets ? 12 : stage == Stage::Vertices ? 11 : 10);
-        connect(button, &QAbstractButton::clicked, this, [this, stage] { showStage(stage); });
+        connect(button, &QAbstractButton::clicked, this,
+                [this, stage] { showStage(valueIf(m_stage != stage, stage)); });
     }
+    // After the last stage, and before the first, comes the whole event.
+    const auto step = [this](std::size_t by) {
+        const std::size_t next = ((m_stage ? static_cast<std::size_t>(*m_stage) : stageCount) + by) % (stageCount + 1);
+        showStage(valueIf(next < stageCount, static_cast<Stage>(next)));
+    };
+    actions.add({"stage.next", Group::Stages, "&Next stage", {"N"}}, [step] { step(1); });
+    actions.add({"stage.previous", Group::Stages, "Pre&vious stage", {"Shift+N"}}, [step] { step(stageCount); });
     connect(&scene.state(), &AppState::activityChanged, this, &PipelineStrip::refresh);
     connect(&scene, &SceneState::optionsChanged, this, &PipelineStrip::refresh);
     refresh();
 }
 
-void PipelineStrip::showStage(Stage stage) {
+void PipelineStrip::showStage(std::optional<Stage> stage) {
     // Only what a stage sets is taken back: the detector or the region may have changed meanwhile.
     SceneOptions options = m_scene.options();
     if (!m_stage)
         m_before = options;
-    for (const auto member : {&SceneOptions::hits, &SceneOptions::cells, &SceneOptions::links, &SceneOptions::ntuplets,
-                              &SceneOptions::tracks, &SceneOptions::vertices})
+    for (const auto member :
+         {&SceneOptions::hits, &SceneOptions::cells, &SceneOptions::links, &SceneOptions::ntuplets,
+          &SceneOptions::tracks, &SceneOptions::vertices, &SceneOptions::adaptive, &SceneOptions::leadingInFull})
         options.*member = m_before.*member;
-    for (const auto member : {&SceneOptions::hitStates, &SceneOptions::cellStates, &SceneOptions::qualities})
+    for (const auto member :
+         {&SceneOptions::hitStates, &SceneOptions::cellStates, &SceneOptions::qualities, &SceneOptions::cellStride})
         options.*member = m_before.*member;
     options.colourMode = m_before.colourMode;
-    m_stage = m_stage == stage ? std::nullopt : std::optional(stage);
-    m_scene.setOptions(m_stage ? showingStage(options, stage) : options);
+    options.minPt = m_before.minPt;
+    options.filter = m_before.filter;
+    m_stage = stage;
+    m_scene.setOptions(stage ? showingStage(options, *stage) : options);
+    if (!stage && options.adaptive)
+        m_scene.adapt();
     refresh();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/model/SceneState.h"
+#include "gui/shell/Actions.h"
 
 #include <QWidget>
 
@@ -11,10 +12,10 @@ class StageButton;
 /// The count and the time of each stage. A click shows that stage's objects; a second one goes back.
 class PipelineStrip : public QWidget {
 public:
-    explicit PipelineStrip(SceneState& scene);
+    PipelineStrip(SceneState& scene, Actions& actions);
 
 private:
-    void showStage(Stage stage);
+    void showStage(std::optional<Stage> stage);
     void refresh();
 
     SceneState& m_scene;

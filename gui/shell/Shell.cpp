@@ -35,8 +35,7 @@ void scaleFixedSizes(QWidget& window, double factor) {
 } // namespace
 
 Shell::Shell(Model& model, QMainWindow& window)
-    : m_model(model), m_window(window), m_actions(window),
-      m_panels(model, window, *m_actions.addMenu({"view.panels", Group::Layout, "&Panels"})),
+    : m_model(model), m_window(window), m_actions(window), m_panels(model, window, m_actions),
       m_announcement(makeLabel({}, "muted")) {
     setDarkTheme(&Theme::current() == &Theme::dark());
     auto* status = new QWidget;

@@ -42,6 +42,8 @@ signals:
     void inspectorTextChanged();
     void linkFollowed(const QUrl& url); ///< one that neither selects nor shows a cut
     void cutSearchWanted(const QString& text);
+    /// A histogram below a cut's slider has this axis, or there is none any more.
+    void cutAxisChanged(const ParameterSpec* spec, const std::optional<ParameterRange>& axis);
     void filesDropped(const std::vector<std::filesystem::path>& paths);
 
 private:

@@ -1,8 +1,7 @@
-// The words and scales over a view: its name, labels, legends, notes, axes and scale bar.
-
-#include "gui/widgets/ScenePainter.h"
+#include "gui/widgets/Annotations.h"
 
 #include "gui/model/Text.h"
+#include "gui/widgets/LegendPainter.h"
 #include "gui/widgets/Theme.h"
 #include "render/BeamLine.h"
 
@@ -33,55 +32,102 @@ public:
           m_metrics(painter.font(), painter.device()), m_line(std::ceil(m_metrics.height())),
           m_width(frame.size.width()), m_height(frame.size.height()) {}
 
-    void title() {
+    AnnotationLayout layout;
+
+    /// Returns where it ends.
+    double title() {
         m_painter.save();
         QFont bold = m_painter.font();
         bold.setBold(true);
+        const QFontMetricsF usual = std::exchange(m_metrics, QFontMetricsF(bold, m_painter.device()));
         m_painter.setFont(bold);
-        text({margin, margin - 2}, Qt::AlignLeft | Qt::AlignTop, viewTitle(m_frame.projection.view), m_palette.faint);
+        text({margin, 3}, Qt::AlignLeft | Qt::AlignTop, viewTitle(m_frame.projection.view), m_palette.faint);
+        m_metrics = usual;
         m_painter.restore();
+        return layout.boxes.empty() ? 0 : layout.boxes.back().right();
     }
 
-    void labels() {
-        // Along the beam they stand in rows below the vertices.
-        const int rows = m_frame.projection.view == ViewKind::BeamLine && m_height > 14 * m_line ? 2 : 1;
-        std::vector<QRectF> taken;
-        for (const Label& label : m_frame.scene.labels) {
-            const auto at = m_viewport.toScreen(label.position);
-            const QString words = toQString(label.text);
-            const double width = m_metrics.horizontalAdvance(words) + 3;
-            for (int row = 0; at && row < rows; ++row) {
-                const QRectF box(at->x - width / 2, at->y + 5 + row * (m_line - 2), width, m_line - 3);
-                if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+    /// Wraps each paragraph at the top, from `left` to the legends. The link follows the first.
+    void paragraphs(double left, const std::vector<std::pair<QString, Rgba>>& texts, bool withLink) {
+        const QString link = "Show\u00a0all";
+        QPointF at(left, 3);
+        for (const auto& [paragraph, colour] : texts) {
+            QStringList words = paragraph.split(u' ');
+            if (std::exchange(withLink, false))
+                words << link;
+            QString line;
+            const auto flush = [&] {
+                text(at, Qt::AlignLeft | Qt::AlignTop, m_metrics.elidedText(line, Qt::ElideRight, m_right - at.x()),
+                     colour);
+                at.rx() += m_metrics.horizontalAdvance(std::exchange(line, {}) + "  ");
+            };
+            for (const QString& word : words) {
+                if (!line.isEmpty() && at.x() + m_metrics.horizontalAdvance(line + "  " + word) > m_right) {
+                    flush();
+                    at = {left, at.y() + m_line};
+                }
+                if (at.y() > m_height / 2)
+                    return;
+                if (word != link) {
+                    line += (line.isEmpty() ? "" : " ") + word;
                     continue;
-                taken.push_back(box);
-                text(box.center(), Qt::AlignCenter, words, label.colour, m_frame.projection.view != ViewKind::BeamLine);
-                break;
+                }
+                if (!line.isEmpty())
+                    flush();
+                text(at, Qt::AlignLeft | Qt::AlignTop, link, Rgba::fromHex(Theme::current().accent.rgb()));
+                layout.showAll = {at, QSizeF(m_metrics.horizontalAdvance(link), m_line)};
             }
+            flush();
+            at = {left, at.y() + m_line};
         }
     }
 
-    void notes() {
-        double top = margin + m_line;
-        for (const std::string& note : m_frame.scene.notes) {
-            const QString words = m_metrics.elidedText(toQString(note), Qt::ElideRight, m_width - 2 * margin);
-            text({margin, top}, Qt::AlignLeft | Qt::AlignTop, words, m_palette.leading);
-            top += m_line;
+    void label(const Label& label) {
+        const auto anchor = m_viewport.toScreen(label.position);
+        if (!anchor || !QRectF({}, m_frame.size).contains(toQPoint(*anchor)))
+            return;
+        const QPointF at = toQPoint(*anchor);
+        const QString words = m_metrics.elidedText(toQString(label.text), Qt::ElideRight, m_width - 8);
+        const double height = label.isRank ? m_line + 2 : m_line - 2;
+        QRectF box(0, 0, std::max(m_metrics.horizontalAdvance(words) + 7, label.isRank ? height : 0), height);
+        for (const QPointF& offset : placesFor(label, at, box.size())) {
+            box.moveCenter(at + offset);
+            box.moveTo(std::clamp(box.left(), 1.0, std::max(1.0, m_width - 1 - box.width())),
+                       std::clamp(box.top(), 1.0, std::max(1.0, m_height - 1 - box.height())));
+            if (!isFree(box))
+                continue;
+            layout.labels.push_back(label.text);
+            if (!label.isRank)
+                return text(box.center(), Qt::AlignCenter, words, label.colour);
+            layout.boxes.push_back(box);
+            m_firstRankX = m_firstRankX.value_or(at.x());
+            const QLineF towards(box.center(), at);
+            m_painter.setPen(QPen(toQColor(m_palette.text.withOpacity(0.8)), 1, Qt::DotLine));
+            m_painter.drawLine(towards.pointAt(std::min(1.0, height / 2 / towards.length())), at);
+            return paintRank(m_painter, box, words, label.colour, m_palette);
         }
     }
 
-    void legends(bool leading) {
-        double top = margin;
-        for (const Legend& legend : m_frame.scene.legends) {
-            if (leading || legend.views == bit(m_frame.projection.view))
-                top += (legend.continuous ? ramp(legend, top) : swatches(legend, top)) + 6;
+    /// One below the other, with their glyphs in line.
+    void legends(const std::vector<const Legend*>& legends) {
+        double width = 0;
+        for (const Legend* legend : legends)
+            width = std::max(width, columnWidthOf(*legend, m_metrics));
+        QRectF room(QPointF(margin, 3), QPointF(m_width - margin + 4, m_height - 2.5 * m_line)); // above the scale bar
+        for (const Legend* legend : legends) {
+            const QRectF box = paintLegend(m_painter, room, *legend, m_palette, width);
+            if (box.isEmpty())
+                continue;
+            layout.boxes.push_back(box);
+            room.setTop(box.bottom() + 2);
+            m_right = std::min(m_right, box.left() - 6);
         }
     }
 
     void triad() {
         constexpr double length = 20;
         const ViewKind view = m_frame.projection.view;
-        const double inset = view == ViewKind::Space ? length + 12 : 2;
+        const double inset = view == ViewKind::Space ? length + 12 : m_line / 4;
         const QPointF origin(margin + inset, m_height - margin - inset);
         if (m_height < 7 * length)
             return; // it would cover too much
@@ -113,24 +159,22 @@ public:
     }
 
     void beamAxes() {
-        const QString unit = "z (cm)";
-        const double lastTick = m_width - m_metrics.horizontalAdvance(unit) - 30;
+        text({m_width - margin, m_height - 1}, Qt::AlignRight | Qt::AlignBottom, "    z (cm)", m_palette.faint);
         const double step = roundStep(130 / m_viewport.pixelsPerUnit());
         const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step))));
-        const double first = std::ceil(m_viewport.fromScreen({14, 0}).x / step);
+        const double first = std::ceil(m_viewport.fromScreen({0, 0}).x / step);
         for (int tick = 0; tick < 200; ++tick) {
             const double z = (first + tick) * step;
             const double x = m_viewport.toScreen({static_cast<float>(z), 0, 0})->x;
-            if (x > lastTick)
+            if (x > m_width)
                 break;
             line({x, 0}, {x, m_height - m_line}, m_palette.faint.withOpacity(0.15));
             text({x, m_height - 1}, Qt::AlignHCenter | Qt::AlignBottom, fixedText(z, decimals), m_palette.faint);
         }
-        text({m_width - margin, m_height - 1}, Qt::AlignRight | Qt::AlignBottom, unit, m_palette.faint);
         for (const double pt : {1.0, 10.0}) {
             const double y = m_viewport.toScreen({0, static_cast<float>(beamLineHeight(pt)), 0})->y;
             line({0, y}, {m_width, y}, m_palette.faint.withOpacity(0.25));
-            text({margin, y}, Qt::AlignLeft | Qt::AlignTop, "pT " + QString::number(pt) + " GeV", m_palette.faint);
+            text({margin, y + 1}, Qt::AlignLeft | Qt::AlignTop, "pT " + QString::number(pt) + " GeV", m_palette.faint);
         }
     }
 
@@ -140,64 +184,49 @@ private:
         m_painter.drawLine(from, to);
     }
 
-    void text(QPointF at, Qt::Alignment alignment, const QString& words, Rgba colour, bool backed = true) {
+    bool isFree(const QRectF& box) const {
+        return QRectF({}, m_frame.size).contains(box) &&
+               std::ranges::none_of(layout.boxes, [&](const QRectF& other) { return other.intersects(box); });
+    }
+
+    /// Is left out where other words already stand.
+    void text(QPointF at, Qt::Alignment alignment, const QString& words, Rgba colour) {
         const double width = m_metrics.horizontalAdvance(words);
         const double x = alignment & Qt::AlignRight ? width : alignment & Qt::AlignHCenter ? width / 2 : 0;
         const double y = alignment & Qt::AlignBottom ? m_line : alignment & Qt::AlignVCenter ? m_line / 2 : 0;
-        if (backed && !words.isEmpty())
-            backdrop({at.x() - x - 2, at.y() - y + 1, width + 4, m_line - 2});
+        const QRectF box(at.x() - x - 1.5, at.y() - y + 1.5, width + 3, m_line - 3);
+        if (words.isEmpty() || !isFree(box))
+            return;
+        layout.boxes.push_back(box);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(toQColor(m_palette.background.withOpacity(0.85)));
+        m_painter.drawRoundedRect(box, 3, 3);
         m_painter.setPen(toQColor(colour));
         m_painter.drawText(at + QPointF(-x, m_metrics.ascent() - y), words);
     }
 
-    void backdrop(const QRectF& box) {
-        m_painter.setPen(Qt::NoPen);
-        m_painter.setBrush(toQColor(m_palette.background.withOpacity(0.75)));
-        m_painter.drawRoundedRect(box, 4, 4);
-    }
-
-    /// Both return the height that they took.
-    double swatches(const Legend& legend, double top) {
-        const auto count = std::ssize(legend.entries);
-        const auto rows = std::clamp<std::ptrdiff_t>(static_cast<int>((m_height - top) / m_line) - 4, 1, count);
-        const auto columns = (count + rows - 1) / rows;
-        double columnWidth = 0;
-        for (const Legend::Entry& entry : legend.entries)
-            columnWidth = std::max(columnWidth, m_metrics.horizontalAdvance(toQString(entry.text)) + 20);
-        const double width =
-            std::max(columnWidth * static_cast<double>(columns), m_metrics.horizontalAdvance(toQString(legend.title)));
-        const double left = m_width - margin - width;
-        const double height = m_line * static_cast<double>(rows + 1);
-        backdrop({left - 5, top - 3, width + 10, height + 6});
-        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint, false);
-        for (std::ptrdiff_t i = 0; i < count; ++i) {
-            const auto place = std::div(i, rows);
-            const QPointF at(left + columnWidth * static_cast<double>(place.quot),
-                             top + m_line * static_cast<double>(place.rem + 1));
-            m_painter.fillRect(QRectF(at.x(), at.y() + m_line / 2 - 2, 11, 4), toQColor(legend.entries[i].colour));
-            text(at + QPointF(16, 0), Qt::AlignLeft, toQString(legend.entries[i].text), m_palette.text, false);
+    /// From a label's point to its centre, the best first.
+    std::vector<QPointF> placesFor(const Label& label, QPointF at, const QSizeF& size) const {
+        const double below = 5 + size.height() / 2;
+        const double beside = 6 + size.width() / 2;
+        if (m_frame.projection.view == ViewKind::BeamLine && !label.isRank)
+            return {{0, below}};
+        if (m_frame.projection.view == ViewKind::BeamLine)
+            return {{0, below}, {0, -below}, {0, -below - size.height() - 1}};
+        if (!label.isRank)
+            return {{0, below}, {0, -below}, {beside, 0}, {-beside, 0}, {0, below + m_line}, {0, -below - m_line}};
+        // Ranks stand outside the detector where there is room, clear of the tracks: above it, or else below.
+        const double outside = m_frame.projection.extent.radius * m_viewport.pixelsPerUnit() + m_line;
+        const double side = at.x() < m_firstRankX.value_or(0) ? -1 : 1;
+        std::vector<QPointF> places;
+        for (const double reach :
+             {-std::min(outside, at.y() - m_line), std::min(outside, m_height - at.y() - m_line)}) {
+            for (const double share : {1.0, 0.75}) {
+                for (const double aside : {0.0, 1.3, 2.6, -1.3, -2.6})
+                    places.emplace_back(side * aside * m_line, share * reach);
+            }
         }
-        return height;
-    }
-
-    double ramp(const Legend& legend, double top) {
-        constexpr double width = 100;
-        const double left = m_width - margin - width;
-        backdrop({left - 5, top - 3, width + 10, 2 * m_line + 16});
-        text({left, top}, Qt::AlignLeft, toQString(legend.title), m_palette.faint, false);
-        QLinearGradient gradient(left, 0, left + width, 0);
-        const std::size_t last = legend.entries.size() - 1;
-        for (std::size_t stop = 0; stop <= last; ++stop) {
-            const double fraction = static_cast<double>(stop) / static_cast<double>(last);
-            gradient.setColorAt(fraction, toQColor(legend.entries[stop].colour));
-            const Qt::Alignment alignment = stop == 0      ? Qt::AlignLeft
-                                            : stop == last ? Qt::AlignRight
-                                                           : Qt::AlignHCenter;
-            text({left + fraction * width, top + m_line + 10}, alignment, toQString(legend.entries[stop].text),
-                 m_palette.text, false);
-        }
-        m_painter.fillRect(QRectF(left, top + m_line + 1, width, 7), gradient);
-        return 2 * m_line + 10;
+        return places;
     }
 
     QPainter& m_painter;
@@ -208,30 +237,58 @@ private:
     double m_line;
     double m_width;
     double m_height;
+    std::optional<double> m_firstRankX;
+    double m_right = m_width - margin; ///< where the legends begin
 };
 
 } // namespace
 
-void paintAnnotations(QPainter& painter, const Frame& frame, const Palette& palette, const Annotations& annotations) {
+AnnotationLayout paintAnnotations(QPainter& painter, const Frame& frame, const Palette& palette,
+                                  const Annotations& annotations, const Scene& highlight) {
     painter.save();
     QFont font = painter.font();
     font.setPixelSize(std::max(11, QFontInfo(QGuiApplication::font()).pixelSize() - 1));
     painter.setFont(font);
     painter.setRenderHint(QPainter::Antialiasing);
     Annotator annotator(painter, frame, palette);
+    Scene marks = highlight;
+    marks.collections.clear();
+    marks = frame.projection.apply(marks);
+    const std::array<const Scene*, 2> scenes{&marks, &frame.scene};
+
+    const double left = annotations.isOnScreen ? annotator.title() + margin : margin;
+    std::vector<const Legend*> legends;
+    for (const Scene* scene : scenes) {
+        for (const Legend& legend : scene->legends) {
+            if (annotations.legends && (annotations.leading || legend.views == bit(frame.projection.view)))
+                legends.push_back(&legend);
+        }
+    }
+    std::ranges::stable_partition(legends, [](const Legend* legend) { return !legend->title.empty(); });
+    annotator.legends(legends);
+    std::vector<std::pair<QString, Rgba>> texts;
+    for (const QString& line : annotations.caption)
+        texts.emplace_back(line, texts.empty() ? palette.text : mix(palette.faint, palette.text, 0.5));
+    const bool hasNotes = annotations.leading && annotations.caption.isEmpty();
+    if (hasNotes && !frame.scene.omissions.empty())
+        texts.emplace_back("Showing " + toQString(frame.scene.omissions) + ".", mix(palette.faint, palette.text, 0.5));
+    for (const Scene* scene : scenes) {
+        for (const std::string& note : hasNotes ? scene->notes : std::vector<std::string>())
+            texts.emplace_back(toQString(note), palette.text);
+    }
+    annotator.paragraphs(left, texts, hasNotes && annotations.isOnScreen && !frame.scene.omissions.empty());
     if (annotations.axes && frame.projection.view == ViewKind::BeamLine) {
         annotator.beamAxes();
     } else if (annotations.axes) {
-        annotator.triad();
         annotator.scaleBar();
+        annotator.triad();
     }
-    annotator.title();
-    annotator.labels();
-    if (annotations.legends)
-        annotator.legends(annotations.leading);
-    if (annotations.leading)
-        annotator.notes();
+    for (const Scene* scene : scenes) {
+        for (const Label& label : scene->labels)
+            annotator.label(label);
+    }
     painter.restore();
+    return annotator.layout;
 }
 
 QString viewTitle(ViewKind view) {

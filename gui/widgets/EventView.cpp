@@ -51,8 +51,9 @@ void EventView::zoomToSelection() {
     setCamera(viewport().framing(points));
 }
 
-void EventView::setLeading(bool leading) {
+void EventView::setLeading(bool leading, bool isSmall) {
     m_leading = leading;
+    m_isSmall = isSmall;
     recompose();
 }
 
@@ -123,16 +124,10 @@ void EventView::compose() {
     QPainter painter(&m_composed);
     painter.setFont(font());
     const SceneOptions& options = m_scene.options();
-    if (m_frame.snapshot.event == m_scene.state().snapshot().event)
-        paintHighlight(painter, m_frame, m_scene.highlight(), !options.isolate);
-    Frame annotated = m_frame;
-    for (const std::string& note : m_scene.highlight().notes)
-        annotated.scene.notes.push_back(note);
-    Scene marks;
-    marks.labels = m_scene.highlight().labels;
-    marks = m_frame.projection.apply(marks);
-    annotated.scene.labels.insert(annotated.scene.labels.begin(), marks.labels.begin(), marks.labels.end());
-    paintAnnotations(painter, annotated, m_scene.palette(), {options.axes, options.legend, m_leading});
+    const Scene highlight = m_frame.snapshot.event == m_scene.state().snapshot().event ? m_scene.highlight() : Scene();
+    paintHighlight(painter, m_frame, highlight, !options.isolate);
+    m_annotations = paintAnnotations(painter, m_frame, m_scene.palette(),
+                                     {options.axes, options.legend && !m_isSmall, m_leading}, highlight);
 }
 
 void EventView::paintEvent(QPaintEvent*) {
@@ -179,6 +174,11 @@ ObjectRef EventView::objectAt(QPointF position) const {
     const Snapshot& current = m_scene.state().snapshot();
     if (m_frame.image.isNull() || m_frame.snapshot.event != current.event)
         return {};
+    if (m_scene.options().automaton) { // it shows what the scene may leave out
+        const Scene around = m_frame.projection.apply(m_scene.highlight());
+        if (const ObjectRef object = pick(around, m_frame.viewport(), {position.x(), position.y()}))
+            return object;
+    }
     const ObjectRef object = pick(m_frame.scene, m_frame.viewport(), {position.x(), position.y()});
     if (!object || m_frame.snapshot.result == current.result)
         return object;
@@ -205,7 +205,9 @@ void EventView::mousePressEvent(QMouseEvent* event) {
 void EventView::mouseMoveEvent(QMouseEvent* event) {
     m_pointer = event->position();
     if (event->buttons() == Qt::NoButton) {
-        m_scene.setHovered(objectAt(event->position()));
+        const bool isOnLink = m_annotations.showAll.contains(event->position());
+        setCursor(isOnLink ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        m_scene.setHovered(isOnLink ? ObjectRef() : objectAt(event->position()));
         if (m_scene.hovered())
             update();
         return;
@@ -222,13 +224,25 @@ void EventView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void EventView::mouseReleaseEvent(QMouseEvent* event) {
-    if (m_dragged || event->button() != Qt::LeftButton)
+    if (m_dragged)
         return;
+    SelectionState& selection = m_scene.state().selection();
     const ObjectRef object = objectAt(event->position());
-    if (!(event->modifiers() & Qt::ControlModifier))
-        m_scene.state().selection().set(object ? std::vector{object} : std::vector<ObjectRef>());
-    else if (object)
-        m_scene.state().selection().toggle(object);
+    if (event->button() == Qt::RightButton) {
+        // A module lies behind nearly every point, and would always take the selection's place.
+        const bool isBackdrop = object.kind == ObjectKind::Module && !selection.objects().empty();
+        if (object && !isBackdrop && std::ranges::count(selection.objects(), object) == 0)
+            selection.set({object});
+        emit menuWanted(event->globalPosition().toPoint());
+    } else if (event->button() != Qt::LeftButton) {
+        return;
+    } else if (m_annotations.showAll.contains(event->position())) {
+        m_scene.setOptions(showingAll(m_scene.options()));
+    } else if (!(event->modifiers() & Qt::ControlModifier)) {
+        selection.set(object ? std::vector{object} : std::vector<ObjectRef>());
+    } else if (object) {
+        selection.toggle(object);
+    }
 }
 
 void EventView::mouseDoubleClickEvent(QMouseEvent* event) {
@@ -254,6 +268,8 @@ void EventView::keyPressEvent(QKeyEvent* event) {
                                                  : 0.0};
     if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
         setCamera(viewport().zoomed(key == Qt::Key_Minus ? 0.8 : 1.25, {width() / 2.0, height() / 2.0}));
+    else if (key == Qt::Key_Menu)
+        emit menuWanted(mapToGlobal(rect().center()));
     else if (step.x == 0 && step.y == 0)
         QWidget::keyPressEvent(event);
     else if (m_kind == ViewKind::Space && !(event->modifiers() & Qt::ShiftModifier))

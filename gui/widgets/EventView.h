@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/model/ViewState.h"
-#include "gui/widgets/ScenePainter.h"
+#include "gui/widgets/Annotations.h"
 
 #include <QWidget>
 
@@ -18,11 +18,12 @@ public:
     const Camera& camera() const { return m_views.camera(m_kind); }
     void setCamera(const Camera& camera) { m_views.setCamera(m_kind, camera); }
     void zoomToSelection();
-    /// Whether this view carries the legend and the notes.
-    void setLeading(bool leading);
+    /// Whether this view carries the legend and the notes. A small one has no room for the legend.
+    void setLeading(bool leading, bool isSmall);
 
     /// What is on the screen.
     const Frame& frame() const { return m_frame; }
+    const AnnotationLayout& annotations() const { return m_annotations; }
     /// Whether that shows the current scene, camera and size.
     bool isUpToDate() const { return !m_stale && !m_drawing; }
     /// A request for the current scene and camera at another size.
@@ -35,6 +36,8 @@ public:
 
 signals:
     void doubleClicked();
+    /// What was under the pointer is selected by then.
+    void menuWanted(const QPoint& onScreen);
     /// After each paint.
     void painted();
 
@@ -62,8 +65,10 @@ private:
     ViewState& m_views;
     FrameRenderer& m_renderer;
     bool m_leading = false;
+    bool m_isSmall = false;
     Frame m_frame;
     QImage m_composed; ///< the frame with all that is drawn over it, except the hover
+    AnnotationLayout m_annotations;
     bool m_stale = true;
     bool m_drawing = false;
     bool m_smoothing = false;

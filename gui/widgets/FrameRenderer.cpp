@@ -15,7 +15,7 @@ FrameRenderer::~FrameRenderer() {
 QString FrameRenderer::paint(Frame& frame) {
     Canvas& canvas = m_canvases[static_cast<std::size_t>(frame.projection.view)];
     try {
-        frame.scene = canvas.projections.apply(frame.projection, frame.scene);
+        frame.scene = canvas.projections.apply(frame.fullProjection(), frame.scene);
         if (!canvas.rasterizer && m_failure.isEmpty())
             canvas.rasterizer = std::make_unique<Rasterizer>();
         frame.error = m_failure;

@@ -21,6 +21,10 @@ struct Frame {
     QImage image = {}; ///< null if it could not be drawn
     QString error = {};
 
+    /// With the detector cut away on the camera's side.
+    Projection fullProjection() const {
+        return {projection.view, projection.fisheye, projection.extent, camera.towardsEye()};
+    }
     Viewport viewport() const { return {projection.view, camera, size.width(), size.height()}; }
 };
 

@@ -46,7 +46,8 @@ public:
     Painter(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme)
         : m_painter(painter), m_bounds(bounds), m_picture(picture), m_plot(picture.plot), m_theme(theme),
           m_metrics(painter.font(), painter.device()), m_line(m_metrics.height()), m_y(yAxisOf(m_plot)) {
-        m_area = picture.compact ? bounds.adjusted(1, 1, -1, -m_line)
+        constexpr double halfHandle = 5.5; // of the slider above it
+        m_area = picture.compact ? bounds.adjusted(halfHandle, 0, -halfHandle, -m_line)
                                  : bounds.adjusted(4.6 * m_line, 1.7 * m_line, -m_line, -2.6 * m_line);
         m_x = {m_plot.xLow, m_plot.xHigh, m_plot.logX, m_area.left(), m_area.right()};
         if (picture.yRange)
@@ -72,22 +73,7 @@ public:
     }
 
 private:
-    QColor colourOf(SeriesRole role) const {
-        const Palette& palette = *m_theme.scene;
-        switch (role) {
-        case SeriesRole::Baseline:
-            return toQColor(palette.orange);
-        case SeriesRole::OtherTrue:
-            return toQColor(palette.green);
-        case SeriesRole::Fake:
-        case SeriesRole::Failing:
-            return toQColor(palette.purple);
-        case SeriesRole::Limit:
-            return m_theme.changed;
-        default:
-            return toQColor(palette.skyBlue);
-        }
-    }
+    QColor colourOf(SeriesRole role) const { return seriesColour(role, m_theme); }
 
     QPointF at(double x, double y) const { return {m_x.pixelOf(x), m_y.pixelOf(y)}; }
 
@@ -167,8 +153,10 @@ private:
             const double x = std::clamp(m_x.pixelOf(threshold->value), m_area.left() + 1, m_area.right() - 1);
             m_painter.fillRect(band(x, threshold->isUpperLimit ? m_area.right() : m_area.left()),
                                faded(m_theme.window, 0.5));
-            m_painter.fillRect(band(x - 1, x + 1), m_theme.changed);
-            m_painter.fillRect(QRectF(x - 3, m_area.center().y() - 6, 6, 12), m_theme.changed);
+            const QColor colour = m_picture.compact ? m_theme.text : m_theme.changed;
+            m_painter.fillRect(band(x - 1, x + 1), faded(colour, m_picture.compact ? 0.6 : 1));
+            if (!m_picture.compact) // else the slider has the handle
+                m_painter.fillRect(QRectF(x - 3, m_area.center().y() - 6, 6, 12), m_theme.changed);
         }
         if (const auto& range = m_picture.range)
             m_painter.fillRect(band(m_x.pixelOf(range->first), m_x.pixelOf(range->second)), faded(m_theme.text, 0.25));
@@ -222,6 +210,24 @@ private:
 };
 
 } // namespace
+
+QColor seriesColour(SeriesRole role, const Theme& theme) {
+    const Palette& palette = *theme.scene;
+    switch (role) {
+    case SeriesRole::Baseline:
+        return toQColor(palette.orange);
+    case SeriesRole::OtherTrue:
+        return toQColor(palette.faint);
+    case SeriesRole::Fake:
+        return toQColor(palette.purple);
+    case SeriesRole::Failing:
+        return toQColor(palette.vermilion);
+    case SeriesRole::Limit:
+        return theme.changed;
+    default:
+        return toQColor(palette.skyBlue);
+    }
+}
 
 double PlotAxis::pixelOf(double value) const {
     const double share = !logarithmic ? (value - low) / (high - low)

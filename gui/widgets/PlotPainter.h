@@ -2,6 +2,7 @@
 
 #include "engine/analysis/plots/Plot.h"
 
+#include <QColor>
 #include <QRectF>
 
 #include <filesystem>
@@ -40,6 +41,8 @@ struct PlotPicture {
     bool compact = false;                                 ///< without title, legend and y axis
     std::optional<std::pair<double, double>> yRange = {}; ///< else it is fitted to the series
 };
+
+QColor seriesColour(SeriesRole role, const Theme& theme);
 
 /// Returns the x axis as it was drawn, and the y axis through `yAxis`.
 PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme,

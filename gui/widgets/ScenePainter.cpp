@@ -3,6 +3,7 @@
 #include "gui/widgets/Theme.h"
 
 #include <QPainter>
+#include <QVector3D>
 
 namespace tracklens::gui {
 namespace {
@@ -60,7 +61,8 @@ void paintLines(QPainter& painter, const Collection& lines, const Viewport& view
     flush();
 }
 
-void paintFilled(QPainter& painter, const Collection& collection, const Viewport& viewport, const QRectF& bounds) {
+void paintFilled(QPainter& painter, const Collection& collection, const Viewport& viewport, const QRectF& bounds,
+                 float size) {
     painter.setPen(Qt::NoPen);
     // Smoothed triangles would show seams.
     painter.setRenderHint(QPainter::Antialiasing, collection.shape == Shape::Points);
@@ -75,9 +77,36 @@ void paintFilled(QPainter& painter, const Collection& collection, const Viewport
         if (corners.size() == 3)
             painter.drawPolygon(corners);
         else if (collection.shape == Shape::Points && !corners.isEmpty() && bounds.contains(corners[0]))
-            painter.drawEllipse(corners[0], collection.size / 2, collection.size / 2);
+            painter.drawEllipse(corners[0], size / 2, size / 2);
     }
     painter.setRenderHint(QPainter::Antialiasing);
+}
+
+/// Lit faces, which come as pairs of triangles, from the farthest to the nearest and with their edges.
+void paintFaces(QPainter& painter, const Collection& faces, const Viewport& viewport) {
+    std::vector<std::pair<double, std::size_t>> order;
+    for (std::size_t first = 0; first < faces.corners.size(); first += 6)
+        order.emplace_back(viewport.nearness(midpointOf(faces.corners[first], faces.corners[first + 2])), first);
+    std::ranges::sort(order);
+    const auto vectorOf = [](const Vector3& point) { return QVector3D(point.x, point.y, point.z); };
+    const auto [upX, upY, upZ] = viewport.up();
+    const QVector3D light = (vectorOf(viewport.camera().towardsEye()) + QVector3D(upX, upY, upZ)).normalized();
+    for (const auto& [nearness, first] : order) {
+        const Vector3* corners = &faces.corners[first];
+        QPolygonF outline;
+        for (const int corner : {0, 1, 2, 5}) {
+            if (const auto point = viewport.toScreen(corners[corner]))
+                outline << toQPoint(*point);
+        }
+        const QVector3D normal = QVector3D::normal(vectorOf(corners[0]), vectorOf(corners[1]), vectorOf(corners[2]));
+        const QColor colour = toQColor(faces.colours[first / 3]);
+        const bool isLight = colour.lightness() > 127;
+        painter.setBrush(
+            colour.darker(100 + qRound((isLight ? 20 : 80) * (1 - std::abs(QVector3D::dotProduct(normal, light))))));
+        painter.setPen(QPen(isLight ? colour.darker(125) : colour.lighter(135), 0.6));
+        if (outline.size() == 4)
+            painter.drawPolygon(outline);
+    }
 }
 
 } // namespace
@@ -88,10 +117,14 @@ void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport,
     painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& collection : scene.collections) {
         painter.setOpacity(collection->opacityAt(roominess));
-        if (collection->shape == Shape::Lines)
+        if (collection->solid && collection->shape == Shape::Lines)
+            continue; // the faces bring their edges, and hide those behind them
+        if (collection->solid)
+            paintFaces(painter, *collection, viewport);
+        else if (collection->shape == Shape::Lines)
             paintLines(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
         else
-            paintFilled(painter, *collection, viewport, bounds);
+            paintFilled(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
     }
     painter.restore();
 }
@@ -99,7 +132,7 @@ void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport,
 void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highlight, bool dim) {
     const Scene projected = frame.projection.apply(highlight);
     if (dim && !projected.collections.empty())
-        painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background.withOpacity(0.6)));
+        painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background.withOpacity(0.72)));
     paintScene(painter, projected, frame.viewport());
 }
 

@@ -21,15 +21,4 @@ void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport,
 /// Dims the frame and draws `highlight`, which is not yet projected, above it. Does nothing if that is empty.
 void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highlight, bool dim = true);
 
-struct Annotations {
-    bool axes = true; ///< with the scale bar
-    bool legends = true;
-    bool leading = true; ///< this view is the one that carries what concerns all views
-};
-
-/// The view's name, labels, legends, notes, axes and scale bar.
-void paintAnnotations(QPainter& painter, const Frame& frame, const Palette& palette, const Annotations& annotations);
-
-QString viewTitle(ViewKind view);
-
 } // namespace tracklens::gui

@@ -51,7 +51,9 @@ TablePanel::TablePanel(const TableSpec& spec, SceneState& scene)
     connect(copy, &QAction::triggered, this,
             [this] { QGuiApplication::clipboard()->setText(m_model->toText(u'\t', selectedRows())); });
     m_view->addAction(copy);
-    m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_view->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_view, &QWidget::customContextMenuRequested, this,
+            [this, copy](const QPoint& at) { emit menuWanted(m_view->viewport()->mapToGlobal(at), copy); });
     auto* copyButton = new QToolButton;
     copyButton->setDefaultAction(copy);
 

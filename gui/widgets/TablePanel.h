@@ -14,6 +14,8 @@ namespace tracklens::gui {
 /// A table with its filter, tied to the selection. While hidden it does no work.
 /// Its widgets are named "ID table" and "ID filter".
 class TablePanel : public QWidget {
+    Q_OBJECT
+
 public:
     TablePanel(const TableSpec& spec, SceneState& scene);
 
@@ -23,6 +25,10 @@ public:
     QString filter() const;
     /// To be called when the columns would give other values for the same snapshot.
     void invalidate();
+
+signals:
+    /// `own` is the table's own entry for that menu.
+    void menuWanted(const QPoint& onScreen, QAction* own);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -16,6 +16,12 @@ const Theme* applied = nullptr;
 constexpr auto styleSheet = R"(
 QToolTip { background: @raised; color: @text; border: 1px solid @border; padding: 4px; }
 QMenuBar { background: @window; }
+QMenuBar::item { padding: 5px 8px; }
+QMenuBar::item:selected { background: @selected; }
+QMenu { background: @raised; border: 1px solid @muted; padding: 3px; }
+QMenu::item:selected { background: @selected; }
+QMenu::separator { background: @border; height: 1px; margin: 3px 6px; }
+QComboBox QAbstractItemView { border: 1px solid @muted; }
 QToolBar { border: none; border-bottom: 1px solid @border; padding: 3px 6px; spacing: 3px; background: @window; }
 QToolBar::separator { background: @border; width: 1px; margin: 4px 6px; }
 QStatusBar { border-top: 1px solid @border; }
@@ -26,9 +32,12 @@ QToolButton#qt_toolbar_ext_button { padding: 0; background: @selected; }
 QToolButton:hover { background: @raised; }
 QToolButton:focus { border-color: @accent; }
 QToolButton:checked { background: @selected; }
+QToolButton:checked:disabled { background: transparent; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="section"] { font-weight: bold; background: @raised; padding: 4px; }
 QToolButton[role="disclosure"] { background: transparent; padding: 1px; }
+QToolButton[role="workspace"] { padding: 1px 10px; }
+QToolButton[tone="muted"] { color: @muted; }
 QPushButton { background: @raised; border: 1px solid @border; border-radius: 4px; padding: 4px 12px; }
 QPushButton:hover, QPushButton:default, QPushButton:focus { border-color: @accent; }
 QLineEdit, QComboBox, QAbstractSpinBox { background: @base; border: 1px solid @border; border-radius: 4px;
@@ -76,6 +85,7 @@ QHeaderView::down-arrow { image: url(:/icons/sort-ascending.svg); }
 QFrame[role="message"] { background: @raised; border-left: 3px solid @bad; }
 QFrame[role="findings"] { background: @base; border-left: 3px solid @changed; border-bottom: 1px solid @border; }
 QFrame[role="lesson"] { background: @base; border-left: 3px solid @accent; border-bottom: 1px solid @border; }
+QFrame[role="spotlight"] { border-bottom: 1px solid @border; }
 QLabel[role="title"] { font-weight: bold; }
 QLabel[tone="muted"] { color: @muted; }
 QLabel[tone="good"] { color: @good; }

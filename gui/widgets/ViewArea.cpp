@@ -12,8 +12,12 @@ ViewArea::ViewArea(SceneState& scene, ViewState& state)
       }) {
     for (const ViewKind kind : allViews) {
         auto* added = m_views[static_cast<std::size_t>(kind)] = new EventView(kind, scene, state, m_renderer);
-        connect(added, &EventView::doubleClicked, this,
-                [this, kind] { m_state.setShownViews(m_state.shownViews() == bit(kind) ? m_shownBefore : bit(kind)); });
+        connect(added, &EventView::doubleClicked, this, [this, kind] {
+            if (m_state.workspace() == WorkspaceKind::Analysis)
+                m_state.setWorkspace(WorkspaceKind::Display);
+            else
+                m_state.setShownViews(m_state.shownViews() == bit(kind) ? m_shownBefore : bit(kind));
+        });
     }
     m_projections = makeSplitter("projections", Qt::Vertical, &view(ViewKind::RPhi), &view(ViewKind::RZ));
     m_spatial = makeSplitter("spatial views", Qt::Horizontal, &view(ViewKind::Space), m_projections);
@@ -26,19 +30,20 @@ ViewArea::ViewArea(SceneState& scene, ViewState& state)
 }
 
 void ViewArea::resetLayout() {
-    m_projections->setSizes({6800, 3200});
-    m_spatial->setSizes({6400, 3600});
-    m_all->setSizes({7000, 3000});
-    m_state.setShownViews(spatialViews);
+    m_projections->setSizes({6600, 3400});
+    m_spatial->setSizes({6700, 3300});
+    m_all->setSizes({7900, 2100});
+    arrange();
 }
 
 void ViewArea::arrange() {
     const unsigned shown = m_state.shownViews();
+    const bool isSmall = m_state.workspace() == WorkspaceKind::Analysis;
     if (!std::has_single_bit(shown))
         m_shownBefore = shown;
     for (EventView* each : m_views) {
         each->setVisible(shown & bit(each->kind()));
-        each->setLeading(static_cast<int>(each->kind()) == std::countr_zero(shown));
+        each->setLeading(static_cast<int>(each->kind()) == std::countr_zero(shown), isSmall);
     }
     m_projections->setVisible(shown & (bit(ViewKind::RPhi) | bit(ViewKind::RZ)));
     m_spatial->setVisible(shown & spatialViews);

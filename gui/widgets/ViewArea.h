@@ -30,7 +30,7 @@ private:
     QSplitter* m_projections;
     QSplitter* m_spatial;
     QSplitter* m_all;
-    unsigned m_shownBefore = spatialViews; ///< what a second double click brings back
+    unsigned m_shownBefore = everyView; ///< what a second double click brings back
     FrameRenderer m_renderer;
     Pending m_drawing;
 };

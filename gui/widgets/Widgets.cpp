@@ -3,7 +3,7 @@
 #include "gui/widgets/Theme.h"
 
 #include <QCoreApplication>
-#include <QEvent>
+#include <QKeyEvent>
 #include <QMenu>
 #include <QScrollArea>
 #include <QSplitter>
@@ -16,7 +16,9 @@ public:
     using QObject::QObject;
 
     bool eventFilter(QObject*, QEvent* event) override {
-        if (event->type() != QEvent::Wheel)
+        // A presenter's remote control sends Page Up and Page Down.
+        const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
+        if (event->type() != QEvent::Wheel && key != Qt::Key_PageUp && key != Qt::Key_PageDown)
             return false;
         event->ignore();
         return true;

@@ -26,7 +26,7 @@ QString plainName(const QString& text);
 /// Its object name is its plainName().
 QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& keys, const std::function<void()>& act);
 
-/// Lets the wheel scroll the panel that a field is in, and not change the field by accident.
+/// Lets the wheel and the page keys scroll the panel that a field is in, and not change the field by accident.
 void ignoreWheel(QWidget* widget);
 
 /// Gives the widgets the places and sizes that they would otherwise get in the next rounds of the event loop.

@@ -87,6 +87,7 @@ Json phoenixTrack(const Snapshot& snapshot, Index index, Rgba colour) {
         const Helix& helix = track.fit.helix;
         const int dof = 2 * static_cast<int>(track.fit.hitCount) - 5;
         json.update({{"pT", 1000.0 * helix.pt()},
+                     {"mom", 1000.0 * helix.pt() * std::hypot(1.0, helix.cotTheta)},
                      {"eta", helix.eta()},
                      {"phi", helix.phi},
                      {"d0", millimetres(-helix.tip)},
@@ -149,11 +150,16 @@ std::string formatPhoenix(const Scene& scene, const Snapshot& snapshot) {
         for (std::size_t i = 0; (collection->views & bit(ViewKind::Space)) && i < collection->count(); ++i)
             drawn[collection->objects[i]] = collection->colours[i];
     }
+    // Phoenix gives all hits of a collection the colour of its first.
+    const Collection* usedHits = scene.find("used hits");
     Json event{{"event number", eventNumber(snapshot.event->name)}, {"run number", 0}};
     std::vector<std::vector<std::size_t>> tracksOfVertex(snapshot.result->vertices.size());
     for (const auto& [object, colour] : drawn) { // tracks come before vertices
         if (object.kind == ObjectKind::Hit) {
-            event["Hits"]["DetectorHits"].push_back(inMillimetres(snapshot.hitPosition(object.index)));
+            event["Hits"]["DetectorHits"].push_back(
+                {{"type", "Point"},
+                 {"pos", inMillimetres(snapshot.hitPosition(object.index))},
+                 {"color", hexColour("#", usedHits ? usedHits->colours[0] : colour)}});
         } else if (object.kind == ObjectKind::Cell) {
             Json ends = Json::array();
             for (const Vector3& end : outlineOf(snapshot, object))

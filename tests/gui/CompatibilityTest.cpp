@@ -152,6 +152,27 @@ private slots:
         }
     }
 
+    void aLessonOfVersion2KeepsItsMeaning() {
+        TestWindow window({});
+        const Lesson lesson = loadLesson(toPath(fixtures().filePath("lesson-v2.toml")), window.model(), window.shell());
+        const std::optional<CutRange>& drawn = lesson.steps.at(0).drawn;
+        QVERIFY(drawn && drawn->spec->key == "z0Cut" && drawn->low == 1 && drawn->high == 20);
+        QVERIFY(!lesson.steps.at(1).drawn);
+        QCOMPARE(lesson.steps.at(1).stage.scene.minPt, 1.5);
+    }
+
+    void releasedSessionsKeepTheirScene_data() { listFixtures({"session-v1*", "session-v2*"}); }
+
+    void releasedSessionsKeepTheirScene() {
+        QFETCH(const QString, name);
+        TestWindow window(busyEvent());
+        window.files().open({toPath(fixtures().filePath(name))});
+        window.settle();
+        const SceneOptions& scene = window.scene().options();
+        QVERIFY(!scene.adaptive && scene.minPt == 0 && scene.cellStride == 1 && scene.filter.empty());
+        QVERIFY(scene.detector.opacity < 1 && window.tabs().isVisible());
+    }
+
     void sessionsOpenWhole_data() { listFixtures({"session-v*"}); }
 
     void sessionsOpenWhole() {

@@ -121,7 +121,7 @@ private slots:
         QVERIFY(waitUntil([&] { return sample.isCurrent() && !sample.isBusy(); }));
         QCOMPARE(sample.tally()->current.score.tracks, tracks + score(window).tracks);
 
-        window.tabs().setCurrentWidget(&window.find("scan"));
+        window.showTab("scan");
         window.click("scan Start");
         QVERIFY(waitUntil([&] { return window.message().contains("another beam spot or field"); }));
     }

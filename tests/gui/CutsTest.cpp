@@ -1,5 +1,6 @@
 #include "engine/io/PresetFile.h"
 #include "gui/features/cuts/CutRow.h"
+#include "gui/widgets/PlotWidget.h"
 #include "render/Shapes.h"
 #include "tests/gui/TestWindow.h"
 
@@ -34,7 +35,7 @@ private slots:
         const QImage picture = window.view().frame().image;
         QSlider& slider = window.grabSlider("quadrupletMinPt");
         std::size_t last = before;
-        for (const double fraction : {0.1, 0.3, 0.7}) {
+        for (const double fraction : {0.45, 0.6, 0.75}) {
             TestWindow::moveSlider(slider, fraction);
             window.settle();
             QVERIFY(slider.isSliderDown());
@@ -79,7 +80,10 @@ private slots:
         QCOMPARE(window.findChildren<CutRow*>().size(), parameterTable().size());
         window.type("z0Cut value", "7,5");
         QCOMPARE(window.parameter("z0Cut"), 7.5);
-        QCOMPARE(window.find<QSlider>("z0Cut slider").value(), 150);
+        const auto& slider = window.find<QSlider>("z0Cut slider");
+        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
+        const double axisEnd = window.find<PlotWidget>("z0Cut histogram").picture().plot.xHigh;
+        QCOMPARE_LT(std::abs(axisEnd * slider.value() / slider.maximum() - 7.5), 0.03);
         QCOMPARE(window.find("z0Cut slider").property("tone"), "changed");
         QCOMPARE(window.find<QToolButton>("section Cells").text(), "Cells · 1 changed");
         for (const char* wrong : {"1e9", "abc", "nan"}) {

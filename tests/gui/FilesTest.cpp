@@ -86,6 +86,8 @@ private slots:
         window.onFileDialog(toQString(quietEvent().parent_path().string()));
         window.trigger("Open a folder");
         QCOMPARE(window.find<QLabel>("event position").text(), "1 of 2");
+        window.scene().setOptions(showingAll());
+        window.settle();
         const std::size_t busy = window.drawn(ObjectKind::Hit);
         window.type("z0Cut value", "9");
         window.press({"Alt+Right"});
@@ -169,7 +171,7 @@ private slots:
         first.click("show Links");
         first.trigger("Beam line");
         first.type("tracks filter", "pt > 1");
-        first.tabs().setCurrentWidget(&first.find("vertices"));
+        first.showTab("vertices");
         first.find<QSplitter>("views and tabs").setSizes({300, 300});
         first.state().selection().set({{ObjectKind::Hit, 5}, {ObjectKind::Cell, 9}, {ObjectKind::Track, 3}});
         first.trigger("Zoom to the selection");
@@ -187,9 +189,9 @@ private slots:
         QCOMPARE(second.tabs().currentWidget()->objectName(), "vertices");
         QCOMPARE(second.find<QLineEdit>("tracks filter").text(), "pt > 1");
         for (const ViewKind kind : allViews) {
-            QVERIFY(second.view(kind).isVisible());
+            QCOMPARE(second.view(kind).isVisible(), kind != ViewKind::BeamLine);
             QVERIFY(second.view(kind).camera() == first.view(kind).camera());
-            QCOMPARE(second.view(kind).size(), first.view(kind).size());
+            QVERIFY(kind == ViewKind::BeamLine || second.view(kind).size() == first.view(kind).size());
         }
     }
 

@@ -21,7 +21,7 @@ class InspectionTest : public QObject {
 
     static QTableView& openTable(TestWindow& window, const char* name) {
         const QString id = name;
-        window.tabs().setCurrentWidget(&window.find(id));
+        window.showTab(id);
         window.settle();
         return window.find<QTableView>(id + " table");
     }
@@ -190,6 +190,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         TestWindow window;
         window.files().open({sharedPath("data/trackml/event21000")});
+        window.scene().setOptions(showingAll());
         window.settle();
         const Event& event = *window.state().snapshot().event;
         QCOMPARE(window.drawn(ObjectKind::Hit), 125'576U);

@@ -83,6 +83,8 @@ class PlaybackWindowTest : public QObject {
 private slots:
     void endsOnTheOrdinaryPictureAndGivesTheViewsBack() {
         TestWindow window;
+        window.showTab("tracks");
+        window.settle();
         Player& player = window.model().player;
         const std::set<ObjectRef> ordinary = drawnResult(window);
         const Camera camera = window.view(ViewKind::RPhi).camera();
@@ -131,10 +133,10 @@ private slots:
         player.open();
         player.goTo(Chapter::Window);
         player.goTo(Chapter::Vertices);
-        QVERIFY(views.framing().cameras != own && views.shownViews() != spatialViews);
+        QVERIFY(views.framing().cameras != own && views.shownViews() != everyView);
         Session session = window.model().session.capture();
         QVERIFY(session.framing.cameras == own);
-        QCOMPARE(session.framing.views, spatialViews);
+        QCOMPARE(session.framing.views, everyView);
 
         // Those of a session that is opened meanwhile become the user's own.
         session.framing.views = bit(ViewKind::RZ);
@@ -149,6 +151,7 @@ private slots:
 
     void aSessionKeepsTheTablesThatPlaybackHides() {
         TestWindow window;
+        window.showTab("tracks");
         window.trigger("Playback");
         QVERIFY(window.tabs().isHidden());
         QVERIFY(window.model().session.capture().framing.tabsShown);

@@ -123,7 +123,7 @@ private slots:
         const QString left = window.path("left");
         const CrashRecovery recovery(window.model(), window.shell(), window.files(), drafts);
         window.type("beam spot x", "0.01");
-        window.tabs().setCurrentWidget(&window.find("scan"));
+        window.showTab("scan");
         window.type("scan steps", "2");
         window.click("scan Start");
         const auto draft = [&] { return QDir(drafts).entryInfoList({"*.tracklens"}).value(0).filePath(); };

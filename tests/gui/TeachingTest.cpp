@@ -132,7 +132,7 @@ private slots:
         learner.step([&] {
             learner.press({"F6"});
             for (int i = 0; i < 100 && !learner.runner().progress().holds; ++i)
-                QTest::keyClick(&learner, Qt::Key_PageDown);
+                learner.press({"PgDown"});
         });
         QCOMPARE(learner.runner().lesson()->title, "pT from curvature");
     }
@@ -353,7 +353,7 @@ private slots:
             learner.trigger("Open a lesson");
         };
         const std::array<const char*, 3> faults[]{
-            {"version = 1", "version = 2", "line 1: the file has version 2"},
+            {"version = 1", "version = 3", "line 1: the file has version 3"},
             {"{tracks}", "{trucks}", "line 5: there is no measure"},
             {"event = \"", "event = \"x", "line 6: "},
             {"z0Cut = 5", "z0Cut = 500", "line 7: "},

@@ -98,8 +98,13 @@ void TestWindow::settle() {
 
 QWidget& TestWindow::reach(const QString& name) {
     QWidget& widget = find(name);
+    for (int tab = 0; tab < tabs().count() && tabs().isHidden(); ++tab) {
+        if (tabs().widget(tab)->isAncestorOf(&widget))
+            shell().panels().showTab(tabs().widget(tab)->objectName());
+    }
     for (QWidget* parent = widget.parentWidget(); parent; parent = parent->parentWidget()) {
-        if (auto* section = dynamic_cast<Section*>(parent); section && !widget.isVisible())
+        if (auto* section = dynamic_cast<Section*>(parent);
+            section && !widget.isVisible() && !section->header()->isChecked())
             QTest::mouseClick(section->header(), Qt::LeftButton);
         if (auto* area = qobject_cast<QScrollArea*>(parent)) {
             settle();
@@ -159,6 +164,7 @@ void TestWindow::clickLink(const QString& text) {
 
 QSlider& TestWindow::grabSlider(const QString& key) {
     auto& slider = static_cast<QSlider&>(reach(key + " slider"));
+    waitUntil([this] { return isSettled(Need::Figures); }); // it takes the axis of its histogram
     QTest::mousePress(&slider, Qt::LeftButton, {}, handleOf(slider));
     return slider;
 }

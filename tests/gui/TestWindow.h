@@ -35,6 +35,7 @@ public:
     SceneState& scene() { return model().scene; }
     ViewArea& views() const { return m_views; }
     QTabWidget& tabs() { return shell().panels().tabs(); }
+    void showTab(const QString& id) { shell().panels().showTab(id); }
     FileActions& files() { return feature<FileActions>(); }
     bool isSettled(Need need = Need::Picture) { return state().tasks().isIdle(need); }
     template <class Type>

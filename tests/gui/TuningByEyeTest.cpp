@@ -34,7 +34,7 @@ public:
     }
 
     void openTab(const QString& name) {
-        tabs().setCurrentWidget(&find(name));
+        showTab(name);
         rest();
     }
 
@@ -112,7 +112,7 @@ private slots:
 
         window.openTab("compare");
         QVERIFY(window.find<QTextBrowser>("comparison").toPlainText().contains("z0Cut 5 → "));
-        QVERIFY(window.view().frame().scene.find("tracks gained"));
+        QVERIFY(window.view().frame().scene.find("true tracks gained"));
         window.openTab("plots");
         QCOMPARE(window.find<PlotWidget>("plot").picture().plot.series.size(), 2U);
 
@@ -122,7 +122,7 @@ private slots:
         QVERIFY(window.score() == before);
         QVERIFY(window.textOf("event figures").contains(efficiencyBefore));
         QVERIFY(window.inspectorText().contains("Lost to a cell cut"));
-        QVERIFY(!window.view().frame().scene.find("tracks gained"));
+        QVERIFY(!window.view().frame().scene.find("true tracks gained"));
     }
 
     void theRegionNarrowsWhatWasLost() {
@@ -134,11 +134,11 @@ private slots:
             window.rest();
             return window.view().frame().scene.find(name)->count();
         };
-        const std::array all{lines("tracks lost"), lines("lost particles")};
+        const std::array all{lines("true tracks lost"), lines("lost particles")};
         SceneOptions options = window.scene().options();
         options.region = {true, -5, 5, 0, 3.2};
         window.scene().setOptions(options);
-        QCOMPARE_LT(lines("tracks lost"), all[0]);
+        QCOMPARE_LT(lines("true tracks lost"), all[0]);
         QCOMPARE_LT(lines("lost particles"), all[1]);
     }
 

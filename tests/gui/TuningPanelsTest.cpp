@@ -24,7 +24,7 @@ class TuningPanelsTest : public QObject {
 
     template <class Panel>
     static Panel& show(TestWindow& window, const char* name) {
-        window.tabs().setCurrentWidget(&window.find(name));
+        window.showTab(name);
         return static_cast<Panel&>(window.find(name));
     }
 
@@ -191,7 +191,7 @@ private slots:
                                           "masks");
         window.settle();
         QCOMPARE(withMeasures("{tracks}, {fakeRate} %", &now), "0, none");
-        window.tabs().setCurrentWidget(&window.find("compare"));
+        window.showTab("compare");
         QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
         const QString table = window.find<QTextBrowser>("comparison").toPlainText().simplified();
         QVERIFY2(table.contains("Efficiency (%) none none"), qPrintable(table));

@@ -123,6 +123,8 @@ private slots:
 
     void viewsAreShownAloneOrTogether() {
         TestWindow window(busyEvent());
+        window.scene().setOptions(showingAll());
+        window.press({"Ctrl+4"});
         QVERIFY(!window.view(ViewKind::BeamLine).isVisible());
         window.press({"Ctrl+4"});
         const std::size_t good = window.result().stage(Stage::Quality).count;
@@ -205,6 +207,7 @@ private slots:
 
     void filtersChangeThePictureAlone() {
         TestWindow window;
+        window.scene().setOptions(showingAll());
         const auto result = window.state().snapshot().result;
         const Event& event = *window.state().snapshot().event;
         std::set<Index> used;
@@ -289,7 +292,7 @@ private slots:
         QVERIFY(!(item.flags() & Qt::ItemIsEnabled));
         QVERIFY(item.data().toString().contains("no truth"));
         QCOMPARE(combo.currentText(), "Vertex");
-        QCOMPARE(window.view().frame().scene.legends.at(0).title, "Vertex by Σ pT²");
+        QCOMPARE(window.view().frame().scene.legends.at(0).title, "Tracks from");
     }
 
     void theDetectorIsDrawnAsModulesOrLayers() {

@@ -1,7 +1,6 @@
 // Times the real window, and checks that rapid changes, a switch of event and a cancellation leave it right.
-// Usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda] [PICTURE.png]
+// Usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda]
 
-#include "gui/shell/Export.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QAction>
@@ -87,10 +86,10 @@ QJsonObject timeSliderSteps(TestWindow& window, const QString& key, double from,
 
 QJsonObject timePicks(TestWindow& window) {
     Samples samples;
-    const std::span<const Hit> hits = window.state().snapshot().event->hits;
+    const std::vector<Vector3> hits = window.view().frame().scene.find("used hits")->corners;
     waitUntil([&] { return window.view().frame().options.smooth; });
     for (int step = 0; step < steps; ++step) {
-        const QPoint at = window.screenPoint(hits[hits.size() * step / steps].position);
+        const QPoint at = window.screenPoint(hits[hits.size() * step / steps]);
         const Stopwatch stopwatch;
         QTest::mouseClick(&window.view(), Qt::LeftButton, {}, at);
         reachScreen(window);
@@ -115,7 +114,7 @@ QJsonObject timeStalls(TestWindow& window) {
     sinceTick = {};
     ticker.start(5);
     for (int step = 0; step < 3 * steps; ++step) {
-        TestWindow::moveSlider(slider, sweep(step, 0.14, 0.3));
+        TestWindow::moveSlider(slider, sweep(step, 0.3, 0.62));
         const Stopwatch pause;
         waitUntil([&] { return pause.wall() > 16; });
     }
@@ -143,14 +142,14 @@ void requireFreshResult(TestWindow& window) {
 void runScript(TestWindow& window) {
     QSlider& slider = window.grabSlider("z0Cut");
     for (int step = 0; step < 200; ++step) {
-        TestWindow::moveSlider(slider, sweep(step, 0.02, 0.4));
+        TestWindow::moveSlider(slider, sweep(step, 0.04, 0.8));
         if (step % 50 == 25)
             window.find<QAction>("Next event").trigger();
         QTest::qWait(2);
     }
     window.settle();
     requireFreshResult(window);
-    TestWindow::moveSlider(slider, 0.6);
+    TestWindow::moveSlider(slider, 0.95);
     window.find<QAction>("Cancel, or clear the selection").trigger();
     TestWindow::releaseSlider(slider);
     window.settle();
@@ -161,7 +160,7 @@ void runScript(TestWindow& window) {
     window.trigger("Undo");
 }
 
-QJsonObject measure(const std::filesystem::path& data, BackendChoice backend, const QString& picture) {
+QJsonObject measure(const std::filesystem::path& data, BackendChoice backend) {
     CommonOptions options;
     options.engine.backend = backend;
     TestWindow window(data / "opendata", options);
@@ -173,19 +172,12 @@ QJsonObject measure(const std::filesystem::path& data, BackendChoice backend, co
     QJsonObject json{
         {"backend", toQString(window.state().run().backend().name + ", " + window.state().run().backend().device)},
         {"opengl", window.views().renderer().device()}};
-    json["opendata_three_views"] = timeSliderSteps(window, "z0Cut", 0.16, 0.32);
+    json["opendata_all_views"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0);
     window.model().views.setShownViews(bit(ViewKind::Space));
-    json["opendata_3d"] = timeSliderSteps(window, "z0Cut", 0.16, 0.32);
+    json["opendata_3d"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0);
     json["opendata_3d_pick"] = timePicks(window);
-    if (!picture.isEmpty()) {
-        window.model().views.setShownViews(~0U);
-        window.state().cuts().undoStack().clear();
-        window.settle();
-        waitUntil([&] { return window.isSettled(Need::Figures); });
-        saveScreenshot(window.shell(), toPath(picture));
-    }
 
-    window.model().views.setShownViews(spatialViews);
+    window.model().views.setShownViews(everyView);
     window.state().open({{data / "ttbar-pu50"}});
     window.settle();
     runScript(window);
@@ -193,7 +185,10 @@ QJsonObject measure(const std::filesystem::path& data, BackendChoice backend, co
 
     window.state().open({{data / "ttbar-pu200"}});
     window.settle();
-    json["pu200_three_views"] = timeSliderSteps(window, "z0Cut", 0.16, 0.32, 10);
+    json["pu200_all_views"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0, 10);
+    window.scene().setOptions(showingAll());
+    json["pu200_everything"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0, 10);
+    window.scene().adapt();
     json["pu200_drag"] = timeStalls(window);
     return json;
 }
@@ -205,9 +200,9 @@ int main(int argc, char** argv) {
     const QStringList arguments = QApplication::arguments();
     try {
         if (arguments.size() < 2)
-            throw Error("usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda] [PICTURE.png]");
+            throw Error("usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda]");
         const BackendChoice backend = arguments.value(2) == "cuda" ? BackendChoice::Cuda : BackendChoice::Cpu;
-        std::puts(QJsonDocument(measure(toPath(arguments[1]), backend, arguments.value(3))).toJson().constData());
+        std::puts(QJsonDocument(measure(toPath(arguments[1]), backend)).toJson().constData());
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

@@ -213,7 +213,9 @@ private slots:
         const QJsonValue event = QJsonDocument::fromJson(QByteArray::fromStdString(text)).object()["event000000301"];
         QCOMPARE(event["event number"].toInt(), 301);
         QCOMPARE(event["Hits"]["DetectorHits"].toArray().size(), std::ssize(snapshot.event->hits));
-        QCOMPARE_LT(std::abs(event["Hits"]["DetectorHits"][0][0].toDouble() - 10 * snapshot.hitPosition(0).x), 1e-3);
+        const QJsonValue hit = event["Hits"]["DetectorHits"][0];
+        QCOMPARE_LT(std::abs(hit["pos"][0].toDouble() - 10 * snapshot.hitPosition(0).x), 1e-3);
+        QCOMPARE(hit["color"].toString(), "#" + QString::number(Palette::dark().usedHit.hex(), 16));
         QCOMPARE(event["Hits"]["Cells"][0]["pos"].toArray().size(), 6);
 
         const QJsonValue vertex = event["Vertices"]["PixelVertices"][0];
@@ -227,6 +229,9 @@ private slots:
             QCOMPARE(track["color"].toString(), "0xffc933");
             QCOMPARE_GE(track["pos"].toArray().size(), 3);
             QCOMPARE_LT(std::abs(track["z0"].toDouble() - vertex["z"].toDouble()), 3);
+            QCOMPARE_LT(
+                std::abs(track["mom"].toDouble() / track["pT"].toDouble() / std::cosh(track["eta"].toDouble()) - 1),
+                1e-3);
             sumPt2 += std::pow(std::min(track["pT"].toDouble() / 1000, 75.0), 2);
         }
         QCOMPARE_LT(std::abs(sumPt2 / snapshot.result->vertices[0].sumPt2 - 1), 1e-3);

@@ -44,10 +44,12 @@ QWidget* panelOf(QWidget* widget) {
 void reveal(QWidget& control) {
     for (QWidget* inner = &control; !inner->isWindow() && !control.isVisible(); inner = inner->parentWidget()) {
         QWidget* outer = inner->parentWidget();
-        if (auto* section = dynamic_cast<Section*>(outer))
+        if (auto* section = dynamic_cast<Section*>(outer)) {
             section->header()->setChecked(true);
-        else if (auto* tabs = qobject_cast<QTabWidget*>(outer->parent()); tabs && tabs->indexOf(inner) >= 0)
+        } else if (auto* tabs = qobject_cast<QTabWidget*>(outer->parent()); tabs && tabs->indexOf(inner) >= 0) {
             tabs->setCurrentWidget(inner);
+            tabs->show();
+        }
     }
 }
 

@@ -24,10 +24,12 @@ public:
         keepUpdated(m_analysis, &AnalysisState::changed, *this, [this] { updateActions(); });
         connect(&model.session, &SessionState::capturing, this, [this](Session& session) {
             session.addToLayout("analysis", {{"lostParticles", m_showLost->isChecked()},
+                                             {"differences", m_showDifferences->isChecked()},
                                              {"histograms", m_showHistograms->isChecked()}});
         });
         connect(&model.session, &SessionState::restoring, this, [this](const Session& session) {
             m_showLost->setChecked(session.layout["analysis"]["lostParticles"].toBool(m_showLost->isChecked()));
+            m_showDifferences->setChecked(session.layout["analysis"]["differences"].toBool(true));
             m_showHistograms->setChecked(
                 session.layout["analysis"]["histograms"].toBool(m_showHistograms->isChecked()));
         });
@@ -38,6 +40,7 @@ private:
     void addPanels();
     void addOverlays();
     void updateActions();
+    void explain();
 
     Model& m_model;
     AnalysisState& m_analysis;
@@ -46,6 +49,7 @@ private:
     QAction* m_showLost = nullptr;
     QAction* m_showHistograms = nullptr;
     QAction* m_pin = nullptr;
+    QAction* m_showDifferences = nullptr;
     WhyPanel* m_why = nullptr;
     TablePanel* m_particles = nullptr;
 };
@@ -56,6 +60,14 @@ void Analysis::addActions() {
     connect(m_showLost, &QAction::toggled, &m_model.scene, &SceneState::rebuildScene);
     m_pin = actions.addSwitch({"analysis.pin", Group::Truth, "&Pin baseline", {"Ctrl+B"}, "pin"},
                               [this](bool on) { m_analysis.setBaseline(valueIf(on, m_model.state.settings())); });
+    m_showDifferences =
+        actions.addSwitch({"analysis.differences", Group::Truth, "Draw the &differences", {"D"}, "differences"});
+    m_showDifferences->setChecked(true);
+    QAction* why = actions.add({"analysis.explain", Group::Truth, "&Explain the selection", {"E"}, {}, true},
+                               [this] { explain(); });
+    SelectionState& selected = m_model.state.selection();
+    keepUpdated(selected, &SelectionState::changed, *this,
+                [why, &selected] { why->setEnabled(!selected.objects().empty()); });
     m_showHistograms =
         actions.addSwitch({"analysis.histograms", Group::Truth, "&Histograms on the cuts", {"Ctrl+H"}, "histogram"});
     m_showHistograms->setChecked(true);
@@ -63,8 +75,27 @@ void Analysis::addActions() {
     auto* form = new QWidgetAction(selection);
     form->setDefaultWidget(makeSelectionForm(m_analysis));
     selection->addAction(form);
-    for (QAction* action : {m_showLost, m_pin, selection->menuAction()})
-        actions.addButton(Group::Truth, action, Qt::ToolButtonTextBesideIcon);
+    for (QAction* action : {m_showLost, m_pin, m_showDifferences, selection->menuAction()})
+        actions.addButton(Group::Truth, action,
+                          action == m_showDifferences ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+}
+
+/// The inspector explains a particle, a track or several hits; so other objects give way to those.
+void Analysis::explain() {
+    SelectionState& selection = m_model.state.selection();
+    const Snapshot& snapshot = m_model.state.snapshot();
+    const ObjectRef object = selection.objects().size() == 1 ? selection.objects().front() : ObjectRef();
+    std::vector<ObjectRef> subject;
+    if (object.kind == ObjectKind::Cell || object.kind == ObjectKind::Link) {
+        for (const Index hit : hitsOf(snapshot, object))
+            subject.push_back({ObjectKind::Hit, hit});
+    } else if (object.kind == ObjectKind::Hit && snapshot.event->hasTruth()) {
+        if (const Index particle = snapshot.event->truth.particleOfHit[object.index]; particle != noIndex)
+            subject.push_back({ObjectKind::Particle, particle});
+    }
+    if (!subject.empty())
+        selection.set(subject);
+    m_shell.panels().showDock("inspector");
 }
 
 void Analysis::addPanels() {
@@ -88,13 +119,15 @@ void Analysis::addPanels() {
     panels.addTab(new CutFlowPanel(m_analysis, m_model.sample), "Cut flow");
     panels.addTab(plots, "Plots");
     panels.addTab(new ComparePanel(m_analysis, m_model.sample, m_pin), "Compare");
+    panels.addToSlot("cuts.legend", makeCutLegend(m_model, *m_showHistograms));
     for (const ParameterSpec& spec : parameterTable()) {
         if (spec.type == ParameterType::Bool)
             continue;
-        auto* plot = new CutPlot(spec, m_histograms, m_model.state, *m_showHistograms, [&panels, plots](auto& cut) {
-            plots->showCut(cut);
-            panels.showTab("plots");
-        });
+        auto* plot =
+            new CutPlot(spec, m_histograms, m_model.state, m_shell, *m_showHistograms, [&panels, plots](auto& cut) {
+                plots->showCut(cut);
+                panels.showTab("plots");
+            });
         panels.addToSlot("cut." + toQString(spec.key), plot);
         plot->parentWidget()->installEventFilter(plot);
     }
@@ -106,8 +139,9 @@ void Analysis::addOverlays() {
     SceneState& scene = m_model.scene;
     QTabWidget& tabs = m_shell.panels().tabs();
     const auto differences = [this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
-        if (const Assessment* baseline = m_analysis.baseline(); baseline && snapshot.result->graph)
-            addDifferences(to, baseline->snapshot(), snapshot, m_analysis.selection(), palette, scene.options().region);
+        if (const Assessment* baseline = m_analysis.baseline();
+            baseline && snapshot.result->graph && m_showDifferences->isChecked())
+            addDifferences(to, *baseline, m_analysis.of(snapshot), m_analysis.selection(), palette, scene.options());
     };
     scene.addColourMode(truthColourMode(m_analysis));
     scene.addOverlay([this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
@@ -117,7 +151,7 @@ void Analysis::addOverlays() {
     scene.addOverlay(differences);
     scene.addHighlight([this, &tabs, differences](Scene& to, const Snapshot& snapshot, const Palette& palette) {
         // With the comparison in front and nothing selected, the differences stand out above the dimmed event.
-        if (tabs.currentWidget()->objectName() == "compare" && to.collections.empty()) {
+        if (tabs.isVisible() && tabs.currentWidget()->objectName() == "compare" && to.collections.empty()) {
             Scene marks;
             differences(marks, snapshot, palette);
             to.collections = std::move(marks.collections);
@@ -130,6 +164,8 @@ void Analysis::addOverlays() {
     };
     connect(&m_analysis, &AnalysisState::criteriaChanged, this, redraw);
     connect(&m_analysis, &AnalysisState::baselineReady, this, redraw);
+    connect(m_showDifferences, &QAction::toggled, this, redraw);
+    connect(&m_model.views, &ViewState::layoutChanged, &scene, &SceneState::rebuildHighlight);
     connect(&tabs, &QTabWidget::currentChanged, this, [&scene] { scene.rebuildHighlight(); });
 }
 
@@ -141,6 +177,7 @@ void Analysis::updateActions() {
                                     : noTruthText);
     m_pin->setEnabled(event != nullptr);
     m_pin->setChecked(m_analysis.baselineSettings().has_value());
+    m_showDifferences->setEnabled(m_pin->isChecked());
     m_pin->setToolTip(m_pin->isChecked() ? "Stop comparing with the baseline (Ctrl+B)"
                                          : "Compare later cuts with these (Ctrl+B)");
     QTabWidget& tabs = m_shell.panels().tabs();

@@ -36,9 +36,10 @@ QString heading(const QString& html) {
     return "<p style='margin:0 0 2px 0'><b>" + html + "</b></p>";
 }
 
-QString shortened(QStringList items) {
-    if (std::ssize(items) > static_cast<qsizetype>(longestList))
-        items = items.first(longestList) << rich::muted("and " + countText(items.size() - longestList) + " more");
+QString shortened(QStringList items, bool isWhole) {
+    if (!isWhole && std::ssize(items) > static_cast<qsizetype>(longestList))
+        items =
+            items.first(longestList) << rich::link("more:", "and " + countText(items.size() - longestList) + " more");
     return items.isEmpty() ? rich::muted("none") : items.join(", ");
 }
 
@@ -67,7 +68,8 @@ ComparePanel::ComparePanel(AnalysisState& analysis, SampleState& sample, QAction
 }
 
 void ComparePanel::refresh() {
-    m_described = analysis().state().snapshot().result;
+    m_listsAll &=
+        std::exchange(m_described, analysis().state().snapshot().result) == analysis().state().snapshot().result;
     const int scrolled = m_text->verticalScrollBar()->value();
     if (!analysis().baselineSettings()) {
         m_text->setHtml(
@@ -130,10 +132,10 @@ QString ComparePanel::objectsHtml() const {
     const Result& after = *current.snapshot().result;
     const TruthSelection& selection = analysis().selection();
     const TrackDifference tracks = compareTracks(before, after, selection.match.minQuality);
-    QString html =
-        heading("Objects of this event") +
-        rich::paragraph(rich::muted("Tracks: ") + rich::link("gained:", countText(tracks.gained.size()) + " gained") +
-                        ", " + countText(tracks.lost.size()) + " lost");
+    QString html = heading("Objects of this event") +
+                   rich::paragraph(rich::muted("Tracks, hit for hit: ") +
+                                   rich::link("gained:", countText(tracks.gained.size()) + " gained") + ", " +
+                                   countText(tracks.lost.size()) + " lost");
     if (current.isScored()) {
         const ParticleDifference particles =
             compareParticles(*current.truth(), baseline->matching(), current.matching());
@@ -142,7 +144,7 @@ QString ComparePanel::objectsHtml() const {
             for (const Index particle : indices)
                 links << rich::link("particle:" + QString::number(particle),
                                     fixedText(current.truth()->facts(particle).pt, 2));
-            return rich::paragraph(rich::muted(title) + shortened(links));
+            return rich::paragraph(rich::muted(title) + shortened(links, m_listsAll));
         };
         html += list("Particles gained, by pT: ", particles.gained) + list("Particles lost, by pT: ", particles.lost);
     }
@@ -152,7 +154,7 @@ QString ComparePanel::objectsHtml() const {
                              (move.after == noIndex ? "gone" : QString::number(move.after));
         moves << (move.after == noIndex ? text : rich::link("vertex:" + QString::number(move.after), text));
     }
-    return html + rich::paragraph(rich::muted("Vertices re-ranked: ") + shortened(moves));
+    return html + rich::paragraph(rich::muted("Vertices re-ranked: ") + shortened(moves, m_listsAll));
 }
 
 void ComparePanel::follow(const QUrl& url) {
@@ -160,6 +162,9 @@ void ComparePanel::follow(const QUrl& url) {
     const Assessment* baseline = analysis().baseline();
     if (url.scheme() == "cut") {
         emit state.parameterWanted(url.path());
+    } else if (url.scheme() == "more") {
+        m_listsAll = true;
+        refresh();
     } else if (m_described != state.snapshot().result || !baseline) {
         refresh();
     } else if (url.scheme() == "gained") {

@@ -22,6 +22,7 @@ private:
     void follow(const QUrl& url);
 
     QTextBrowser* m_text;
+    bool m_listsAll = false;
     std::shared_ptr<const Result> m_described; ///< that which the links refer to
 };
 

@@ -2,6 +2,7 @@
 
 #include "gui/model/Text.h"
 #include "gui/widgets/PlotWidget.h"
+#include "gui/widgets/RichText.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QAction>
@@ -10,12 +11,13 @@
 
 namespace tracklens::gui {
 
-CutPlot::CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, QAction& enabled,
+CutPlot::CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, Shell& shell, QAction& enabled,
                  const std::function<void(const CutName&)>& enlarge)
-    : m_spec(spec), m_histograms(histograms), m_state(state), m_enabled(enabled), m_plot(new PlotWidget) {
+    : m_spec(spec), m_histograms(histograms), m_state(state), m_shell(shell), m_enabled(enabled),
+      m_plot(new PlotWidget) {
     const QString key = toQString(spec.key);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 1, 4, 3);
+    layout->setContentsMargins(0, 0, 0, 3);
     layout->setSpacing(2);
     if (spec.shape == ParameterShape::PerLayer || spec.shape == ParameterShape::PerPair) {
         layout->addWidget(m_element = new QComboBox);
@@ -64,8 +66,10 @@ void CutPlot::listElements() {
 }
 
 void CutPlot::refresh() {
-    if (!m_enabled.isChecked() || !m_state.currentEvent())
+    if (!m_enabled.isChecked() || !m_state.currentEvent()) {
+        emit m_shell.cutAxisChanged(&m_spec, {});
         return hide();
+    }
     if (!parentWidget()->isVisible())
         return;
     if (m_element)
@@ -75,6 +79,31 @@ void CutPlot::refresh() {
     if (m_histograms.isFilled(m_spec.group))
         m_hasPlot = isShown;
     setVisible(m_hasPlot || m_element);
+    const Plot& plot = m_plot->picture().plot;
+    if (isShown || !m_hasPlot)
+        emit m_shell.cutAxisChanged(&m_spec, valueIf(isShown, ParameterRange{plot.xLow, plot.xHigh, plot.logX}));
+}
+
+QWidget* makeCutLegend(Model& model, QAction& enabled) {
+    auto* label = new QLabel;
+    label->setObjectName("histogram legend");
+    label->setContentsMargins(8, 0, 4, 0);
+    label->setMinimumWidth(1);
+    const auto update = [label, &model, &enabled] {
+        const auto entry = [](SeriesRole role, const QString& name) {
+            return rich::tinted("■", seriesColour(role, Theme::current())) + "&nbsp;" + rich::muted(name) + " &nbsp;";
+        };
+        const auto& event = model.state.snapshot().event;
+        label->setText(event && event->hasTruth()
+                           ? entry(SeriesRole::True, "true") + entry(SeriesRole::OtherTrue, "true, not selected") +
+                                 entry(SeriesRole::Fake, "fake")
+                           : entry(SeriesRole::Passing, "passing") + entry(SeriesRole::Failing, "failing"));
+        label->setHidden(!event || !enabled.isChecked());
+    };
+    QObject::connect(&model.state.run(), &RunState::snapshotChanged, label, update);
+    QObject::connect(&model.scene, &SceneState::optionsChanged, label, update);
+    QObject::connect(&enabled, &QAction::toggled, label, update);
+    return label;
 }
 
 } // namespace tracklens::gui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/features/analysis/HistogramState.h"
+#include "gui/shell/Shell.h"
 
 #include <QWidget>
 
@@ -14,7 +15,7 @@ namespace tracklens::gui {
 class CutPlot : public QWidget {
 public:
     /// `enabled` is the checkable action that turns all of them on; `enlarge` is called on a double click.
-    CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, QAction& enabled,
+    CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, Shell& shell, QAction& enabled,
             const std::function<void(const CutName&)>& enlarge);
 
 protected:
@@ -28,11 +29,15 @@ private:
     const ParameterSpec& m_spec;
     HistogramState& m_histograms;
     AppState& m_state;
+    Shell& m_shell;
     QAction& m_enabled;
     PlotWidget* m_plot;
     QComboBox* m_element = nullptr;
     bool m_hasPlot = true;
     std::shared_ptr<const Detector> m_detector;
 };
+
+/// Names the colours of those histograms.
+QWidget* makeCutLegend(Model& model, QAction& enabled);
 
 } // namespace tracklens::gui

@@ -3,6 +3,7 @@
 #include "engine/config/ParameterAccess.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/PlotWidget.h"
+#include "render/CutShapes.h"
 
 namespace tracklens::gui {
 namespace {
@@ -17,13 +18,11 @@ Index placeOf(const CutName& cut) {
     return cut.element == noIndex ? 0 : cut.element;
 }
 
-QString describe(const CutHistogram& histogram, bool withTruth) {
-    return QString("%1 of the %2 that pass every other cut: %3 pass this one, and %4 do not.\n%5\n"
+QString describe(const CutHistogram& histogram) {
+    return QString("%1 of the %2 that pass every other cut: %3 pass this one, and %4 do not.\n"
                    "Drag the line to move the cut, or across a range to see those in the views.")
         .arg(toQString(histogram.what), toQString(histogram.objects), countText(histogram.passing()),
-             countText(histogram.failing()),
-             withTruth ? "Blue: of selected particles. Green: of other particles. Pink: fake."
-                       : "Blue: passing. Pink: failing.");
+             countText(histogram.failing()));
 }
 
 } // namespace
@@ -136,7 +135,7 @@ bool HistogramState::show(PlotWidget& widget, const CutName& cut, const std::fun
                    Threshold{value[placeOf(cut)], histogram->isUpperLimit}};
         if (m_range && CutName{m_range->spec, m_range->element} == cut)
             picture.range = {m_range->low, m_range->high};
-        widget.setToolTip(plainToolTip(describe(*histogram, group.run.truth != nullptr)));
+        widget.setToolTip(plainToolTip(describe(*histogram)));
     } else {
         widget.setMessage(!group.problem.isEmpty()    ? group.problem
                           : isFilled(cut.spec->group) ? "This cut meets nothing now."
@@ -170,6 +169,8 @@ void HistogramState::attach(PlotWidget& widget, const std::function<CutName()>& 
 void HistogramState::selectRange(const std::optional<CutRange>& range) {
     const std::optional<CutRange> before = std::exchange(m_range, range);
     m_rangeJob.cancel();
+    if (before && range && (before->spec != range->spec || before->element != range->element))
+        m_inRange.reset(); // they are candidates of another cut
     if (range && m_analysis.current().isFinished()) {
         m_rangeJob.start(
             [this, run = currentRun(), wanted = *range](const std::stop_token& stop) {
@@ -192,16 +193,9 @@ void HistogramState::selectRange(const std::optional<CutRange>& range) {
 void HistogramState::highlight(Scene& scene, const Snapshot& snapshot, const Palette& palette) const {
     if (!m_inRange || !m_range || snapshot.event != m_event)
         return;
-    Collection lines{"in the range", Shape::Lines, m_inRange->sample.size() > 200 ? 1.F : 2.F};
-    for (const CandidatesInRange::Candidate& candidate : m_inRange->sample) {
-        for (std::size_t k = 1; k < candidate.hits.size(); ++k) {
-            lines.add({snapshot.hitPosition(candidate.hits[k - 1]), snapshot.hitPosition(candidate.hits[k])},
-                      candidate.passed ? palette.skyBlue : palette.vermilion);
-        }
-    }
-    scene.add(std::move(lines));
+    addCutShapes(scene, snapshot, palette, *m_range, *m_inRange);
     const std::size_t shown = m_inRange->sample.size();
-    scene.notes.push_back(QString("%1%2 with %3 from %4 to %5; in red those that it cuts away")
+    scene.notes.push_back(QString("%1%2 with %3 from %4 to %5")
                               .arg(shown < m_inRange->count ? countText(shown) + " of " : "",
                                    countText(m_inRange->count), toQString(keyOf(m_range->spec->key, m_range->element)))
                               .arg(m_range->low)

@@ -8,7 +8,7 @@
 namespace tracklens::gui {
 
 ColourMode truthColourMode(AnalysisState& analysis) {
-    const auto make = [&analysis](const Snapshot& snapshot, const Palette& palette) {
+    const auto make = [&analysis](const Snapshot& snapshot, const Palette& palette, const SceneOptions&) {
         const std::array colours{palette.skyBlue, palette.yellow, palette.purple}; // by TrackKind
         TrackColouring colouring{[colours, tracks = analysis.of(snapshot).matching().tracks](Index track) {
                                      return colours[static_cast<std::size_t>(tracks[track].kind)];
@@ -42,47 +42,67 @@ void addLostParticles(Scene& scene, const Assessment& current, const Palette& pa
     }
     scene.add(std::move(paths));
     scene.add(std::move(hits));
-    scene.legends.push_back({"Particles", {{groupedDigits(count) + " lost", palette.vermilion}}, false, spatialViews});
+    scene.addToLegend("Particles", {groupedDigits(count) + " lost", palette.vermilion});
 }
 
-void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& current, const TruthSelection& selection,
-                    const Palette& palette, const Region& region) {
+void addDifferences(Scene& scene, const Assessment& before, const Assessment& now, const TruthSelection& selection,
+                    const Palette& palette, const SceneOptions& options) {
+    constexpr std::size_t mostWhileThinned = 50;
+    const Snapshot& baseline = before.snapshot();
+    const Snapshot& current = now.snapshot();
     const TrackDifference tracks = compareTracks(*baseline.result, *current.result, selection.match.minQuality);
-    const Rgba lostColour = palette.vermilion;
-    const float width = tracks.gained.size() + tracks.lost.size() <= 100 ? 2.2F : 1.2F;
-    Collection lost{"tracks lost", Shape::Lines, width};
-    Collection gained{"tracks gained", Shape::Lines, width};
-    for (const Index track : tracks.lost) {
-        if (isInRegion(baseline, baseline.result->tracks[track], region))
-            addPath(lost, trackPath(baseline, track), lostColour);
+    const std::string title = "Since the baseline";
+    const auto draw = [&](const std::string& name, const Snapshot& of, std::vector<Index> indices, Rgba colour,
+                          Glyph glyph = Glyph::Line) {
+        const std::size_t count = indices.size();
+        // The automatic pT limit would hide just the soft tracks that most cuts act on.
+        std::erase_if(indices, [&](Index index) {
+            const Track& track = of.result->tracks[index];
+            return !isInRegion(of, track, options.region) || (!options.adaptive && !passesPt(track, options));
+        });
+        if (options.adaptive)
+            thinOut(indices, mostWhileThinned);
+        const bool isDashed = glyph == Glyph::Dashes;
+        Collection lines{name, Shape::Lines, isDashed || indices.size() > 20 ? 1.2F : 2.6F};
+        const Rgba shade = colour.withOpacity(std::clamp(8 / std::sqrt(indices.size() + 1.0), 0.3, 1.0));
+        const double period = extentOfLayers(*of.event->detector).radius / 12;
+        for (const Index track : indices) {
+            if (isDashed)
+                addDashes(lines, trackPath(of, track), period, shade);
+            else
+                addPath(lines, trackPath(of, track), shade,
+                        &of == &current ? ObjectRef{ObjectKind::Track, track} : ObjectRef());
+        }
+        scene.add(std::move(lines));
+        scene.addToLegend(title, {groupedDigits(count) + " " + name +
+                                      (indices.size() < count ? ", " + groupedDigits(indices.size()) + " drawn" : ""),
+                                  colour, glyph});
+    };
+    if (before.isScored() && now.isScored()) {
+        // The fakes of one side, or its tracks whose particle the other side lacks.
+        const auto among = [](std::vector<Index> indices, const Assessment& own, const Assessment& other, bool fakes) {
+            std::erase_if(indices, [&](Index track) {
+                const TrackTruth& truth = own.matching().tracks[track];
+                return fakes ? truth.kind != TrackKind::Fake
+                             : truth.kind != TrackKind::Matched ||
+                                   other.matching().trackOfParticle[truth.particle] != noIndex;
+            });
+            return indices;
+        };
+        draw("fakes removed", baseline, among(tracks.lost, before, now, true), palette.text, Glyph::Dashes);
+        draw("fakes added", current, among(tracks.gained, now, before, true), palette.purple);
+        draw("true tracks gained", current, among(tracks.gained, now, before, false), palette.green);
+        draw("true tracks lost", baseline, among(tracks.lost, before, now, false), palette.vermilion);
+    } else {
+        draw("tracks removed", baseline, tracks.lost, palette.text, Glyph::Dashes);
+        draw("tracks gained", current, tracks.gained, palette.green);
     }
-    for (const Index track : tracks.gained) {
-        if (isInRegion(current, current.result->tracks[track], region))
-            addPath(gained, trackPath(current, track), palette.green, {ObjectKind::Track, track});
-    }
-    scene.add(std::move(lost));
-    scene.add(std::move(gained));
-
-    constexpr Index leadingRanks = 8;
-    Collection vertices{"vertices re-ranked", Shape::Points, 9};
     for (const VertexMove& move : compareVertices(*baseline.result, *current.result, selection.vertexWindow)) {
-        if (std::min(move.before, move.after) >= leadingRanks)
-            break;
-        const bool exists = move.after != noIndex;
-        const ObjectRef vertex{ObjectKind::Vertex, exists ? move.after : move.before};
-        const Vector3 at = outlineOf(exists ? current : baseline, vertex).front();
-        const Rgba colour = move.after < move.before ? palette.green : lostColour;
-        const auto rank = [](Index index) { return index == noIndex ? std::string("none") : std::to_string(index); };
-        vertices.add({at}, colour, exists ? vertex : ObjectRef{});
-        scene.labels.insert(scene.labels.begin(), {at, "vertex " + rank(move.before) + " → " + rank(move.after),
-                                                   palette.selection, bit(ViewKind::Space) | bit(ViewKind::RZ)});
+        if (move.before != 0)
+            continue;
+        const Vector3 at = outlineOf(baseline, {ObjectKind::Vertex, 0}).front();
+        scene.labels.push_back({at, "led before", palette.text, bit(ViewKind::Space) | bit(ViewKind::RZ)});
     }
-    scene.add(std::move(vertices));
-    scene.legends.push_back({"Since the baseline",
-                             {{groupedDigits(tracks.gained.size()) + " tracks gained", palette.green},
-                              {groupedDigits(tracks.lost.size()) + " lost", lostColour}},
-                             false,
-                             spatialViews});
 }
 
 TableSpec particleTable(AnalysisState& analysis) {

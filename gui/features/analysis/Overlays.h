@@ -15,9 +15,10 @@ ColourMode truthColourMode(AnalysisState& analysis);
 /// The path of each selected particle without a track. A click on one selects the particle.
 void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette, const Region& region = {});
 
-/// The tracks gained and lost since the baseline, and the leading vertices whose rank changed.
-void addDifferences(Scene& scene, const Snapshot& baseline, const Snapshot& current, const TruthSelection& selection,
-                    const Palette& palette, const Region& region = {});
+/// What was gained and lost since the baseline, and the leading vertices whose rank changed. With truth it tells
+/// particles from fakes, and leaves out a track that only gave way to another of the same particle.
+void addDifferences(Scene& scene, const Assessment& baseline, const Assessment& current,
+                    const TruthSelection& selection, const Palette& palette, const SceneOptions& options = {});
 
 TableSpec particleTable(AnalysisState& analysis);
 

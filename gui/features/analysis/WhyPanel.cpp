@@ -76,7 +76,7 @@ std::vector<Vector3> positionsOf(const Snapshot& snapshot, std::span<const Index
 void markCut(Scene& scene, const Snapshot& snapshot, const PlacedCut& cut, const Palette& palette) {
     const std::vector<Vector3> points = positionsOf(snapshot, cut.hits);
     Collection lines{"cut", Shape::Lines, 4};
-    addPath(lines, points, cut.check.passed ? palette.orange : palette.vermilion);
+    addPath(lines, points, cut.check.passed ? palette.skyBlue : palette.vermilion);
     scene.add(std::move(lines));
     scene.labels.push_back(
         {points.back(), keyOf(cut.check.key, cut.check.element) + " " + comparisonText(cut.check), palette.selection});
@@ -224,14 +224,14 @@ void WhyPanel::mark(Scene& scene, const Snapshot& snapshot, const Palette& palet
         addPath(lines, positionsOf(snapshot, attempt.path), palette.selection);
     if (attempt.rival != noIndex) {
         const std::vector<Vector3> path = positionsOf(snapshot, hitsOf(snapshot, {ObjectKind::Track, attempt.rival}));
-        addPath(lines, path, palette.vermilion, {ObjectKind::Track, attempt.rival});
+        addPath(lines, path, palette.orange, {ObjectKind::Track, attempt.rival});
         for (const Vector3& point : path)
-            hits.add({point}, palette.vermilion);
+            hits.add({point}, palette.orange);
         scene.labels.push_back({path.back(), "rival: track " + std::to_string(attempt.rival), palette.selection});
     }
     if (attempt.twinHit != noIndex)
         addPath(lines, positionsOf(snapshot, std::array{attempt.twinHit, attempt.failed.front().hits.back()}),
-                palette.purple);
+                palette.orange);
     scene.add(std::move(lines));
     scene.add(std::move(hits));
     for (const PlacedCut& cut : attempt.failed)

@@ -49,10 +49,14 @@ ConditionsSection::ConditionsSection(AppState& state, std::function<void(const Q
     connect(m_measure, &QPushButton::clicked, this, &ConditionsSection::measure);
 
     const auto addLine = [this](std::initializer_list<QWidget*> widgets, QWidget* stretched) {
-        auto* line = new QHBoxLayout;
+        auto* whole = new QWidget;
+        auto* line = new QHBoxLayout(whole);
+        line->setContentsMargins({});
+        line->setSpacing(4);
         for (QWidget* widget : widgets)
             line->addWidget(widget, widget == stretched ? 1 : 0);
-        body()->addLayout(line);
+        body()->addWidget(whole);
+        return whole;
     };
     addLine({makeLabel("Beam spot (cm)"), m_beamSource, m_resetBeam}, m_beamSource);
     addLine({makeLabel("x", "muted"), m_values[0], makeLabel("y", "muted"), m_values[1], makeLabel("z", "muted"),
@@ -60,7 +64,8 @@ ConditionsSection::ConditionsSection(AppState& state, std::function<void(const Q
             nullptr);
     addLine({m_measurement, m_measure}, m_measurement);
     m_values[fieldIndex]->setFixedWidth(8 * fontMetrics().horizontalAdvance(u'0'));
-    addLine({makeLabel("Field along z (T)"), m_fieldSource, m_resetField, m_values[fieldIndex]}, m_fieldSource);
+    m_fieldLine =
+        addLine({makeLabel("Field along z (T)"), m_fieldSource, m_resetField, m_values[fieldIndex]}, m_fieldSource);
     addLine({makeLabel("Unit of the hits"), m_unitSource, m_unit}, m_unitSource);
     m_unit->setContentsMargins(0, 2, 7, 0);
     m_unit->setToolTip("Start TrackLens with --units to read them in another unit");

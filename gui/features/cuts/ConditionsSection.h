@@ -15,6 +15,7 @@ public:
     ConditionsSection(AppState& state, std::function<void(const QString&)> complain);
 
     void focusField();
+    QWidget& fieldLine() const { return *m_fieldLine; }
 
 private:
     QToolButton* makeReset(const QString& name, Source Cuts::* source);
@@ -33,6 +34,7 @@ private:
     QPushButton* m_measure;
     QToolButton* m_resetBeam;
     QToolButton* m_resetField;
+    QWidget* m_fieldLine = nullptr;
 };
 
 } // namespace tracklens::gui

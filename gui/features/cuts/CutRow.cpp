@@ -7,6 +7,7 @@
 #include "gui/widgets/Widgets.h"
 
 #include <QCheckBox>
+#include <QGraphicsOpacityEffect>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -15,7 +16,7 @@
 namespace tracklens::gui {
 
 CutRow::CutRow(const ParameterSpec& spec, AppState& state)
-    : m_spec(spec), m_state(state), m_scale(spec), m_layout(new QVBoxLayout(this)),
+    : m_spec(spec), m_state(state), m_scale(spec), m_layout(new QVBoxLayout(this)), m_key(makeLabel({}, "muted")),
       m_reset(makeIconButton("reset", "Reset to the preset's value", toQString(spec.key) + " reset")) {
     const QString key = toQString(spec.key);
     setObjectName(key + " row");
@@ -24,6 +25,10 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
     auto* line = new QHBoxLayout;
     line->setSpacing(3);
     m_layout->addLayout(line);
+    auto* names = new QVBoxLayout;
+    names->setSpacing(0);
+    line->addLayout(names, 1);
+    const QString title = toQString(spec.title);
 
     if (spec.shape == ParameterShape::PerLayer || spec.shape == ParameterShape::PerPair) {
         auto* folded = new QWidget;
@@ -32,21 +37,18 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
         m_below->setSpacing(0);
         m_layout->addWidget(folded);
         folded->hide();
-        auto* disclosure = makeDisclosure(key, "disclosure");
+        auto* disclosure = makeDisclosure(
+            title + (spec.shape == ParameterShape::PerLayer ? ", by layer" : ", by layer pair"), "disclosure");
         disclosure->setObjectName(key + " value");
         connect(disclosure, &QToolButton::toggled, this, &CutRow::showTable);
-        line->addWidget(m_name = disclosure);
-        line->addWidget(makeLabel(spec.shape == ParameterShape::PerLayer ? "by layer" : "by layer pair", "muted"), 1,
-                        Qt::AlignRight);
+        m_name = disclosure;
     } else if (spec.type == ParameterType::Bool) {
-        m_name = m_checkBox = new QCheckBox(key);
+        m_name = m_checkBox = new QCheckBox(title);
         m_checkBox->setObjectName(key + " value");
         connect(m_checkBox, &QCheckBox::clicked, this,
                 [this](bool on) { attempt([&] { m_state.cuts().changeParameter(m_spec, {on ? 1.0 : 0.0}); }); });
-        line->addWidget(m_checkBox, 1);
     } else {
-        line->addWidget(m_name = makeLabel(key), 1);
-        m_name->setMinimumWidth(1); // a long key must not widen the whole list
+        m_name = makeLabel(title);
         addField();
         if (spec.shape == ParameterShape::Scalar) {
             line->addWidget(m_field);
@@ -56,6 +58,13 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
         }
     }
 
+    m_key->setObjectName(key + " key");
+    m_key->setText(key + (spec.unit.empty() ? "" : " (" + toQString(spec.unit) + ")"));
+    m_key->setIndent(m_field ? 0 : 19);
+    for (QWidget* name : std::initializer_list<QWidget*>{m_name, m_key}) {
+        name->setMinimumWidth(1); // a long one must not widen the whole list
+        names->addWidget(name);
+    }
     m_reset->setIconSize({12, 12});
     m_reset->setFixedSize(20, 20);
     m_reset->setFocusPolicy(Qt::TabFocus);
@@ -77,7 +86,7 @@ void CutRow::addField() {
     m_field->setAccessibleName(toQString(m_spec.key));
     if (m_spec.shape == ParameterShape::Scalar) {
         m_field->setAlignment(Qt::AlignRight);
-        m_field->setFixedWidth(fontMetrics().horizontalAdvance("0.0328407") + 16);
+        m_field->setFixedWidth(fontMetrics().horizontalAdvance("0.0328407") + 12);
     }
     connect(m_field, &QLineEdit::editingFinished, this, [this] {
         if (!m_field->isModified())
@@ -97,21 +106,28 @@ void CutRow::addSlider() {
     m_slider = new QSlider(Qt::Horizontal);
     m_slider->setObjectName(toQString(m_spec.key) + " slider");
     m_slider->setAccessibleName(toQString(m_spec.key));
-    m_slider->setRange(0, m_scale.steps());
-    m_slider->setSingleStep(std::max(1, m_scale.steps() / 200));
-    m_slider->setPageStep(std::max(1, m_scale.steps() / 20));
+    applyAxis();
     ignoreWheel(m_slider);
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
         attempt([&] { m_state.cuts().changeParameter(m_spec, {m_scale.valueAt(position)}); });
     });
-    auto* unit = makeLabel(toQString(m_spec.unit), "muted");
-    unit->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    unit->setMinimumWidth(fontMetrics().horizontalAdvance("pixel/8") + 6);
-    auto* line = new QHBoxLayout;
-    line->setContentsMargins(0, 0, 4, 2);
-    line->addWidget(m_slider, 1);
-    line->addWidget(unit);
-    m_layout->addLayout(line);
+    connect(m_slider, &QSlider::sliderReleased, this, &CutRow::applyAxis);
+    m_layout->addWidget(m_slider);
+}
+
+void CutRow::setAxis(const std::optional<ParameterRange>& axis) {
+    m_axis = axis;
+    if (m_slider && !m_slider->isSliderDown())
+        applyAxis();
+}
+
+void CutRow::applyAxis() {
+    m_scale = SliderScale(m_spec, m_axis);
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setRange(0, m_scale.steps());
+    m_slider->setSingleStep(m_scale.singleStep());
+    if (!m_value.empty())
+        m_slider->setValue(m_scale.positionOf(m_value[0]));
 }
 
 void CutRow::showTable(bool shown) {
@@ -125,13 +141,21 @@ void CutRow::showTable(bool shown) {
         m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
         m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
         m_table->setEditTriggers(QAbstractItemView::AllEditTriggers);
-        m_table->setFixedHeight(11 * (fontMetrics().height() + 6) + 4);
+        // It is as tall as its rows, since it lies in a list that scrolls.
+        m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+        const auto fit = [this] {
+            m_table->setFixedHeight(m_table->verticalHeader()->length() +
+                                    m_table->horizontalHeader()->sizeHint().height() + 4);
+        };
+        connect(m_table->verticalHeader(), &QHeaderView::sectionCountChanged, this, fit);
+        fit();
         m_below->insertWidget(0, m_table);
     }
     m_below->parentWidget()->setVisible(shown);
 }
 
 void CutRow::attempt(const std::function<void()>& change) {
+    emit touched();
     try {
         change();
         emit explained(help(), false);
@@ -146,6 +170,10 @@ QString CutRow::help() const {
     QString text = toQString(m_spec.key) + ": " + toQString(m_spec.help);
     if (m_spec.type != ParameterType::Bool)
         text += QString(" From %1 to %2 %3").arg(m_spec.range.min).arg(m_spec.range.max).arg(toQString(m_spec.unit));
+    if (m_switch)
+        return QString("%1 has no effect while %2 is %3.")
+            .arg(toQString(m_spec.key), toQString(m_switch->key),
+                 m_switch->get(m_state.settings().parameters).front() != 0 ? "on" : "off");
     return text.trimmed();
 }
 
@@ -161,6 +189,13 @@ void CutRow::refresh() {
     for (QWidget* widget : std::initializer_list<QWidget*>{m_name, m_slider}) {
         if (widget)
             setTone(widget, m_changed ? "changed" : "");
+    }
+    if (const ParameterSpec* against = switchAgainst(m_spec, m_state.settings().parameters); against != m_switch) {
+        m_switch = against;
+        auto* veil = against ? new QGraphicsOpacityEffect : nullptr;
+        if (veil)
+            veil->setOpacity(0.35);
+        setGraphicsEffect(veil);
     }
     if (std::exchange(m_value, value) == value)
         return;

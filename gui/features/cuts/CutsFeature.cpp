@@ -17,8 +17,22 @@ void addCuts(Model& model, Shell& shell) {
                                 [&] { shell.savePresetAs(); });
     auto* panel = new CutsPanel(model.state, {shell.needingEvent(load), shell.needingEvent(save)});
     shell.panels().addDock({"cuts", "Cuts", "change the reconstruction", Qt::LeftDockWidgetArea}, panel);
-    for (const CutRow* row : panel->rows())
-        shell.panels().addSlot("cut." + toQString(row->spec().key), row->below());
+    shell.panels().addSlot("cuts.legend", panel->legend());
+    Spotlight& spotlight = shell.panels().spotlight();
+    spotlight.addControl("field", panel->fieldControl());
+    for (CutRow* row : panel->rows()) {
+        const QString id = "cut." + toQString(row->spec().key);
+        shell.panels().addSlot(id, row->below());
+        spotlight.addControl(id, *row);
+        QObject::connect(row, &CutRow::touched, &spotlight, [&shell, id] {
+            if (!shell.panels().isBare())
+                shell.panels().spotlight().choose(id);
+        });
+    }
+    QObject::connect(&shell, &Shell::cutAxisChanged, panel,
+                     [panel](const ParameterSpec* spec, const std::optional<ParameterRange>& axis) {
+                         panel->rows()[spec - parameterTable().data()]->setAxis(axis);
+                     });
     actions.add({"cuts.find", Group::Find, "&Find a cut", QKeySequence::Find, "search"}, [&shell, panel] {
         shell.panels().showDock("cuts");
         panel->focusSearch();

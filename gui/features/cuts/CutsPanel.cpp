@@ -28,7 +28,8 @@ QComboBox* makeCombo(const char* name, const QStringList& items, const QString& 
 }
 
 bool matches(const ParameterSpec& spec, const QString& search) {
-    QString text = toQString(spec.key) + ' ' + toQString(spec.help) + ' ' + toQString(stageName(spec.group));
+    QString text = toQString(spec.key) + ' ' + toQString(spec.title) + ' ' + toQString(spec.help) + ' ' +
+                   toQString(stageName(spec.group));
     for (const std::string_view alias : spec.aliases)
         text += ' ' + toQString(alias);
     return std::ranges::all_of(search.split(u' ', Qt::SkipEmptyParts),
@@ -45,11 +46,28 @@ CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_
     m_conditions = new ConditionsSection(state, [this](const QString& problem) { explain(problem, true); });
     listLayout->addWidget(m_conditions);
     for (const ParameterSpec& spec : parameterTable()) {
-        Section*& section = m_sections[static_cast<std::size_t>(spec.group)];
-        if (!section)
-            listLayout->addWidget(section = new Section(toQString(stageName(spec.group)), spec.group == Stage::Cells));
+        const auto group = static_cast<std::size_t>(spec.group);
+        Section*& section = m_sections[group];
+        if (!section) {
+            const QString name = toQString(stageName(spec.group));
+            const auto others = std::ranges::count_if(
+                parameterTable(), [&](const ParameterSpec& each) { return each.group == spec.group && !each.isMain; });
+            const bool hasMain = std::ranges::any_of(
+                parameterTable(), [&](const ParameterSpec& each) { return each.group == spec.group && each.isMain; });
+            listLayout->addWidget(section = new Section(name, hasMain));
+            section->body()->addWidget(m_others[group] = new Section("more " + name, !hasMain));
+            m_others[group]->body()->setContentsMargins(0, 4, 0, 0);
+            QToolButton* more = m_others[group]->header();
+            more->setText(QString("%1 more").arg(others));
+            more->setProperty("role", "disclosure");
+            more->setProperty("tone", "muted");
+            more->setHidden(!hasMain);
+        }
         auto* row = m_rows.emplace_back(new CutRow(spec, state));
-        section->body()->addWidget(row);
+        if (spec.isMain)
+            section->body()->insertWidget(section->body()->count() - 1, row);
+        else
+            m_others[group]->body()->addWidget(row);
         connect(row, &CutRow::explained, this, &CutsPanel::explain);
     }
     listLayout->addWidget(m_nothingFound = makeLabel("No cut matches.", "muted"));
@@ -61,11 +79,12 @@ CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_
     m_help->setWordWrap(true);
     m_help->setAlignment(Qt::AlignTop);
     m_help->setContentsMargins(8, 2, 6, 0);
-    m_help->setFixedHeight(4 * fontMetrics().lineSpacing() + 8);
+    m_help->setFixedHeight(4 * fontMetrics().lineSpacing() + 4);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addLayout(makeHeader(presetActions));
+    layout->addLayout(m_legend);
     layout->addWidget(m_scroll, 1);
     layout->addWidget(m_help);
     connect(&state.cuts(), &CutState::changed, this, &CutsPanel::refresh);
@@ -178,10 +197,12 @@ void CutsPanel::refresh() {
 void CutsPanel::filter() {
     const bool narrowed = !m_search->text().trimmed().isEmpty() || m_changedOnly->isChecked();
     std::array<bool, stageCount> any{};
+    std::array<bool, stageCount> anyOther{};
     for (CutRow* row : m_rows) {
         const bool shown = matches(row->spec(), m_search->text()) && (!m_changedOnly->isChecked() || row->isChanged());
         row->setVisible(shown);
         any[static_cast<std::size_t>(row->spec().group)] |= shown;
+        anyOther[static_cast<std::size_t>(row->spec().group)] |= shown && !row->spec().isMain;
     }
     for (std::size_t stage = 0; stage < stageCount; ++stage) {
         if (!m_sections[stage])
@@ -189,6 +210,13 @@ void CutsPanel::filter() {
         m_sections[stage]->setVisible(any[stage]);
         if (narrowed && any[stage])
             m_sections[stage]->header()->setChecked(true);
+        // A search looks through all cuts; after it, the lesser ones fold away again.
+        QToolButton* more = m_others[stage]->header();
+        const bool hasMain = m_sections[stage]->body()->count() > 1;
+        m_others[stage]->setVisible(anyOther[stage]);
+        if (more->isHidden() || narrowed)
+            more->setChecked(narrowed || !hasMain);
+        more->setVisible(hasMain && !narrowed);
     }
     m_conditions->setVisible(!m_changedOnly->isChecked() &&
                              m_conditions->header()->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
@@ -212,10 +240,16 @@ void CutsPanel::reveal(const QString& key) {
             m_changedOnly->setChecked(false);
         }
         m_sections[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
+        if (!row->spec().isMain)
+            m_others[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
         finishLayouts();
         m_scroll->ensureWidgetVisible(row, 0, 80);
         row->focusEditor();
     }
+}
+
+QWidget& CutsPanel::fieldControl() const {
+    return m_conditions->fieldLine();
 }
 
 void CutsPanel::focusSearch() {

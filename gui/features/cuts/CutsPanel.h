@@ -21,6 +21,9 @@ public:
     const std::vector<CutRow*>& rows() const { return m_rows; }
     /// Opens a parameter's group, scrolls to it and gives it the focus.
     void reveal(const QString& key);
+    /// Above the list.
+    QBoxLayout& legend() const { return *m_legend; }
+    QWidget& fieldControl() const;
     void focusSearch();
     void search(const QString& text);
 
@@ -45,6 +48,8 @@ private:
     QLabel* m_nothingFound = nullptr;
     ConditionsSection* m_conditions = nullptr;
     std::array<Section*, stageCount> m_sections{};
+    std::array<Section*, stageCount> m_others{}; ///< within each of those, for the cuts that matter less
+    QVBoxLayout* m_legend = new QVBoxLayout;
     std::vector<CutRow*> m_rows;
 };
 

@@ -86,10 +86,11 @@ void Debugging::addMaskActions() {
         return [this, kind] { m_masks->toggle(m_masks->masksAroundSelection(kind)); };
     };
     Actions& actions = m_shell.actions();
-    QAction* hits =
-        actions.add({"mask.hits", Group::Masks, "Mask or unmask the selection's &hits", {"M"}}, toggle(MaskKind::Hit));
-    QAction* modules = actions.add({"mask.modules", Group::Masks, "Mask or unmask their &modules", {"Shift+M"}},
-                                   toggle(MaskKind::Module));
+    QAction* hits = actions.add({"mask.hits", Group::Masks, "Mask or unmask the selection's &hits", {"M"}, {}, true},
+                                toggle(MaskKind::Hit));
+    QAction* modules =
+        actions.add({"mask.modules", Group::Masks, "Mask or unmask their &modules", {"Shift+M"}, {}, true},
+                    toggle(MaskKind::Module));
     QMenu* layers = actions.addMenu({"mask.layer", Group::Masks, "Mask a &layer"});
     layers->setObjectName("masked layers");
     QAction* none = actions.add({"mask.none", Group::Masks, "&Unmask all"}, [this] { m_masks->unmaskAll(); });

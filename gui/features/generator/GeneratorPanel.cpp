@@ -55,6 +55,7 @@ GeneratorPanel::GeneratorPanel(GeneratorState& generator, Shell& shell) : m_gene
         auto* row = new SettingRow(setting, m_generator);
         section->body()->addWidget(row);
         m_rows.emplace_back(row, section);
+        shell.panels().spotlight().addControl("generator." + toQString(setting.key), *row);
         connect(row, &SettingRow::explained, help, [help](const QString& text, bool isError) {
             help->setText(text);
             setTone(help, isError ? "bad" : "muted");
@@ -148,7 +149,7 @@ void GeneratorPanel::reveal(const QString& key) {
 } // namespace
 
 void addGenerator(Model& model, Shell& shell) {
-    shell.panels().addDock({"generator", "Generator", "makes the event", Qt::LeftDockWidgetArea, 0, "cuts"},
+    shell.panels().addDock({"generator", "Generator", "makes the event", Qt::LeftDockWidgetArea, false, 0, "cuts"},
                            new GeneratorPanel(model.generator, shell));
     const ActionSpec generate{"generate", Group::Generate, "&Generate an event", {"Ctrl+G"}, "generate"};
     shell.actions().addButton(Group::Generate, shell.actions().add(generate, [&] {

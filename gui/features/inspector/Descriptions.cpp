@@ -58,6 +58,9 @@ void describeConditions(InspectorPage& page) {
     const auto& [field, beamSpot, cmPerUnit] = state.conditions().inUse();
     const auto name = [&](const char* what, Source source) { return what + (", " + sourceText(source, state)); };
     page.heading("Conditions");
+    if (field.source == Source::Assumed && state.currentEvent()->provenance.detectorIsDerived)
+        page.paragraph(rich::tinted("No file states the field, so every pT may be wrong. ", Theme::current().changed) +
+                       rich::link("cut:field", "Set it"));
     page.table({{name("Beam spot", beamSpot.source), rich::escaped(pointText(beamSpot.value))},
                 {name("Field", field.source),
                  fixedText(field.value.at({}).z, 2) + (field.value.map ? " T at the origin of a map" : " T")},
@@ -77,7 +80,9 @@ void describeEvent(InspectorPage& page) {
     if (const auto others = std::ranges::count(withoutMasks(event).hits, noLayer, &Hit::layer))
         rows.push_back({"of them not reconstructed", countText(others)});
     const char* absent = page.state().events().isTruthHidden() ? "hidden" : "none";
-    rows.push_back({"Truth", event.hasTruth() ? countText(event.truth.particles.size()) + " particles" : absent});
+    const std::size_t particles = event.truth.particles.size();
+    rows.push_back(
+        {"Truth", event.hasTruth() ? countText(particles) + (particles == 1 ? " particle" : " particles") : absent});
     if (!page.snapshot().result->vertices.empty())
         rows.push_back({"Leading", page.link(ObjectKind::Vertex, 0) + " at " +
                                        fixedText(page.snapshot().result->vertices[0].z, 3) + " cm"});
@@ -137,11 +142,11 @@ void describeOne(InspectorPage& page, ObjectRef object) {
 
 } // namespace
 
-QString describeSelection(const AppState& state, const QString& extraHtml) {
+QString describeSelection(const AppState& state, const QString& extraHtml, std::size_t longestList) {
     if (!state.snapshot().event)
         return {};
     const auto& [objects, note] = state.selection().current();
-    InspectorPage page(state, extraHtml);
+    InspectorPage page(state, extraHtml, longestList);
     try {
         if (!note.empty())
             page.paragraph(rich::tinted(rich::escaped(note), Theme::current().changed));

@@ -4,11 +4,6 @@
 #include "gui/widgets/RichText.h"
 
 namespace tracklens::gui {
-namespace {
-
-constexpr std::size_t longestList = 24;
-
-} // namespace
 
 void InspectorPage::title(const QString& name, const QString& detail) {
     paragraph("<b><big>" + name.toHtmlEscaped() + "</big></b> &nbsp;" + rich::muted(detail.toHtmlEscaped()));
@@ -49,11 +44,11 @@ QString InspectorPage::brief(ObjectRef object) const {
 void InspectorPage::list(const QString& name, const std::vector<ObjectRef>& objects) {
     heading(name + " " + rich::muted(countText(objects.size())));
     std::vector<QStringList> rows;
-    for (std::size_t i = 0; i < std::min(objects.size(), longestList); ++i)
+    for (std::size_t i = 0; i < std::min(objects.size(), m_longestList); ++i)
         rows.push_back({linkTo(snapshot(), objects[i]), brief(objects[i])});
     table(rows);
-    if (objects.size() > longestList)
-        paragraph(rich::muted("and " + countText(objects.size() - longestList) + " more"));
+    if (objects.size() > m_longestList)
+        paragraph(rich::link("more:", "and " + countText(objects.size() - m_longestList) + " more"));
 }
 
 void InspectorPage::list(const QString& name, ObjectKind kind, const std::vector<Index>& indices) {

@@ -9,8 +9,9 @@ namespace tracklens::gui {
 /// The rich text of one page of the inspector, as it is written. Every argument named `html` is already escaped.
 class InspectorPage {
 public:
-    /// `extraHtml` goes below the title.
-    InspectorPage(const AppState& state, QString extraHtml) : m_state(state), m_extraHtml(std::move(extraHtml)) {}
+    /// `extraHtml` goes below the title. A list that is longer than `longestList` ends in the link "more:".
+    InspectorPage(const AppState& state, QString extraHtml, std::size_t longestList)
+        : m_state(state), m_extraHtml(std::move(extraHtml)), m_longestList(longestList) {}
 
     const AppState& state() const { return m_state; }
     const Snapshot& snapshot() const { return m_state.snapshot(); }
@@ -34,6 +35,7 @@ public:
 private:
     const AppState& m_state;
     QString m_extraHtml;
+    std::size_t m_longestList;
     QString m_html;
 };
 

@@ -22,6 +22,7 @@ private:
     QTextBrowser* m_text = new QTextBrowser;
     QToolButton* m_back = makeIconButton("previous", "Back to what was inspected before", "inspector back");
     QString m_html;
+    std::size_t m_longestList = shortList;
     std::vector<Anchor> m_anchors; ///< those that m_html describes
     std::vector<std::vector<Anchor>> m_history;
     std::shared_ptr<const Event> m_event;
@@ -69,11 +70,13 @@ void InspectorPanel::refresh() {
     m_back->setEnabled(!m_history.empty());
     if (!m_event)
         return;
+    if (m_anchors != state.selection().anchors())
+        m_longestList = shortList;
     QString extra;
     for (const auto& text : m_shell.inspectorTexts)
         extra += text();
     const QString html = "<style>a { text-decoration: none; color: " + Theme::current().accent.name() + "; }</style>" +
-                         describeSelection(state, extra);
+                         describeSelection(state, extra, m_longestList);
     if (html == m_html)
         return;
     // While a cut is dragged the page is rewritten, and should stay where it was scrolled to.
@@ -90,6 +93,9 @@ void InspectorPanel::followLink(const QUrl& url) {
         m_history.push_back(state.selection().anchors());
         m_scene.setHovered({});
         state.selection().set({object});
+    } else if (url.scheme() == "more") {
+        m_longestList *= 10;
+        refresh();
     } else if (url.scheme() == "cut") {
         emit state.parameterWanted(url.path());
     } else {

@@ -15,12 +15,12 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 constexpr std::size_t mostSteps = 200;
 constexpr std::size_t longestText = 1500; // bytes
 
 TomlValue parseFile(const fs::path& file) {
-    return parseVersionedToml(readText({file}, limits::tomlBytes), file.string(), formatVersion);
+    return parseVersionedToml(readText({file}, limits::tomlBytes), file.string(), formatVersion, 1);
 }
 
 /// Gives an Error of `action` the place of `value`.
@@ -149,9 +149,9 @@ private:
     }
 
     LessonStep readStep(const TomlValue& table) {
-        table.allowOnly({"title", "text",   "task",   "until",  "done",  "focus",  "select", "generator",
-                         "event", "field",  "preset", "cuts",   "views", "camera", "zoom",   "centre",
-                         "show",  "colour", "truth",  "panels", "tab",   "fitPage"});
+        table.allowOnly({"title", "text",   "task",   "until",  "done",  "focus",   "select", "generator",
+                         "event", "field",  "preset", "cuts",   "views", "camera",  "zoom",   "centre",
+                         "show",  "colour", "truth",  "panels", "tab",   "fitPage", "draw",   "minPt"});
         LessonStep step;
         step.title = textOf(table.at("title"));
         step.text = proseOf(table.at("text"));
@@ -174,6 +174,15 @@ private:
         }
         if (const TomlValue* select = table.find("select"))
             step.selectsTrack = indexAmong(*select, {"nothing", "track"}) == 1;
+        if (const TomlValue* draw = table.find("draw")) {
+            draw->allowOnly({"cut", "from", "to"});
+            const TomlValue& cut = draw->at("cut");
+            const ParameterSpec* spec = atLineOf(cut, [name = cut.asText()] { return &findParameter(name); });
+            if (spec->shape != ParameterShape::Scalar || spec->type == ParameterType::Bool)
+                cut.fail("only a cut of one number can be drawn");
+            const double from = draw->at("from").asNumber(-1e9, 1e9);
+            step.drawn = {spec, noIndex, from, draw->at("to").asNumber(from, 1e9)};
+        }
         readEventAndCuts(table);
         readPicture(table);
         readPanels(table);
@@ -222,6 +231,8 @@ private:
             };
             m_stage.centre = {cm(0), cm(1), cm(2)};
         }
+        if (const TomlValue* minPt = table.find("minPt"))
+            m_stage.scene.minPt = minPt->asNumber(0, 1e4);
         if (const TomlValue* colour = table.find("colour"))
             m_stage.scene.colourMode = m_colours[indexAmong(*colour, m_colours)];
         if (const TomlValue* truth = table.find("truth"))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/plots/CutHistograms.h"
 #include "gui/features/lessons/Measures.h"
 
 namespace tracklens::gui {
@@ -16,7 +17,7 @@ struct LessonStage {
     GeneratorSettings generator;
     std::optional<EventSource> event; ///< in place of the generator's
     Cuts cuts;
-    SceneOptions scene;
+    SceneOptions scene = showingAll();
     unsigned views = spatialViews;
     CameraPreset camera = CameraPreset::Overview;
     double zoom = 1;
@@ -35,9 +36,10 @@ struct LessonStep {
     QString task;
     QString done;
     std::vector<StepCondition> until;
-    QString focus;              ///< "cut.KEY", "generator.KEY" or "field"
-    bool selectsTrack = false;  ///< the one of highest pT
-    bool asksForNumber = false; ///< a condition is about the answer
+    QString focus;                      ///< "cut.KEY", "generator.KEY" or "field"
+    bool selectsTrack = false;          ///< the one of highest pT
+    bool asksForNumber = false;         ///< a condition is about the answer
+    std::optional<CutRange> drawn = {}; ///< a sample of this cut's candidates is drawn, with its geometry
     LessonStage stage;
 };
 

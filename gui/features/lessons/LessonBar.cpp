@@ -7,6 +7,7 @@
 
 #include <QLineEdit>
 #include <QPushButton>
+#include <QShortcut>
 
 namespace tracklens::gui {
 namespace {
@@ -32,7 +33,7 @@ QPushButton* makeButton(const char* name, const QString& text) {
 
 } // namespace
 
-LessonBar::LessonBar(LessonRunner& runner)
+LessonBar::LessonBar(LessonRunner& runner, Player& player)
     : m_runner(runner), m_title(makeLabel()), m_place(makeLabel({}, "muted")), m_text(makeParagraph("lesson text", "")),
       m_task(makeParagraph("lesson task", "changed")), m_done(makeParagraph("lesson done", "good")),
       m_answer(new QLineEdit), m_back(makeButton("lesson back", "Back")), m_next(makeButton("lesson next", "Next")) {
@@ -41,13 +42,21 @@ LessonBar::LessonBar(LessonRunner& runner)
     m_title->setProperty("role", "title");
     m_title->setMinimumWidth(1);
     m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_place->setWordWrap(true);
     m_answer->setObjectName("lesson answer");
     m_answer->setPlaceholderText("Your answer");
     m_answer->setAccessibleName(m_answer->placeholderText());
-    m_next->setShortcut({"Ctrl+PgDown"});
-    m_back->setToolTip("Ctrl+PgUp");
-    m_back->setShortcut({"Ctrl+PgUp"});
-    m_next->setToolTip("Ctrl+PgDown");
+    m_back->setToolTip("Page Up");
+    m_next->setToolTip("Page Down");
+    for (const auto& [button, key, by] : {std::tuple{m_back, Qt::Key_PageUp, -1}, {m_next, Qt::Key_PageDown, 1}}) {
+        new QShortcut(Qt::CTRL | key, button, button, &QPushButton::click);
+        auto* plain = new QShortcut(key, button, button, &QPushButton::click);
+        // An open playback has the key for as long as it has steps that way.
+        connect(&player, &Player::changed, plain, [plain, &player, by] {
+            const int next = player.position() + by;
+            plain->setEnabled(!player.isOpen() || (player.count() > 0 && (next < 0 || next >= player.count())));
+        });
+    }
     QToolButton* leave =
         makeIconButton("close", "Leave the lesson, and go back to your own event and cuts", "lesson leave");
 
@@ -128,9 +137,7 @@ void LessonBar::showProgress() {
     if (progress.holds)
         setTone(m_answer, "");
     const bool isLast = m_runner.position() + 1 == std::ssize(m_runner.lesson()->steps);
-    const QKeySequence keys = m_next->shortcut(); // a new text clears it
     m_next->setText(isLast ? (m_sequel ? "Next lesson" : "Finish") : hasTask && !progress.wasDone ? "Skip" : "Next");
-    m_next->setShortcut(keys);
     m_next->setDefault(progress.wasDone);
 }
 

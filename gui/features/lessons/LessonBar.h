@@ -9,11 +9,12 @@ class QPushButton;
 namespace tracklens::gui {
 
 class LessonRunner;
+class Player;
 
 /// The text of a lesson's step, above the views. It is hidden outside a lesson.
 class LessonBar : public QFrame {
 public:
-    explicit LessonBar(LessonRunner& runner);
+    LessonBar(LessonRunner& runner, Player& player);
 
     /// Offers this at the lesson's end in place of leaving; an empty function offers nothing.
     void setSequel(std::function<void()> start);

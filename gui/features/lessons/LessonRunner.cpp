@@ -1,6 +1,7 @@
 #include "gui/features/lessons/LessonRunner.h"
 
 #include "engine/config/ParameterAccess.h"
+#include "render/CutShapes.h"
 #include "render/Projection.h"
 
 namespace tracklens::gui {
@@ -25,11 +26,16 @@ LessonRunner::LessonRunner(Model& model, Shell& shell) : m_model(model), m_state
     connect(&model.views, &ViewState::layoutChanged, this, checkSoon);
     connect(&shell.panels().tabs(), &QTabWidget::currentChanged, this, checkSoon);
     connect(&model.session, &SessionState::resumed, this, &LessonRunner::finish);
+    model.scene.addOverlay([this](Scene& scene, const Snapshot& snapshot, const Palette& palette) {
+        if (m_candidates && m_candidatesOf.lock() == snapshot.event)
+            addCutShapes(scene, snapshot, palette, *step().drawn, *m_candidates);
+    });
 }
 
 void LessonRunner::start(Lesson lesson) {
     m_model.player.close();
     m_model.session.suspend();
+    m_candidates.reset();
     m_lesson = std::move(lesson);
     m_model.analysis.setSelection({});
     m_model.analysis.setBaseline({});
@@ -41,6 +47,7 @@ void LessonRunner::goTo(int step) {
         return;
     m_position = step;
     m_isStaged = false;
+    m_candidates.reset();
     m_answer = NAN;
     const LessonStep& next = this->step();
     m_progress = {withMeasures(next.text, nullptr), withMeasures(next.task, nullptr), withMeasures(next.done, nullptr)};
@@ -78,8 +85,10 @@ void LessonRunner::showEvent() {
 void LessonRunner::arrangePanels() {
     const LessonStage& stage = step().stage;
     Panels& panels = m_shell.panels();
-    panels.showOnlyDocks(stage.panels);
+    m_model.views.setWorkspace(WorkspaceKind::Display);
     emit m_shell.cutSearchWanted(focusedCut(step()));
+    panels.spotlight().choose(focusedCut(step()).isEmpty() ? step().focus : "cut." + focusedCut(step()));
+    panels.showOnlyDocks(stage.panels);
     panels.showTab(stage.tab);
     m_model.views.setTabsShown(!stage.tab.isEmpty());
     m_model.views.setFitPage(stage.fitPage);
@@ -117,6 +126,28 @@ void LessonRunner::arrangePicture() {
     m_selectedIn.reset();
     m_isStaged = true;
     m_check.start();
+    if (step().drawn)
+        sampleCandidates();
+}
+
+/// Once for a step: the same ones then change sides as the cut moves.
+void LessonRunner::sampleCandidates() {
+    constexpr std::size_t most = 40;
+    const Snapshot snapshot = m_state.snapshot();
+    m_model.scene.rebuildScene();
+    if (!snapshot.result->graph)
+        return;
+    m_job.start(
+        [this, snapshot, range = *step().drawn](const std::stop_token& stop) {
+            return
+                [this, event = snapshot.event,
+                 found = candidatesInRange({snapshot.event, snapshot.settings, snapshot.result}, range, most, stop)] {
+                    m_candidates = found;
+                    m_candidatesOf = event;
+                    m_model.scene.rebuildScene();
+                };
+        },
+        [this](const QString& problem) { emit m_state.failed(problem); });
 }
 
 void LessonRunner::setAnswer(double answer) {
@@ -144,6 +175,8 @@ void LessonRunner::check() {
 
 void LessonRunner::finish() {
     m_lesson.reset();
+    m_candidates.reset();
+    m_shell.panels().spotlight().choose({});
     ++m_ticket;
     m_job.cancel();
     m_model.player.close();

@@ -41,6 +41,7 @@ private:
     void showEvent();
     void arrangePanels();
     void arrangePicture();
+    void sampleCandidates();
     void check();
     void finish();
 
@@ -54,6 +55,8 @@ private:
     std::weak_ptr<const Event> m_selectedIn;
     double m_answer = NAN;
     Progress m_progress;
+    std::optional<CandidatesInRange> m_candidates; ///< of the cut that the step draws
+    std::weak_ptr<const Event> m_candidatesOf;
     Delay m_check{m_state.tasks(), Need::Picture, 0, [this] { check(); }};
     Job m_job{m_state.tasks(), Need::Picture};
 };

@@ -23,7 +23,8 @@ void addLessons(Model& model, Shell& shell) {
 }
 
 Teaching::Teaching(Model& model, Shell& shell)
-    : QObject(&shell), m_model(model), m_shell(shell), m_runner(model, shell), m_bar(new LessonBar(m_runner)) {
+    : QObject(&shell), m_model(model), m_shell(shell), m_runner(model, shell),
+      m_bar(new LessonBar(m_runner, model.player)) {
     shell.panels().addToSlot("window.top", m_bar);
     Actions& actions = shell.actions();
     try {

@@ -35,7 +35,7 @@ private:
     Pending m_pending{m_model.state.tasks(), Need::Picture, [this] { return m_queued != nullptr; }};
 };
 
-/// Adds the switch for large type and thick lines, for a projector.
+/// Adds the switch for a projector: the views alone on the full screen, with large type and thick lines.
 QAction* addPresentationMode(SceneState& scene, Shell& shell);
 
 } // namespace tracklens::gui

@@ -2,8 +2,8 @@
 
 #include "gui/features/playback/Caption.h"
 #include "gui/model/Text.h"
+#include "gui/widgets/Annotations.h"
 #include "gui/widgets/PlotPainter.h"
-#include "gui/widgets/ScenePainter.h"
 #include "gui/widgets/Theme.h"
 #include "render/playback/RiemannScene.h"
 

@@ -1,11 +1,13 @@
 #include "gui/model/Text.h"
 #include "gui/shell/Shell.h"
+#include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QGridLayout>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QScrollArea>
 #include <QStandardItemModel>
@@ -30,7 +32,8 @@ QDoubleSpinBox* makeSpinBox(const QString& name, double least, double most, int 
     box->setLocale(QLocale::c());
     box->setDecimals(decimals);
     box->setRange(least, most);
-    box->setSingleStep(decimals > 0 ? 0.1 : 10'000);
+    box->setStepType(decimals > 0 ? QAbstractSpinBox::DefaultStepType : QAbstractSpinBox::AdaptiveDecimalStepType);
+    box->setSingleStep(0.1);
     box->setAlignment(Qt::AlignRight);
     box->setKeyboardTracking(false);
     ignoreWheel(box);
@@ -44,13 +47,17 @@ public:
 
 private:
     using Flag = std::function<bool&(SceneOptions&)>;
+    using List = std::function<std::vector<Index>&(SceneOptions&)>;
     using Number = std::function<double&(SceneOptions&)>;
 
     QCheckBox* checkBox(const QString& text, const Flag& flag);
     QLayout* bitBoxes(unsigned SceneOptions::* member, const QStringList& names);
     QLayout* slider(const QString& text, double maximum, const Number& number);
     QLayout* regionLine(const QString& text, double limit, double Region::* least, double Region::* most);
-    void addList(QBoxLayout* layout, std::vector<Index> SceneOptions::* hidden);
+    void addList(QBoxLayout* layout, const QString& name, const List& hidden);
+    void addNarrowing();
+    void addCount(QBoxLayout* layout, const QString& name, const QString& text, const QString& toolTip,
+                  Index SceneOptions::* count, double least, double most);
     void addToggle(QWidget* toggle);
     QBoxLayout* addSection(const QString& title);
     void addSections();
@@ -71,6 +78,7 @@ ScenePanel::ScenePanel(SceneState& scene) : m_scene(scene) {
     m_layout->setContentsMargins(8, 2, 6, 4);
     m_layout->setSpacing(3);
 
+    addNarrowing();
     m_toggles = new QGridLayout;
     m_layout->addLayout(m_toggles);
     addToggle(checkBox("Hits", member(&SceneOptions::hits)));
@@ -110,6 +118,7 @@ ScenePanel::ScenePanel(SceneState& scene) : m_scene(scene) {
             m_scene.change([](SceneOptions& options) {
                 options.hiddenLayers.clear();
                 options.hiddenPairs.clear();
+                options.detector.hiddenLayers.clear();
             });
         }
         refresh();
@@ -120,25 +129,18 @@ ScenePanel::ScenePanel(SceneState& scene) : m_scene(scene) {
 void ScenePanel::addSections() {
     QBoxLayout* hits = addSection("Hits by use and layer");
     hits->addLayout(bitBoxes(&SceneOptions::hitStates, {"used", "unused", "not reconstructed"}));
-    addList(hits, &SceneOptions::hiddenLayers);
+    addList(hits, "layers", [](SceneOptions& options) -> auto& { return options.hiddenLayers; });
 
     QBoxLayout* cells = addSection("Cells by state and layer pair");
     QStringList states;
     for (const std::string_view name : cellStateNames)
         states << toQString(name);
     cells->addLayout(bitBoxes(&SceneOptions::cellStates, states));
-    addList(cells, &SceneOptions::hiddenPairs);
-    auto* limit = makeSpinBox("at most", 100, 2e6, 0);
-    limit->setToolTip("Of more cells, links or tracks than this, an even sample is drawn.");
-    connect(limit, &QDoubleSpinBox::valueChanged, this, [this](double value) {
-        m_scene.change([&](SceneOptions& options) { options.maxLines = static_cast<Index>(value); });
-    });
-    m_refreshers.emplace_back([limit](SceneOptions& options) { limit->setValue(options.maxLines); });
-    auto* limitLine = new QHBoxLayout;
-    limitLine->addWidget(makeLabel("Draw at most", "muted"));
-    limitLine->addWidget(limit, 1);
-    cells->addLayout(limitLine);
-
+    addList(cells, "pairs", [](SceneOptions& options) -> auto& { return options.hiddenPairs; });
+    addCount(cells, "one in", "Of others, draw one in", "Of the cells and links that are on no track shown.",
+             &SceneOptions::cellStride, 1, 1e6);
+    addCount(cells, "at most", "Draw at most", "Of more cells, links or tracks than this, an even sample is drawn.",
+             &SceneOptions::maxLines, 100, 2e6);
     QStringList qualities;
     for (const Quality quality : allQualities)
         qualities << toQString(qualityName(quality));
@@ -155,16 +157,94 @@ void ScenePanel::addSections() {
     QCheckBox* modules = checkBox("Modules", member(&DetectorOptions::modules));
     m_refreshers.emplace_back([this, modules](SceneOptions&) {
         const auto& event = m_scene.state().currentEvent();
-        modules->setEnabled(event && event->modules);
-        modules->setToolTip(modules->isEnabled() ? "The modules themselves, in place of ideal cylinders and disks"
-                                                 : "No detectors.csv came with this event, so the layers are ideal.");
+        modules->setToolTip(event && event->modules
+                                ? "The modules themselves, in place of ideal cylinders and disks"
+                                : "No detectors.csv came with this event, so the modules are laid out evenly.");
     });
     line->addWidget(modules);
     line->addWidget(checkBox("Cut away", member(&DetectorOptions::cutAway)));
     detector->addLayout(line);
     detector->addLayout(
         slider("Opacity", 1, [](SceneOptions& options) -> double& { return options.detector.opacity; }));
-    detector->addWidget(checkBox("Field in r–z", member(&SceneOptions::field)));
+    auto* extras = new QGridLayout;
+    extras->addWidget(checkBox("Layer names", member(&DetectorOptions::layerNames)), 0, 0);
+    extras->addWidget(checkBox("η guides in r–z", member(&SceneOptions::etaGuides)), 0, 1);
+    extras->addWidget(checkBox("Other layers", member(&DetectorOptions::otherLayers)), 1, 0);
+    extras->addWidget(checkBox("Field in r–z", member(&SceneOptions::field)), 1, 1);
+    detector->addLayout(extras);
+    addList(detector, "detector layers", [](SceneOptions& options) -> auto& { return options.detector.hiddenLayers; });
+}
+
+void ScenePanel::addNarrowing() {
+    static constexpr std::array stops{0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.2,  1.5,  1.7,
+                                      2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 7.0, 8.0, 10.0, 15.0, 20.0};
+    auto* slider = new QSlider(Qt::Horizontal);
+    slider->setObjectName("show pT");
+    slider->setAccessibleName("Least pT that is drawn");
+    slider->setRange(0, stops.size() - 1);
+    ignoreWheel(slider);
+    connect(slider, &QSlider::valueChanged, this,
+            [this](int stop) { m_scene.change([&](SceneOptions& options) { options.minPt = stops[stop]; }); });
+    QLabel* value = makeLabel();
+    value->setFixedWidth(fontMetrics().horizontalAdvance("pT ≥ 0.5 GeV "));
+    auto* adaptive = new QCheckBox("Auto");
+    adaptive->setObjectName("show Auto");
+    adaptive->setToolTip("Leave out soft tracks, loose hits and most cells, as far as each event needs to be read");
+    connect(adaptive, &QCheckBox::clicked, this, [this](bool on) {
+        on ? m_scene.adapt() : m_scene.change([](SceneOptions& options) { options.adaptive = false; });
+    });
+    auto* line = new QHBoxLayout;
+    line->addWidget(value);
+    line->addWidget(slider, 1);
+    line->addWidget(adaptive);
+    m_layout->addLayout(line);
+
+    auto* filter = new QLineEdit;
+    filter->setObjectName("show filter");
+    filter->setPlaceholderText("Filter, such as  vertex = 0  |eta| < 1");
+    filter->addAction(themedIcon("filter"), QLineEdit::LeadingPosition);
+    filter->setClearButtonEnabled(true);
+    QLabel* problem = makeLabel({}, "bad");
+    problem->setObjectName("show filter problem");
+    problem->setWordWrap(true);
+    problem->hide();
+    const auto apply = [this, filter, problem] {
+        problem->clear();
+        try {
+            m_scene.change([&](SceneOptions& options) { options.filter = filter->text().simplified().toStdString(); });
+        } catch (const Error& error) {
+            problem->setText(toQString(error.what()));
+        }
+        problem->setHidden(problem->text().isEmpty());
+        setTone(filter, problem->isHidden() ? "" : "bad");
+    };
+    connect(filter, &QLineEdit::editingFinished, this, apply);
+    connect(filter, &QLineEdit::textChanged, this, [apply](const QString& text) { text.isEmpty() ? apply() : void(); });
+    m_layout->addWidget(filter);
+    m_layout->addWidget(problem);
+    m_layout->addSpacing(2);
+    m_refreshers.emplace_back([=, shown = std::string()](SceneOptions& options) mutable {
+        const QSignalBlocker quiet(slider);
+        slider->setValue(static_cast<int>(std::ranges::lower_bound(stops, options.minPt) - stops.begin()));
+        value->setText(options.minPt > 0 ? QString("pT ≥ %1 GeV").arg(options.minPt) : "Any pT");
+        adaptive->setChecked(options.adaptive);
+        if (std::exchange(shown, options.filter) != options.filter)
+            filter->setText(toQString(options.filter));
+    });
+}
+
+void ScenePanel::addCount(QBoxLayout* layout, const QString& name, const QString& text, const QString& toolTip,
+                          Index SceneOptions::* count, double least, double most) {
+    auto* box = makeSpinBox(name, least, most, 0);
+    box->setToolTip(toolTip);
+    connect(box, &QDoubleSpinBox::valueChanged, this, [this, count](double value) {
+        m_scene.change([&](SceneOptions& options) { options.*count = static_cast<Index>(value); });
+    });
+    m_refreshers.emplace_back([box, count](SceneOptions& options) { box->setValue(options.*count); });
+    auto* line = new QHBoxLayout;
+    line->addWidget(makeLabel(text, "muted"));
+    line->addWidget(box, 1);
+    layout->addLayout(line);
 }
 
 QBoxLayout* ScenePanel::addSection(const QString& title) {
@@ -244,19 +324,19 @@ QLayout* ScenePanel::regionLine(const QString& text, double limit, double Region
     return line;
 }
 
-void ScenePanel::addList(QBoxLayout* layout, std::vector<Index> SceneOptions::* hidden) {
-    const bool ofLayers = hidden == &SceneOptions::hiddenLayers;
+void ScenePanel::addList(QBoxLayout* layout, const QString& name, const List& hidden) {
+    const bool ofLayers = name != "pairs";
     auto* list = new QListWidget;
-    list->setObjectName(ofLayers ? "show layers" : "show pairs");
+    list->setObjectName("show " + name);
     list->setFrameShape(QFrame::NoFrame);
-    list->setFixedHeight(7 * (fontMetrics().height() + 2));
+    list->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setToolTip("Double-click one to show it alone, and again to show all.");
     layout->addWidget(list);
     connect(list, &QListWidget::itemChanged, this, [this, list, hidden](const QListWidgetItem* item) {
         m_scene.change([&](SceneOptions& options) {
-            std::erase(options.*hidden, list->row(item));
+            std::erase(hidden(options), list->row(item));
             if (item->checkState() == Qt::Unchecked)
-                (options.*hidden).push_back(list->row(item));
+                hidden(options).push_back(list->row(item));
         });
     });
     connect(list, &QListWidget::doubleClicked, this, [this, list, hidden](const QModelIndex& chosen) {
@@ -266,7 +346,7 @@ void ScenePanel::addList(QBoxLayout* layout, std::vector<Index> SceneOptions::* 
                 others.push_back(row);
         }
         m_scene.change([&](SceneOptions& options) {
-            options.*hidden = options.*hidden == others ? std::vector<Index>() : others;
+            hidden(options) = hidden(options) == others ? std::vector<Index>() : others;
         });
     });
     m_refreshers.emplace_back([this, list, hidden, ofLayers](SceneOptions& options) {
@@ -277,8 +357,10 @@ void ScenePanel::addList(QBoxLayout* layout, std::vector<Index> SceneOptions::* 
         for (int row = 0; row < count; ++row) {
             QListWidgetItem* item = row < list->count() ? list->item(row) : new QListWidgetItem(list);
             item->setText(toQString(ofLayers ? m_detector->layers[row].name : pairName(*m_detector, row)));
-            item->setCheckState(std::ranges::count(options.*hidden, Index(row)) ? Qt::Unchecked : Qt::Checked);
+            item->setCheckState(std::ranges::count(hidden(options), Index(row)) ? Qt::Unchecked : Qt::Checked);
         }
+        list->setFixedHeight(list->count() * std::max(list->sizeHintForRow(0), 0) +
+                             2); // the panel scrolls, not the list
     });
 }
 
@@ -305,7 +387,7 @@ void ScenePanel::refresh() {
 } // namespace
 
 void addScenePanel(Model& model, Shell& shell) {
-    shell.panels().addDock({"scene", "Scene", "changes only the picture", Qt::RightDockWidgetArea, 19},
+    shell.panels().addDock({"scene", "Scene", "changes only the picture", Qt::RightDockWidgetArea, true, 21},
                            new ScenePanel(model.scene));
 }
 
