@@ -40,8 +40,6 @@ tracklens_engine_library(reco PUBLIC tracklens_config tracklens_backend PRIVATE 
 # The hot loops are vectorised by hand; the compiler's own attempts only slow the fits.
 set_source_files_properties(reco/CpuExecutor.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
-tracklens_engine_library(analysis PUBLIC tracklens_reco)
-
 if(CMAKE_CUDA_COMPILER)
     target_sources(tracklens_backend PRIVATE backend/CudaBackend.cu)
     target_sources(tracklens_reco PRIVATE reco/CudaExecutor.cu)
@@ -74,9 +72,11 @@ set_source_files_properties(io/text/Rows.cpp io/text/Decoding.cpp PROPERTIES COM
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_BINARY_DIR}/share/tracklens" SYMBOLIC)
 
-tracklens_engine_library(conditions PUBLIC tracklens_reco tracklens_io)
+tracklens_engine_library(analysis PUBLIC tracklens_reco tracklens_io)
 
-tracklens_engine_library(tuning PUBLIC tracklens_analysis tracklens_conditions)
+tracklens_engine_library(conditions PUBLIC tracklens_analysis)
+
+tracklens_engine_library(tuning PUBLIC tracklens_conditions)
 
 find_package(CLI11 REQUIRED)
 # CLI11's functions are compiled once, not in every file that declares an option.

@@ -7,26 +7,28 @@
 namespace tracklens {
 namespace {
 
-struct ListedTrack {
-    std::span<const Index> hits;
+struct SortedTrack {
+    std::vector<Index> hits;
     Index track;
 
-    bool operator<(const ListedTrack& other) const { return std::ranges::lexicographical_compare(hits, other.hits); }
+    bool operator<(const SortedTrack& other) const { return std::ranges::lexicographical_compare(hits, other.hits); }
 };
 
-std::vector<ListedTrack> sortedTracks(const Result& result, Quality minQuality) {
-    std::vector<ListedTrack> tracks;
+std::vector<SortedTrack> sortedTracks(const Result& result, Quality minQuality) {
+    std::vector<SortedTrack> tracks;
     for (Index track = 0; track < result.tracks.size(); ++track) {
-        if (result.tracks[track].quality >= minQuality)
-            tracks.push_back({result.hitsOf(result.tracks[track]), track});
+        if (result.tracks[track].quality < minQuality)
+            continue;
+        const std::span<const Index> hits = result.hitsOf(result.tracks[track]);
+        std::ranges::sort(tracks.emplace_back(SortedTrack{{hits.begin(), hits.end()}, track}).hits);
     }
     std::sort(tracks.begin(), tracks.end());
     return tracks;
 }
 
-std::vector<Index> onlyInFirst(const std::vector<ListedTrack>& first, const std::vector<ListedTrack>& second) {
+std::vector<Index> onlyInFirst(const std::vector<SortedTrack>& first, const std::vector<SortedTrack>& second) {
     std::vector<Index> only;
-    for (const ListedTrack& track : first) {
+    for (const SortedTrack& track : first) {
         if (!std::binary_search(second.begin(), second.end(), track))
             only.push_back(track.track);
     }
@@ -37,8 +39,8 @@ std::vector<Index> onlyInFirst(const std::vector<ListedTrack>& first, const std:
 } // namespace
 
 TrackDifference compareTracks(const Result& baseline, const Result& current, Quality minQuality) {
-    const std::vector<ListedTrack> before = sortedTracks(baseline, minQuality);
-    const std::vector<ListedTrack> after = sortedTracks(current, minQuality);
+    const std::vector<SortedTrack> before = sortedTracks(baseline, minQuality);
+    const std::vector<SortedTrack> after = sortedTracks(current, minQuality);
     return {onlyInFirst(after, before), onlyInFirst(before, after)};
 }
 

@@ -126,6 +126,10 @@ void PreparedTruth::findCollisions() {
 }
 
 Index PreparedTruth::particleOf(std::span<const Index> hits) const {
+    return particleOf(hits, hits.size());
+}
+
+Index PreparedTruth::particleOf(std::span<const Index> hits, std::size_t length) const {
     // Boyer and Moore's vote finds the only particle that can have more than half of the hits.
     const std::vector<Index>& owners = m_event->truth.particleOfHit;
     Index leader = noIndex;
@@ -136,7 +140,7 @@ Index PreparedTruth::particleOf(std::span<const Index> hits) const {
         lead += owners[hit] == leader ? 1 : -1;
     }
     const auto shared = std::ranges::count_if(hits, [&](Index hit) { return owners[hit] == leader; });
-    return m_selection.match.accepts(shared, hits.size()) ? leader : noIndex;
+    return m_selection.match.accepts(shared, length) ? leader : noIndex;
 }
 
 Matching PreparedTruth::match(const Result& result) const {
@@ -149,7 +153,8 @@ Matching PreparedTruth::match(const Result& result) const {
     for (Index index = 0; index < result.tracks.size(); ++index) {
         const Track& track = result.tracks[index];
         TrackTruth& truth = matching.tracks[index];
-        truth.particle = particleOf(result.hitsOf(track));
+        truth.particle = particleOf(result.hitsOf(track),
+                                    track.hitCount + (result.imported ? result.imported->lackingHits[index] : 0));
         truth.kind = truth.particle == noIndex ? TrackKind::Fake : TrackKind::Matched;
         truth.counted = track.quality >= m_selection.match.minQuality;
         if (!truth.counted)
@@ -173,7 +178,7 @@ void PreparedTruth::matchVertices(const Result& result, Matching& matching) cons
     Score& score = matching.score;
     matching.vertexOfCollision = pairNearestInZ(m_collisions, result.vertices, m_selection.vertexWindow);
     score.vertices = score.fakeVertices = result.vertices.size();
-    for (Index index = 0; index < m_collisions.size(); ++index) {
+    for (Index index = 0; result.hasVertices() && index < m_collisions.size(); ++index) {
         const Collision& collision = m_collisions[index];
         const bool found = matching.vertexOfCollision[index] != noIndex;
         score.collisions += collision.visible();

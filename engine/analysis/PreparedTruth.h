@@ -98,6 +98,7 @@ public:
     const TruthSelection& selection() const { return m_selection; }
 
 private:
+    Index particleOf(std::span<const Index> hits, std::size_t length) const;
     void groupHits();
     void selectParticles();
     void findCollisions();

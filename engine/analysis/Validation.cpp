@@ -39,7 +39,7 @@ Validation::FitSample fitSample(const TrackFit& fit, const Particle& particle, c
                         helix.qOverPt - particle.charge / facts.pt, helix.cotTheta - cotTheta,
                         asWritten(helix.zip) - (z - along * cotTheta)};
     for (std::size_t k = 0; k < helixParameterCount; ++k)
-        sample.pulls[k] = variances[k] > 0 ? sample.residuals[k] / std::sqrt(double{variances[k]}) : 0;
+        sample.pulls[k] = variances[k] > 0 ? sample.residuals[k] / std::sqrt(double{variances[k]}) : NAN;
     sample.residuals[static_cast<std::size_t>(HelixParameter::InversePt)] *= facts.pt;
     return sample;
 }
@@ -52,13 +52,23 @@ void append(std::vector<T>& to, const std::vector<T>& from) {
 } // namespace
 
 Validation& Validation::operator+=(const Validation& other) {
-    score += other.score;
+    addFigures(other);
     append(particles, other.particles);
     append(tracks, other.tracks);
-    append(fits, other.fits);
     append(collisions, other.collisions);
-    eventsWithoutHardCollision += other.eventsWithoutHardCollision;
     return *this;
+}
+
+void Validation::addFigures(const Validation& other) {
+    score += other.score;
+    append(fits, other.fits);
+    eventsWithoutHardCollision += other.eventsWithoutHardCollision;
+}
+
+std::optional<Validation::FitSample> fitSampleOf(const PreparedTruth& truth, Index particle, const Track& track) {
+    if (truth.facts(particle).pt == 0 || track.hitCount < leastHitsForResolution || !track.fit.valid())
+        return std::nullopt;
+    return fitSample(track.fit, truth.event()->truth.particles[particle], truth.facts(particle), truth.beamSpot());
 }
 
 Validation validationOf(const PreparedTruth& truth, const Result& result) {
@@ -66,18 +76,18 @@ Validation validationOf(const PreparedTruth& truth, const Result& result) {
     const std::vector<Particle>& particles = truth.event()->truth.particles;
     Validation validation;
     validation.score = matching.score;
-    validation.eventsWithoutHardCollision = std::ranges::count(truth.collisions(), 1, &Collision::number) == 0 ? 1 : 0;
+    validation.eventsWithoutHardCollision =
+        !result.hasVertices() || std::ranges::count(truth.collisions(), 1, &Collision::number) == 0 ? 1 : 0;
     for (Index particle = 0; particle < particles.size(); ++particle) {
         const ParticleFacts& facts = truth.facts(particle);
         if (!facts.prompt || facts.layerCount < truth.selection().minLayers)
             continue;
         const Index found = matching.trackOfParticle[particle];
         validation.particles.push_back({{facts.pt, facts.eta, facts.phi}, facts.selected, found != noIndex});
-        if (!facts.selected || found == noIndex || facts.pt == 0)
+        if (!facts.selected || found == noIndex)
             continue;
-        const Track& track = result.tracks[found];
-        if (track.hitCount >= leastHitsForResolution && track.fit.valid())
-            validation.fits.push_back(fitSample(track.fit, particles[particle], facts, truth.beamSpot()));
+        if (const auto sample = fitSampleOf(truth, particle, result.tracks[found]))
+            validation.fits.push_back(*sample);
     }
     for (Index index = 0; index < result.tracks.size(); ++index) {
         const TrackFit& fit = result.tracks[index].fit;
@@ -122,6 +132,7 @@ std::vector<Figure> figuresOf(const Validation& validation) {
         values.reserve(validation.fits.size());
         for (const Validation::FitSample& fit : validation.fits)
             values.push_back((fit.*member)[static_cast<std::size_t>(parameter)]);
+        std::erase_if(values, [](double each) { return std::isnan(each); });
         const double value = scale * centralWidth(std::move(values));
         return Figure{key, value, widthError(value, validation.fits.size())};
     };

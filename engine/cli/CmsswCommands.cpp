@@ -1,9 +1,11 @@
-#include "engine/cli/Command.h"
+#include "engine/cli/TuningArguments.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/Samples.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/text/Strings.h"
+#include "engine/tuning/CmsswFigures.h"
 
 #include <CLI/CLI.hpp>
 
@@ -18,6 +20,8 @@ struct Arguments {
     std::string style;
     std::string file;
     std::string module;
+    std::vector<std::string> events;
+    std::optional<std::string> base;
 
     void addTo(CLI::App& app, const std::string& outHelp) {
         app.add_option("-o,--out", out, outHelp + "; by default standard output")->type_name("FILE");
@@ -45,8 +49,29 @@ struct Arguments {
     }
 };
 
+/// On the events that are named. Without any, on the bundled ones, if CMSSW will not do the same.
+std::vector<std::string> figureLines(const Arguments& arguments, const Detector& detector, bool differs) {
+    TuningArguments sample;
+    sample.inputs = arguments.events;
+    sample.common = arguments.cuts;
+    sample.common.reading.detector = arguments.detector;
+    if (!sample.inputs.empty())
+        return cmsswFigureLines(sample.loadTestbed(), arguments.chosenRelease());
+    if (!differs || detector.name != "cms-phase1")
+        return {};
+    sample.inputs = {sampleFolder().string()};
+    std::vector<std::string> lines = cmsswFigureLines(sample.loadTestbed(), arguments.chosenRelease());
+    lines.back() += " They are the bundled ones; name your own as INPUT.";
+    return lines;
+}
+
 Command::Action declareExport(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
+    app.add_option("INPUT", arguments->events, "Events with truth, on which to tell the figures that CMSSW will get")
+        ->type_name("");
+    app.add_option("--changes-from", arguments->base,
+                   "Write a customise(process) of only the cuts that differ from this preset")
+        ->type_name("NAME|FILE");
     app.add_option("--release", arguments->release,
                    "The CMSSW release, from 12_4 on: such as 14, 15_1, CMSSW_16_0_2 or latest; by default 15_0")
         ->type_name("NAME");
@@ -62,9 +87,15 @@ Command::Action declareExport(CLI::App& app) {
     return [arguments] {
         const auto detector = loadDetector(arguments->detector);
         const CmsswRelease release = arguments->chosenRelease();
-        const CmsswExport exported =
-            exportCmssw(makeSettings(arguments->cuts, *detector).parameters, *detector, release);
-        arguments->write(exported.text, exported.unmatched);
+        const Parameters parameters = makeSettings(arguments->cuts, *detector).parameters;
+        CommonOptions base;
+        base.preset = arguments->base.value_or("");
+        CmsswExport exported = arguments->base ? exportCmsswChanges(makeSettings(base, *detector).parameters,
+                                                                    parameters, *detector, release)
+                                               : exportCmssw(parameters, *detector, release);
+        const std::vector<std::string> figures = figureLines(*arguments, *detector, !exported.unmatched.empty());
+        exported.unmatched.insert(exported.unmatched.end(), figures.begin(), figures.end());
+        arguments->write(asComments(figures) + exported.text, exported.unmatched);
         printNote(concat("written for CMSSW ", cmsswReleaseText(release), "; --release chooses another"));
         return 0;
     };
@@ -88,10 +119,12 @@ Command::Action declareImport(CLI::App& app) {
     };
 }
 
-const Command exportCommand("export-cmssw", "Write cuts as a CMSSW configuration fragment",
-                            "  tracklens-cli export-cmssw --preset tuned.toml --release 14_0 --out pixelTracks_cfi.py\n"
-                            "  tracklens-cli export-cmssw --preset cms-run3-trigger --release latest\n",
-                            declareExport);
+const Command exportCommand(
+    "export-cmssw", "Write cuts as a CMSSW configuration fragment",
+    "  tracklens-cli export-cmssw --preset tuned.toml --release 14_0 --out pixelTracks_cfi.py\n"
+    "  tracklens-cli export-cmssw --preset cms-run3-trigger --release latest\n"
+    "  tracklens-cli export-cmssw events/ --preset tuned.toml --changes-from cms-triplets -o customise.py\n",
+    declareExport);
 
 const Command importCommand("import-cmssw", "Turn the cuts of a CMSSW configuration into a preset",
                             "  tracklens-cli import-cmssw pixelTracks_cfi.py --out my-cuts.toml\n"

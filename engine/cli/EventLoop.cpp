@@ -1,5 +1,6 @@
 #include "engine/cli/EventLoop.h"
 
+#include "engine/analysis/ImportedTracks.h"
 #include "engine/backend/MemoryBudget.h"
 #include "engine/backend/ThreadPool.h"
 #include "engine/cli/Progress.h"
@@ -20,9 +21,10 @@ ReadOptions readingFor(ReadOptions reading, const Pipeline& pipeline) {
 class EventLoop {
 public:
     EventLoop(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-              const std::function<void(const ProcessedEvent&)>& consume)
-        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_probe(options.engine),
-          m_reader(readingFor(options.reading, m_probe)), m_progress(sources.size(), "events") {}
+              const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks)
+        : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_tracks(tracks),
+          m_probe(options.engine), m_reader(readingFor(options.reading, m_probe)),
+          m_progress(sources.size(), "events") {}
 
     LoopReport run() {
         m_report.isDone.resize(m_sources.size());
@@ -58,9 +60,12 @@ private:
             for (const std::string& note : event->notes)
                 m_note(note);
             const std::shared_ptr<const Sample> sample = m_samples.of(index, event);
-            context = m_sources[index].hits.displayName() + ": ";
-            const Result result = pipeline.run(event, sample->settings, m_run);
-            if (pipeline.backend().name != "cuda" && !pipeline.backend().note.empty())
+            context = m_tracks ? "" : m_sources[index].hits.displayName() + ": ";
+            const Result result = m_tracks ? importTracks(m_tracks->read(m_sources[index]), event, sample->settings)
+                                           : pipeline.run(event, sample->settings, m_run);
+            if (result.imported)
+                std::ranges::for_each(result.imported->notes, m_note);
+            else if (pipeline.backend().name != "cuda" && !pipeline.backend().note.empty())
                 m_note("Running on the CPU: " + pipeline.backend().note);
             context.clear();
             m_consume({index, event, sample->settings, result, m_note, sample->findings});
@@ -86,6 +91,7 @@ private:
     const CommonOptions& m_options;
     const RunOptions& m_run;
     const std::function<void(const ProcessedEvent&)>& m_consume;
+    const TrackFiles* m_tracks;
     const Pipeline m_probe; ///< tells where the back end wants its hits
     const EventReader m_reader;
     Progress m_progress;
@@ -100,9 +106,9 @@ private:
 } // namespace
 
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-                         const std::function<void(const ProcessedEvent&)>& consume) {
+                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks) {
     setProcessMemoryBudget(options.engine.memoryBudget);
-    return EventLoop(sources, options, run, consume).run();
+    return EventLoop(sources, options, run, consume, tracks).run();
 }
 
 } // namespace tracklens

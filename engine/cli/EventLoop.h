@@ -2,6 +2,7 @@
 
 #include "engine/cli/Command.h"
 #include "engine/cli/SettledSamples.h"
+#include "engine/io/TracksFile.h"
 
 namespace tracklens {
 
@@ -34,8 +35,8 @@ public:
 /// Reads the events, settles their conditions, reconstructs them, and hands each to `consume`, in any order and on
 /// several threads at once. Each worker has its own pipeline and holds one event, so reading, reconstruction and
 /// consuming overlap in flat memory. A bad event is reported on standard error and the others go on. Throws Error if
-/// the options cannot be used.
+/// the options cannot be used. With `tracks`, those take the place of the reconstruction.
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-                         const std::function<void(const ProcessedEvent&)>& consume);
+                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks = nullptr);
 
 } // namespace tracklens

@@ -4,6 +4,16 @@
 
 namespace tracklens {
 
+void TruthArguments::addTracksTo(CLI::App& app) {
+    app.add_option("--tracks", tracks,
+                   "Take another tracker's tracks in place of ours: a file, or a folder of NAME-tracks.csv")
+        ->type_name("PATH");
+}
+
+std::unique_ptr<TrackFiles> TruthArguments::trackFiles(const std::vector<EventSource>& sources) const {
+    return tracks.empty() ? nullptr : std::make_unique<TrackFiles>(tracks, sources);
+}
+
 void TruthArguments::addWithTruthTo(CLI::App& app) {
     const auto number = [&](const char* name, auto& value, const char* unit, const char* help) {
         app.add_option(name, value, help)->type_name(unit)->capture_default_str()->group("Truth");

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/PreparedTruth.h"
 #include "engine/cli/Command.h"
+#include "engine/io/TracksFile.h"
 
 namespace tracklens {
 
@@ -9,7 +10,12 @@ namespace tracklens {
 struct TruthArguments : EventArguments {
     TruthSelection selection;
 
+    std::string tracks;
+
     void addWithTruthTo(CLI::App& app);
+    void addTracksTo(CLI::App& app);
+    /// Null without --tracks. Throws Error.
+    std::unique_ptr<TrackFiles> trackFiles(const std::vector<EventSource>& sources) const;
 };
 
 } // namespace tracklens

@@ -3,7 +3,9 @@
 #include "engine/cli/TuningArguments.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/text/FileError.h"
+#include "engine/tuning/Review.h"
 #include "engine/tuning/SearchFile.h"
 #include "engine/tuning/Tuner.h"
 
@@ -24,11 +26,13 @@ struct Arguments : TuningArguments {
     std::vector<std::string> objectives = {"efficiency", "fakes"};
     std::uint32_t generations = 40;
     std::string out;
+    std::optional<std::string> cmssw;
     bool resume = false;
     bool overwrite = false;
 
     fs::path stateFile() const { return fs::path(out) / "search.toml"; }
     fs::path frontFile() const { return fs::path(out) / "front.csv"; }
+    fs::path changesFile() const { return fs::path(out) / "changes.csv"; }
     fs::path presetFolder() const { return fs::path(out) / "presets"; }
 };
 
@@ -43,16 +47,34 @@ SearchPlan planOf(const Arguments& arguments, const Testbed& testbed) {
     return plan;
 }
 
+/// Without the cuts that would do nothing, here or in CMSSW.
+SearchPlan narrowed(SearchPlan plan, const Arguments& arguments, const Detector& detector) {
+    if (arguments.cmssw) {
+        const CmsswRelease release = findCmsswRelease(*arguments.cmssw);
+        plan.start = asInCmssw(plan.start, detector, release);
+        const auto lacking = std::erase_if(
+            plan.cuts, [&](const VariedCut& cut) { return !hasCmsswCounterpart(*cut.spec, detector, release); });
+        printNote(concat("the search starts from the cuts that CMSSW ", cmsswReleaseText(release),
+                         " takes, and leaves alone ", lacking, " that it lacks"));
+    }
+    std::ranges::for_each(dropSwitchedOffCuts(plan), printNote);
+    return plan;
+}
+
 /// A resumed search takes its plan from the file. The command line may repeat that plan in full, or say nothing of it.
 Search searchOf(const Arguments& arguments, const Testbed& testbed) {
+    const Detector& detector = *testbed.events.front()->detector;
     if (!arguments.resume)
-        return {planOf(arguments, testbed)};
-    Search search = loadSearch(arguments.stateFile(), *testbed.events.front()->detector);
+        return {narrowed(planOf(arguments, testbed), arguments, detector)};
+    Search search = loadSearch(arguments.stateFile(), detector);
     const Arguments none;
     const bool silent = arguments.plan == none.plan && arguments.objectives == none.objectives &&
                         arguments.selection == none.selection && arguments.common.preset.empty() &&
-                        arguments.common.assignments.empty();
-    if (arguments.varied.empty() ? !silent : planOf(arguments, testbed) != search.plan)
+                        arguments.common.assignments.empty() && !arguments.cmssw;
+    const auto isRepeated = [&](const SearchPlan& plan) {
+        return (plan == search.plan && !arguments.cmssw) || narrowed(plan, arguments, detector) == search.plan;
+    };
+    if (arguments.varied.empty() ? !silent : !isRepeated(planOf(arguments, testbed)))
         failIn(arguments.stateFile().string(),
                "the search was begun with other options; repeat them all, or give only the events, --out, --resume "
                "and --generations");
@@ -61,6 +83,7 @@ Search searchOf(const Arguments& arguments, const Testbed& testbed) {
 
 void removeOldFront(const Arguments& arguments) {
     fs::remove(arguments.frontFile());
+    fs::remove(arguments.changesFile());
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(arguments.presetFolder(), absent)) {
         if (entry.path().filename().string().starts_with("trial-") && entry.path().extension() == ".toml")
@@ -101,12 +124,53 @@ void printFront(const Search& search) {
         printNote("no trial is within --min-efficiency and --max-fakes yet; the nearest is shown");
 }
 
-void writeFront(const Arguments& arguments, const Search& search, const Detector& detector) {
+std::string formatChangesCsv(const Search& search, std::span<const Review> reviews) {
+    std::string text = "trial,cut,from,to,efficiency_change,fakes_change,soft_efficiency_at_start,soft_efficiency\n";
+    for (std::size_t k = 0; k < reviews.size(); ++k) {
+        for (const auto& [index, efficiency, fakes] : reviews[k].contributions) {
+            const VariedCut& cut = search.plan.cuts[index];
+            text += csvLine(
+                {{std::to_string(search.front[k].number), cut.name(), cut.formatted(cut.valueIn(search.plan.start)),
+                  cut.formatted(reviews[k].values[index]), roundedText(efficiency), roundedText(fakes),
+                  shareText(reviews[k].softAtStart), shareText(reviews[k].soft)}});
+        }
+    }
+    return text;
+}
+
+void printReviews(const Search& search, std::span<const Review> reviews) {
+    const auto best = std::ranges::max_element(search.front, {}, [](const Trial& trial) {
+        return trial.tuned.score.efficiency().value() - trial.tuned.badTrackRate().value();
+    });
+    const Review& review = reviews[best - search.front.begin()];
+    std::puts(concat("What each change adds to trial ", best->number, ", which has the largest efficiency less fakes:")
+                  .c_str());
+    for (const std::string& line : contributionLines(search.plan, review))
+        std::printf("  %s\n", line.c_str());
+    std::vector<std::string> losing;
+    std::string first;
+    for (std::size_t k = 0; k < reviews.size(); ++k) {
+        if (const std::string warning = reviews[k].warning(search.plan); !warning.empty()) {
+            losing.push_back(std::to_string(search.front[k].number));
+            first = first.empty() || &reviews[k] == &review ? concat("In trial ", losing.back(), ": ", warning) : first;
+        }
+    }
+    if (!losing.empty())
+        printNote(concat("these trials lose soft particles: ", joined(losing), ". ", first));
+}
+
+/// Without reviews, the trials keep the changes that do nothing.
+void writeFront(const Arguments& arguments, Search search, std::span<const Review> reviews, const Detector& detector) {
+    for (std::size_t k = 0; k < reviews.size(); ++k)
+        search.front[k].values = reviews[k].values;
+    writeFileAtomically(arguments.changesFile(), formatChangesCsv(search, reviews));
     writeFileAtomically(arguments.frontFile(), formatFrontCsv(search));
     for (const Trial& trial : search.front)
         savePreset(arguments.presetFolder() / concat("trial-", trial.number, ".toml"), search.parametersOf(trial),
                    detector);
     printFront(search);
+    if (!reviews.empty())
+        printReviews(search, reviews);
     std::printf("The %zu trials of the front are in %s/front.csv, and each is a preset in %s\n", search.front.size(),
                 printable(arguments.out).c_str(), printable(arguments.presetFolder().string()).c_str());
 }
@@ -127,6 +191,7 @@ int tune(const Arguments& arguments) {
     saveSearch(arguments.stateFile(), search, detector);
 
     const std::uint64_t trialsBefore = search.trialCount();
+    std::vector<Review> reviews;
     try {
         Progress progress(arguments.generations - std::min(search.generations, arguments.generations), "generations");
         for (double saved = 0; search.generations < arguments.generations; progress.advance()) {
@@ -136,12 +201,14 @@ int tune(const Arguments& arguments) {
                 saved = progress.seconds();
             }
         }
+        saveSearch(arguments.stateFile(), search, detector);
+        reviews = reviewTrials(testbed, search.plan, search.front, interruption.token());
     } catch (const Cancelled&) {
         printNote(concat("stopped after ", search.generations, " generations; go on with --resume"));
     }
     saveSearch(arguments.stateFile(), search, detector);
     if (search.generations > 0)
-        writeFront(arguments, search, detector);
+        writeFront(arguments, search, reviews, detector);
     if (const std::uint64_t trials = search.trialCount() - trialsBefore; trials > 0)
         std::puts(speedText(trials, search.start.tuned.score.events, trials / tuner.trialsPerSecond(), tuner.backend())
                       .c_str());
@@ -156,7 +223,8 @@ Command::Action declare(CLI::App& app) {
     const auto number = [&](const char* name, auto& value, const char* kind, const char* help) {
         return app.add_option(name, value, help)->type_name(kind)->capture_default_str();
     };
-    app.add_option("-o,--out", arguments->out, "The folder for front.csv, presets/ and the state, search.toml")
+    app.add_option("-o,--out", arguments->out,
+                   "The folder for front.csv, changes.csv, presets/ and the state, search.toml")
         ->required()
         ->type_name("DIR");
     app.add_option("--objectives", arguments->objectives,
@@ -172,6 +240,8 @@ Command::Action declare(CLI::App& app) {
     number("--population", plan.population, "N", "Trials in each generation");
     number("--hold-out", plan.holdOut, "SHARE", "The share of the events that judge the front but are not tuned on");
     number("--seed", plan.seed, "N", "The same seed gives the same search");
+    app.add_option("--cmssw", arguments->cmssw, "Keep to the cuts that this CMSSW release has, such as 15_0 or latest")
+        ->type_name("RELEASE");
     CLI::Option* resume = app.add_flag("--resume", arguments->resume, "Go on with the search in DIR");
     app.add_flag("--overwrite", arguments->overwrite, "Replace the search in DIR")->excludes(resume);
     arguments->addWithCutsTo(app);

@@ -44,12 +44,12 @@ int validateEvents(const Arguments& arguments) {
         const PreparedTruth truth(done.event, done.settings.beamSpot, arguments.selection);
         const Validation validation = validationOf(truth, done.result);
         const std::lock_guard lock(mutex);
-        total.score += validation.score;
-        total.eventsWithoutHardCollision += validation.eventsWithoutHardCollision;
-        total.fits.insert(total.fits.end(), validation.fits.begin(), validation.fits.end());
+        total.addFigures(validation);
     };
-    const LoopReport report = processEvents(arguments.findEvents(), arguments.common,
-                                            {.minQuality = arguments.selection.match.minQuality}, add);
+    const std::vector<EventSource> sources = arguments.findEvents();
+    const LoopReport report =
+        processEvents(sources, arguments.common, {.minQuality = arguments.selection.match.minQuality}, add,
+                      arguments.trackFiles(sources).get());
     if (report.done == 0)
         return 1;
     if (total.score.particles == 0)
@@ -66,13 +66,15 @@ int validateEvents(const Arguments& arguments) {
 Command::Action declare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     app.add_flag("--json", arguments->json, "Print the figures as one JSON object");
+    arguments->addTracksTo(app);
     arguments->addWithTruthTo(app);
     return [arguments] { return validateEvents(*arguments); };
 }
 
 const Command command("validate", "Measure efficiency, fake rate, resolutions and pulls against truth",
                       "  tracklens-cli validate events/\n"
-                      "  tracklens-cli validate events/ --preset cms-quadruplets --min-pt 0.5 --json\n",
+                      "  tracklens-cli validate events/ --preset cms-quadruplets --min-pt 0.5 --json\n"
+                      "  tracklens-cli validate events/ --tracks other-tracker/\n",
                       declare);
 
 } // namespace

@@ -193,16 +193,6 @@ private:
 
 } // namespace
 
-std::pair<float, float> surveyErrors(const Hit& hit, const Detector& detector) {
-    constexpr float least = 0.0005F; // cm
-    constexpr float largest = 0.05F;
-    const auto credible = [&](float own, double usual) {
-        return std::max({own < largest ? own : 0, static_cast<float>(usual), least});
-    };
-    const Layer& layer = detector.layers[hit.layer];
-    return {credible(hit.sigmaU, layer.sigmaU), credible(hit.sigmaV, layer.sigmaV)};
-}
-
 std::vector<SurveyTrack> tripletsFromBeam(EventSpan events, const BeamSearch& search, const std::stop_token& stop) {
     return Searcher(events, stop).triplets(search.settings.beamSpot);
 }

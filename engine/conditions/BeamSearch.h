@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/HitResiduals.h"
 #include "engine/conditions/BeamFit.h"
 #include "engine/config/Parameters.h"
 #include "engine/model/Event.h"
@@ -22,9 +23,6 @@ struct BeamSearch {
     std::vector<SurveyTrack> tracks; ///< from the origin if there is no beam
     Settings settings;               ///< under which they were found
 };
-
-/// The errors in u and v that the search gives a hit: its own if they are credible, and at least its layer's.
-std::pair<float, float> surveyErrors(const Hit& hit, const Detector& detector);
 
 /// The tracks of three layers or more that come from a beam that was found. Throws Cancelled.
 std::vector<SurveyTrack> tripletsFromBeam(EventSpan events, const BeamSearch& search, const std::stop_token& stop);

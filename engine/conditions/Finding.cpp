@@ -48,7 +48,8 @@ std::string Mend::text() const {
     for (const std::string& column : columns)
         add("--column", column);
     for (const Mask& mask : masks)
-        add("--mask", maskText(mask));
+        add(mask.kind == MaskKind::Shift ? "--shift" : "--mask",
+            mask.kind == MaskKind::Shift ? maskText(mask).substr(6) : maskText(mask));
     return joined(options, " ");
 }
 

@@ -1,6 +1,6 @@
 #include "engine/conditions/HitSurvey.h"
 
-#include "engine/conditions/Arc.h"
+#include "engine/analysis/Arc.h"
 #include "engine/conditions/Statistics.h"
 #include "engine/io/DetectorFile.h"
 #include "engine/io/event/Recognition.h"

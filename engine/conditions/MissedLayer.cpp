@@ -1,6 +1,6 @@
 #include "engine/conditions/MissedLayer.h"
 
-#include "engine/conditions/Arc.h"
+#include "engine/analysis/Arc.h"
 #include "engine/io/event/Geometry.h"
 
 namespace tracklens {

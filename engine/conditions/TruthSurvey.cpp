@@ -1,6 +1,6 @@
 #include "engine/conditions/TruthSurvey.h"
 
-#include "engine/conditions/Arc.h"
+#include "engine/analysis/Arc.h"
 #include "engine/conditions/Statistics.h"
 #include "engine/io/event/Geometry.h"
 #include "engine/io/event/TruthChecks.h"

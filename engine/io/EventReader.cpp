@@ -43,6 +43,7 @@ public:
             std::make_shared<Event>(Event{source.name, {}, {}, std::pmr::vector<Hit>(m_options.hitMemory), {}, {}, {}});
         EventTables tables = m_files.readHits(source, withTruth);
         HitTable& hits = tables.hits;
+        event->measurementIds = hits.measurements;
         event->detector = m_detectors.of(source, tables);
         if (withTruth)
             m_files.readTruth(source, tables);

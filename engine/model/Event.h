@@ -22,9 +22,10 @@ struct Event {
     std::vector<std::int64_t> hitIds;                   ///< the input's id of each hit
     Truth truth;
     std::vector<std::string> notes; ///< what the reader assumed, for the user
-    /// The event as it was read, if some of this one's hits are masked; see Mask.h.
+    /// The event as it was read, if some of this one's hits are masked or shifted; see Mask.h.
     std::shared_ptr<const Event> unmasked = {};
     Provenance provenance = {};
+    std::vector<std::uint64_t> measurementIds = {}; ///< of each hit, if the hits are ACTS's space points
 
     bool hasTruth() const { return !truth.particleOfHit.empty(); }
 };

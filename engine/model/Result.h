@@ -9,6 +9,7 @@
 
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace tracklens {
@@ -18,6 +19,13 @@ struct StageReport {
     std::uint64_t count = 0;
     double milliseconds = 0; ///< when it last ran
     bool cached = false;     ///< kept from an earlier run
+};
+
+/// What is particular to tracks that were read from a file.
+struct ImportFacts {
+    std::vector<Index> lackingHits; ///< by track: how many of its ids name no hit of the event
+    bool hasVertices = false;
+    std::vector<std::string> notes; ///< what did not suit the event, for the user
 };
 
 /// What one run found. Its order and every number in it, times apart, depend on the input alone.
@@ -31,10 +39,15 @@ struct Result {
     std::shared_ptr<const CellGraph> graph;
     Counters counters; ///< zero without doStats
     std::array<StageReport, stageCount> stages;
-    double milliseconds = 0; ///< the whole run, with transfers
+    double milliseconds = 0;                          ///< the whole run, with transfers
+    std::shared_ptr<const ImportFacts> imported = {}; ///< null unless another tracker found it
+
+    bool hasVertices() const { return !imported || imported->hasVertices; }
 
     /// Indices into Event::hits, inside out.
-    std::span<const Index> hitsOf(const Track& track) const { return {&trackHits[track.firstHit], track.hitCount}; }
+    std::span<const Index> hitsOf(const Track& track) const {
+        return {trackHits.data() + track.firstHit, track.hitCount};
+    }
 
     /// Indices into graph->cells, inside out.
     std::span<const Index> cellsOf(const Track& track) const {

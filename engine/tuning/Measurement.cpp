@@ -13,15 +13,6 @@ double oneIfEmpty(const Share& share) {
     return share.whole == 0 ? 1 : share.value();
 }
 
-std::string csvField(const std::string& field) {
-    if (field.find_first_of(",\"\n") == std::string::npos)
-        return field;
-    std::string quoted = "\"";
-    for (const char letter : field)
-        quoted.append(letter == '"' ? 2 : 1, letter);
-    return quoted + '"';
-}
-
 } // namespace
 
 std::string_view objectiveName(Objective objective) {
@@ -81,7 +72,7 @@ std::string csvLine(const std::vector<std::vector<std::string>>& groupsOfFields)
     std::vector<std::string> fields;
     for (const std::vector<std::string>& group : groupsOfFields) {
         for (const std::string& field : group)
-            fields.push_back(csvField(field));
+            fields.push_back(csvText(field));
     }
     return joined(fields, ",") + "\n";
 }

@@ -6,6 +6,7 @@
 #include "engine/io/GeneratorFile.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/TracksFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/event/Derivation.h"
 #include "engine/io/event/EventRows.h"
@@ -13,6 +14,7 @@
 #include "engine/io/event/PixelsFile.h"
 #include "engine/io/event/Recognition.h"
 #include "engine/io/event/TruthChecks.h"
+#include "engine/model/Mask.h"
 
 #include <unistd.h>
 
@@ -69,6 +71,18 @@ void checkSavedDetectorLoads(const Detector& detector) {
         validate(defaultParameters(detector), detector);
         require(parseDetector(formatDetector(detector), "saved").pairs.size() == detector.pairs.size());
     });
+}
+
+void fuzzTracks(const std::string& text) {
+    attempt([&] { parseVertices(text, "vertices"); });
+    attempt([&] {
+        const Mask mask = parseMask(text);
+        insist([&] { require(parseMask(maskText(mask)).kind == mask.kind); });
+    });
+    for (const ListedTrack& track : parseTracks(text, "tracks").tracks)
+        insist([&] {
+            require(track.hitIds.size() <= 255 && std::isfinite(track.fit.helix.qOverPt + track.fit.helix.cotTheta));
+        });
 }
 
 void fuzzHits(const std::string& text) {
@@ -155,7 +169,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const auto fuzz = [] {
         const std::map<std::string, void (*)(const std::string&)> readers{
             {"hits", fuzzHits}, {"truth", fuzzTruth}, {"modules", fuzzModules}, {"field", fuzzField},
-            {"toml", fuzzToml}, {"cmssw", fuzzCmssw}, {"archive", fuzzArchive}};
+            {"toml", fuzzToml}, {"cmssw", fuzzCmssw}, {"archive", fuzzArchive}, {"tracks", fuzzTracks}};
         const char* name = std::getenv("FUZZ_READER");
         return readers.at(name ? name : "hits");
     }();

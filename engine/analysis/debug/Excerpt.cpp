@@ -222,7 +222,10 @@ std::shared_ptr<const Event> excerptOf(const Event& event, std::vector<Index> hi
     }
     if (!references.empty())
         excerpt->modules = std::make_shared<std::vector<Module>>(keepNamed(*event.modules, references));
-    if (std::ranges::any_of(hits, [&](Index hit) { return isMasked(event, hit); }))
+    const auto isChanged = [&](Index hit) {
+        return isMasked(event, hit) || event.hits[hit].position != withoutMasks(event).hits[hit].position;
+    };
+    if (std::ranges::any_of(hits, isChanged))
         excerpt->unmasked = excerptOf(*event.unmasked, hits);
     return excerpt;
 }

@@ -1,5 +1,7 @@
 #include "engine/analysis/plots/Plot.h"
 
+#include "engine/io/text/Strings.h"
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -21,12 +23,27 @@ double Binning::valueAt(double position) const {
 }
 
 std::string formatPlotCsv(const Plot& plot) {
-    std::string text = "series,x,x_low,x_high,y,y_low,y_high\n";
+    std::string text = concat("series,x,x_low,x_high,y,y_low,y_high", plot.map ? ",value" : "",
+                              plot.xNames.empty() ? "" : ",name", "\n");
+    const auto add = [&](const std::string& name, const PlotPoint& p, const std::string& rest) {
+        const std::string field = csvText(name);
+        text += std::format("{},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g}{}\n",
+                            field.starts_with('"') ? field : '"' + field + '"', p.x, p.xLow, p.xHigh, p.y, p.yLow,
+                            p.yHigh, rest);
+    };
     for (const PlotSeries& series : plot.series) {
-        for (const PlotPoint& p : series.points) {
-            text += std::format("\"{}\",{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g}\n", series.name, p.x, p.xLow, p.xHigh,
-                                p.y, p.yLow, p.yHigh);
-        }
+        for (const PlotPoint& p : series.points)
+            add(series.name, p, plot.xNames.empty() ? "" : "," + csvText(plot.xNames.at(std::lround(p.x))));
+    }
+    for (int cell = 0; plot.map && cell < std::ssize(plot.map->values); ++cell) {
+        const auto [row, column] = std::div(cell, plot.binCount);
+        const Binning x = plot.xBins();
+        const Binning& y = plot.map->yBins;
+        if (const double value = plot.map->values[cell]; !std::isnan(value))
+            add(plot.map->label,
+                {x.valueAt(column + 0.5), y.valueAt(row + 0.5), x.valueAt(column), x.valueAt(column + 1),
+                 y.valueAt(row), y.valueAt(row + 1)},
+                concat(",", value));
     }
     return text;
 }

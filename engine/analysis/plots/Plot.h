@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,12 @@ struct Binning {
     bool operator==(const Binning&) const = default;
 };
 
+/// From the start of one bin to the end of another, both from 0.
+struct BinRange {
+    int first = 0;
+    int last = 0;
+};
+
 struct PlotPoint {
     double x = 0;
     double y = 0;
@@ -28,6 +35,7 @@ struct PlotPoint {
     double xHigh = 0;
     double yLow = 0; ///< the 68.3 % interval
     double yHigh = 0;
+    std::uint64_t entries = 0; ///< the rows behind it, if it was made from a table
 
     static PlotPoint exact(double x, double y) { return {x, y, x, x, y, y}; }
 };
@@ -44,6 +52,13 @@ struct PlotSeries {
     std::vector<PlotPoint> points = {};
 };
 
+/// Values on a grid, row by row from the bottom; NaN where there is none.
+struct PlotMap {
+    Binning yBins;
+    std::string label;
+    std::vector<double> values = {};
+};
+
 /// A plot as plain data.
 struct Plot {
     std::string title;
@@ -54,9 +69,16 @@ struct Plot {
     bool logX = false;
     bool logY = false;
     std::vector<PlotSeries> series = {};
+    int binCount = 0;                     ///< this and what follows are set if it was made from a table
+    std::vector<std::string> xNames = {}; ///< of the bins, if they stand for names
+    std::optional<PlotMap> map = {};      ///< in place of series
+    std::uint64_t beyond = 0;             ///< rows that lie outside the axes
+
+    Binning xBins() const { return {xLow, xHigh, binCount, logX}; }
 };
 
-/// One row for each point: series, x, x_low, x_high, y, y_low, y_high.
+/// One row for each point: series, x, x_low, x_high, y, y_low, y_high. For a map the last three give the cell,
+/// and `value` follows. Bins that stand for names get a column `name`.
 std::string formatPlotCsv(const Plot& plot);
 
 } // namespace tracklens

@@ -34,11 +34,11 @@ double lengthUnit(const std::string& option, const std::string& text) {
     throw CLI::ValidationError(option, excerpt(text) + " is not one of um, mm, cm, m");
 }
 
-Mask maskOption(const std::string& text) {
+Mask maskOption(const std::string& option, const std::string& text) {
     try {
         return parseMask(text);
     } catch (const Error& error) {
-        throw CLI::ValidationError("--mask", error.what());
+        throw CLI::ValidationError(option, error.what());
     }
 }
 
@@ -87,16 +87,20 @@ void addCommonOptions(CLI::App& app, CommonOptions& options) {
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false)
         ->group("Common options");
-    app.add_option_function<std::vector<std::string>>(
-           "--mask",
-           [&options](const std::vector<std::string>& texts) {
-               for (const std::string& text : texts)
-                   options.reading.masks.push_back(maskOption(text));
-           },
-           "Leave out hit:ID, hit:EVENT:ID, module:LAYER:ID or layer:LAYER; may be repeated")
-        ->type_name("WHAT")
-        ->allow_extra_args(false)
-        ->group("Common options");
+    const auto addMasks = [&](const char* name, const char* prefix, const char* value, const char* help) {
+        const auto take = [&options, name, prefix](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts)
+                options.reading.masks.push_back(maskOption(name, prefix + text));
+        };
+        app.add_option_function<std::vector<std::string>>(name, take, help)
+            ->type_name(value)
+            ->allow_extra_args(false)
+            ->group("Common options");
+    };
+    addMasks("--mask", "", "WHAT",
+             "Leave out hit:ID, hit:EVENT:ID, module:LAYER:ID, modules:LAYER:FIRST..LAST, "
+             "region:LAYER:phi=A..B,z=A..B or layer:LAYER; may be repeated");
+    addMasks("--shift", "shift:", "LAYER:x=CM,y=CM,z=CM", "Move the hits of a layer; may be repeated");
     addEngineOptions(app, options.engine);
     addOption(app, "--detector", "NAME|FILE|derive",
               "A bundled detector, a TOML file, or one derived from the hits; by default it is recognised",

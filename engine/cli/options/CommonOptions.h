@@ -25,7 +25,7 @@ struct CommonOptions {
     }
 };
 
-/// Adds --preset, --set, --mask, --backend, --threads, --memory, --detector, --units, --column, --field,
+/// Adds --preset, --set, --mask, --shift, --backend, --threads, --memory, --detector, --units, --column, --field,
 /// --field-units and --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw
 /// Error.
 void addCommonOptions(CLI::App& app, CommonOptions& options);

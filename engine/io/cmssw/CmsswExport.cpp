@@ -11,6 +11,9 @@ namespace {
 using cmssw::Entry;
 using cmssw::Section;
 
+constexpr std::string_view importHeading =
+    "\n# For an import into TrackLens. Where a value above is edited, that one wins.\n";
+
 std::string literal(std::string_view type, double number) {
     if (type == "bool")
         return number != 0 ? "True" : "False";
@@ -20,19 +23,19 @@ std::string literal(std::string_view type, double number) {
     return type == "string" ? "'" + digits + "'" : digits;
 }
 
-std::string entryLine(const Entry& entry, std::string_view indent) {
+std::string assignmentOf(const Entry& entry) {
     std::vector<std::string> literals;
     literals.reserve(entry.value.size());
     for (const double number : entry.value)
         literals.push_back(literal(entry.type, number));
-    return concat(indent, entry.name, " = cms.", entry.type, "(", joined(literals), "),\n");
+    return concat(entry.name, " = cms.", entry.type, "(", joined(literals), ")");
 }
 
 std::string sectionText(const std::vector<Entry>& entries, Section section, std::string_view indent) {
     std::string text;
     for (const Entry& entry : entries) {
         if (entry.section == section)
-            text += entryLine(entry, indent);
+            text += concat(indent, assignmentOf(entry), ",\n");
     }
     return text;
 }
@@ -84,7 +87,87 @@ std::string unmatchedText(const ParameterSpec& spec, const std::string& value, c
                : start;
 }
 
+/// The entries that differ. Lists by pair go by the pair graph, so they all come with it if one does.
+std::vector<Entry> changedEntries(const Parameters& base, const Parameters& parameters, const Detector& detector,
+                                  CmsswRelease release) {
+    const auto entriesOf = [&](const Parameters& of) {
+        std::vector<Entry> entries = cmssw::entriesOf(of, detector, release);
+        if (styleOf(release) == CmsswStyle::Geometry)
+            keepPairsInUse(entries, of, detector);
+        return entries;
+    };
+    const std::vector<Entry> before = entriesOf(base);
+    const auto differs = [&](const Entry& entry) {
+        return std::ranges::none_of(before, [&](const Entry& old) {
+            return old.section == entry.section && old.name == entry.name && old.value == entry.value;
+        });
+    };
+    const auto isByPair = [](const Entry& entry) {
+        return entry.section == Section::Geometry && entry.shape != ParameterShape::PerLayer;
+    };
+    std::vector<Entry> entries = entriesOf(parameters);
+    const bool pairsDiffer =
+        std::ranges::any_of(entries, [&](const Entry& entry) { return isByPair(entry) && differs(entry); });
+    std::erase_if(entries, [&](const Entry& entry) { return isByPair(entry) ? !pairsDiffer : !differs(entry); });
+    return entries;
+}
+
+std::string commentLines(const std::vector<std::string>& unmatched) {
+    std::string text = unmatched.empty() ? "" : "# CMSSW will not do quite the same:\n";
+    for (const std::string& line : unmatched)
+        text += concat("#   ", line.substr(0, line.find('\n')), "\n");
+    return text;
+}
+
 } // namespace
+
+CmsswExport exportCmsswChanges(const Parameters& base, const Parameters& parameters, const Detector& detector,
+                               CmsswRelease release) {
+    CmsswExport result = exportCmssw(parameters, detector, release);
+    std::string tracks;
+    std::string vertices;
+    for (const Entry& entry : changedEntries(base, parameters, detector, release)) {
+        const char* within = entry.section == Section::QualityCuts ? "trackQualityCuts."
+                             : entry.section == Section::Geometry  ? "geometry."
+                                                                   : "";
+        (entry.section == Section::Vertices ? vertices : tracks) +=
+            concat("        module.", within, assignmentOf(entry), "\n");
+    }
+    const auto loop = [](const char* type, const std::string& body) {
+        return body.empty() ? "" : concat("    for module in producers(process, '", type, "'):\n", body);
+    };
+    result.text = concat(
+        "# Cuts that were changed in TrackLens, for CMSSW ", cmsswReleaseText(release), ".\n",
+        commentLines(result.unmatched),
+        "\nimport FWCore.ParameterSet.Config as cms\n\n\n"
+        "def producers(process, kind):\n"
+        "    modules = list(process.producers_().values())\n",
+        release >= CmsswRelease::From14p0
+            ? ""
+            : "    for switch in process.switchProducers_().values():\n"
+              "        modules += [getattr(switch, case) for case in switch.parameterNames_()]\n",
+        "    return [m for m in modules if isinstance(m, cms.EDProducer) and kind in m.type_()]\n\n\n"
+        "def customise(process):\n",
+        loop("CAHitNtuplet", tracks),
+        loop(release >= CmsswRelease::From14p0 ? "PixelVertexProducerAlpaka" : "PixelVertexProducerCUDA", vertices),
+        "    return process\n");
+    return result;
+}
+
+Parameters asInCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release) {
+    const std::string text = exportCmssw(parameters, detector, release).text;
+    const std::string_view withoutComments = std::string_view(text).substr(0, text.find(importHeading));
+    return importCmssw(withoutComments, "the export", detector).parameters;
+}
+
+bool hasCmsswCounterpart(const ParameterSpec& spec, const Detector& detector, CmsswRelease release) {
+    const Parameters usual = defaultParameters(detector);
+    const std::vector<Entry> entries = cmssw::entriesOf(usual, detector, release);
+    return std::ranges::any_of(entries,
+                               [&](const Entry& entry) { return entry.same == &spec || entry.name == spec.key; }) ||
+           cmssw::isImplied(spec, usual, detector, release) ||
+           (spec.key == "fishboneCut" && release >= CmsswRelease::From20p1);
+}
 
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswStyle style) {
     return exportCmssw(parameters, detector, releaseOf(style));
@@ -117,10 +200,7 @@ CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, 
     text = concat("# Pixel tracks and vertices with cuts from TrackLens, for CMSSW ", cmsswReleaseText(release),
                   " (the ", flat ? "flat" : "geometry",
                   " style).\n# Other releases may refuse this file: export it again for them.\n");
-    if (!result.unmatched.empty())
-        text += "# CMSSW will not do quite the same:\n";
-    for (const std::string& line : result.unmatched)
-        text += concat("#   ", line.substr(0, line.find('\n')), "\n");
+    text += commentLines(result.unmatched);
     text += concat("\nimport FWCore.ParameterSet.Config as cms\n\n"
                    "pixelTracksSoA = cms.EDProducer('CAHitNtuplet",
                    typeSuffix(release), "',\n", sectionText(entries, Section::Tracks, "    "),
@@ -132,7 +212,7 @@ CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, 
                    "',\n    pixelTrackSrc = cms.InputTag('pixelTracksSoA'),\n",
                    sectionText(entries, Section::Vertices, "    "), ")\n");
     if (!comments.empty())
-        text += "\n# For an import into TrackLens. Where a value above is edited, that one wins.\n" + comments;
+        text += concat(importHeading, comments);
     return result;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/config/Parameters.h"
+#include "engine/config/ParameterTable.h"
 #include "engine/io/cmssw/CmsswRelease.h"
 #include "engine/model/Detector.h"
 
@@ -24,6 +24,16 @@ struct CmsswImport {
 /// What CMSSW cannot hold goes into comments, so that an import gives back the same parameters.
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release);
 CmsswExport exportCmssw(const Parameters& parameters, const Detector& detector, CmsswStyle style);
+
+/// A customise(process) that sets, in every such producer of a process, only what differs from `base`.
+CmsswExport exportCmsswChanges(const Parameters& base, const Parameters& parameters, const Detector& detector,
+                               CmsswRelease release);
+
+/// The cuts that CMSSW applies once it is given the export.
+Parameters asInCmssw(const Parameters& parameters, const Detector& detector, CmsswRelease release);
+
+/// Whether this release can be given another value of the parameter.
+bool hasCmsswCounterpart(const ParameterSpec& spec, const Detector& detector, CmsswRelease release);
 
 /// Reads either style, and runs nothing. A cut that the file leaves out takes its producer's default. `module` chooses
 /// among several track producers. `origin` names the text in messages. Both throw Error.

@@ -1,5 +1,7 @@
 #include "engine/io/text/Strings.h"
 
+#include "engine/io/text/Numbers.h"
+
 #include <algorithm>
 #include <charconv>
 #include <locale>
@@ -82,6 +84,17 @@ std::string printable(std::string_view text) {
         text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return safe;
+}
+
+std::string csvText(std::string text, char separator) {
+    if (text.find_first_of("=+-@\t\r") == 0 && !(text.starts_with('-') && parseReal(text)))
+        text.insert(0, "'");
+    if (text.find_first_of({separator, '"', '\n', '\r'}) == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char letter : text)
+        quoted.append(letter == '"' ? 2 : 1, letter);
+    return quoted + '"';
 }
 
 std::string excerpt(std::string_view text) {

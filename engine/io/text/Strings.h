@@ -20,7 +20,7 @@ std::string concat(const Parts&... parts) {
     std::string text;
     const auto append = [&text]<class Part>(const Part& part) {
         if constexpr (std::is_floating_point_v<Part>)
-            text += roundedText(part);
+            text += roundedText(part, 6);
         else if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>)
             text += std::to_string(part);
         else
@@ -40,6 +40,9 @@ std::string_view withoutPadding(std::string_view text);
 
 /// Valid UTF-8 without control characters, which become "?". Line breaks stay.
 std::string printable(std::string_view text);
+
+/// A text as a field of a delimited file: in quotes if need be, and with "'" before what a spreadsheet would compute.
+std::string csvText(std::string text, char separator = ',');
 
 /// A short piece of a user's file, in quotes, for a message.
 std::string excerpt(std::string_view text);

@@ -1,4 +1,4 @@
-#include "engine/conditions/Arc.h"
+#include "engine/analysis/Arc.h"
 
 #include <algorithm>
 

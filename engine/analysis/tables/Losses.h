@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/analysis/explain/CutFlow.h"
+#include "engine/analysis/tables/Filter.h"
+
+namespace tracklens {
+
+/// The selected particles of some tables, by what lost them.
+struct Losses {
+    struct Loss {
+        RowRef at;
+        LossStage stage = LossStage::Found;
+        std::string cause;
+    };
+
+    std::size_t particles = 0; ///< found or lost
+    std::vector<Loss> lost;    ///< those that have an explanation
+    CutFlow flow;
+};
+
+/// Of the rows that pass `filter`, in tables of particles. Throws Error.
+Losses lossesOf(const TableParts& parts, const Filter& filter = Filter());
+
+/// The stages that have a row, the largest loss first.
+std::vector<LossStage> rankedStages(const CutFlow& flow);
+
+} // namespace tracklens

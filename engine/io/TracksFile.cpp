@@ -1,0 +1,239 @@
+#include "engine/io/TracksFile.h"
+
+#include "engine/io/event/EventRows.h"
+#include "engine/io/text/Numbers.h"
+
+#include <algorithm>
+
+namespace tracklens {
+namespace {
+
+constexpr std::size_t mostHitsOnTrack = 255;
+/// A submission must give every hit a track. So many hits under track 0 are those that are on none.
+constexpr std::size_t leastUnassigned = 50;
+
+const Names hitListNames{"hit_ids", "measurements_id", "hits_id"};
+
+std::vector<std::int64_t> parseHitList(const Table& table, const Column& column) {
+    std::vector<std::int64_t> ids;
+    constexpr std::string_view separators = " \t,;[]";
+    const std::string_view text = table.text(column);
+    for (std::size_t start = 0; (start = text.find_first_not_of(separators, start)) != std::string_view::npos;) {
+        const std::string_view word = text.substr(start, text.find_first_of(separators, start) - start);
+        const std::optional<WholeNumber> id = parseWholeNumber(word);
+        if (!id || id->digitsLost)
+            table.failValue(column, "is not a list of whole numbers");
+        ids.push_back(static_cast<std::int64_t>(id->negative ? ~id->magnitude + 1 : id->magnitude));
+        start += word.size();
+    }
+    return ids;
+}
+
+/// The columns of our own tracks file.
+class FitColumns {
+public:
+    explicit FitColumns(const Table& table)
+        : m_helix{table.find({"charge"}),
+                  table.find({"pt"}, Dimension::Momentum, 1),
+                  table.find({"eta"}),
+                  table.find({"phi"}),
+                  table.find({"tip"}, Dimension::Length, 1),
+                  table.find({"zip"}, Dimension::Length, 1)},
+          m_others{table.find({"chi2_ndof"}),
+                   table.find({"sigma_phi"}),
+                   table.find({"sigma_tip"}, Dimension::Length, 1),
+                   table.find({"sigma_inv_pt"}),
+                   table.find({"sigma_cot_theta"}),
+                   table.find({"sigma_zip"}, Dimension::Length, 1)} {}
+
+    TrackFit read(Table& table, std::size_t hitCount) const {
+        if (!std::ranges::all_of(m_helix, [&](const auto& column) { return table.filled(column); }))
+            return {};
+        const auto value = [&](const std::optional<Column>& column) {
+            return table.filled(column) ? static_cast<float>(table.real(*column)) : 0;
+        };
+        const auto variance = [&](std::size_t k) { return value(m_others[k]) * value(m_others[k]); };
+        if (!(value(m_helix[1]) >= 1e-6))
+            table.failValue(*m_helix[1], "is no transverse momentum");
+        if (std::abs(value(m_helix[2])) > 20)
+            table.failValue(*m_helix[2], "is no pseudorapidity");
+        return {{value(m_helix[3]), value(m_helix[4]), std::copysign(1 / value(m_helix[1]), value(m_helix[0])),
+                 std::sinh(value(m_helix[2])), value(m_helix[5])},
+                {.phi = variance(1),
+                 .tip = variance(2),
+                 .qOverPt = variance(3),
+                 .cotTheta = variance(4),
+                 .zip = variance(5)},
+                value(m_others[0]),
+                static_cast<std::uint32_t>(hitCount)};
+    }
+
+private:
+    std::array<std::optional<Column>, 6> m_helix;
+    std::array<std::optional<Column>, 6> m_others;
+};
+
+void readTrackRows(Table& table, const Column& hits, ListedTracks& listed) {
+    listed.idsAreMeasurements = !table.find({"hit_ids"});
+    const FitColumns fit(table);
+    const auto quality = table.find({"quality"});
+    const auto vertex = table.find({"vertex"});
+    while (table.next()) {
+        ListedTrack& track = listed.tracks.emplace_back(ListedTrack{parseHitList(table, hits)});
+        if (track.hitIds.size() > mostHitsOnTrack)
+            failAt(table.origin(), table.line(), "a track may have at most ", mostHitsOnTrack, " hits");
+        track.fit = fit.read(table, track.hitIds.size());
+        if (table.filled(quality)) {
+            const auto named = std::ranges::find(allQualities, lowerCased(table.text(*quality)),
+                                                 [](Quality each) { return lowerCased(qualityName(each)); });
+            if (named == allQualities.end())
+                table.failValue(*quality, "is not one of bad, edup, dup, loose, strict, tight and highPurity");
+            track.quality = *named;
+        }
+        if (table.filled(vertex) && table.integer(*vertex) >= 0)
+            track.vertex = table.index(*vertex);
+    }
+}
+
+void readSubmissionRows(Table& table, ListedTracks& listed) {
+    const Column hit = table.require({"hit_id"});
+    const Column track = table.require({"track_id"});
+    std::map<std::uint64_t, std::vector<std::int64_t>> hitsByTrack;
+    std::size_t unassigned = 0;
+    while (table.next()) {
+        const std::optional<WholeNumber> id = parseWholeNumber(table.text(track));
+        if (!table.filled(track) || (id && id->negative && id->magnitude > 0))
+            ++unassigned;
+        else
+            hitsByTrack[table.bits(track)].push_back(table.integer(hit));
+    }
+    for (auto& [id, hits] : hitsByTrack) {
+        if (id == 0 && hits.size() >= leastUnassigned)
+            unassigned += hits.size();
+        else if (hits.size() > mostHitsOnTrack)
+            failIn(table.origin(), "the track ", id, " has ", hits.size(),
+                   " hits; give hits on no track the id 0 or -1");
+        else
+            listed.tracks.push_back({std::move(hits)});
+    }
+    if (unassigned > 0)
+        listed.notes.push_back(
+            concat(table.origin(), ": the ", unassigned, " hits of track 0 or -1 are taken to be on no track"));
+}
+
+/// What follows the event's name in a file's; nothing if the file is not named after it.
+std::optional<std::string> endingAfter(const std::string& event, const std::string& file) {
+    const bool isNamed = file.size() > event.size() && file.starts_with(event) &&
+                         std::string_view("-_. ").find(file[event.size()]) != std::string_view::npos;
+    return isNamed ? std::optional(file.substr(event.size())) : std::nullopt;
+}
+
+/// As "event000021000" ends in 21000.
+bool endsInNumber(const std::string& name, const std::string& number) {
+    const auto own = parseWholeNumber(name.substr(name.find_last_not_of("0123456789") + 1));
+    return own && std::to_string(own->magnitude) == number;
+}
+
+} // namespace
+
+ListedTracks parseTracks(std::string_view text, const std::string& origin, const TableOptions& options) {
+    const std::optional<Header> header = findHeader(text, origin, {hitListNames});
+    if (!header && !findHeader(text, origin, {{"track_id"}}))
+        failIn(
+            origin,
+            "this is no file of tracks: it has neither hit_ids, nor hit_id and track_id, nor ACTS's Measurements_ID");
+    Table table(text, origin, header ? std::vector<Names>{hitListNames} : std::vector<Names>{{"hit_id"}, {"track_id"}},
+                options);
+    table.rowsAtMost(limits::hits, "rows");
+    ListedTracks listed{origin};
+    if (header)
+        readTrackRows(table, table.require(hitListNames), listed);
+    else
+        readSubmissionRows(table, listed);
+    return listed;
+}
+
+std::vector<Vertex> parseVertices(std::string_view text, const std::string& origin) {
+    Table table(text, origin, {{"z"}});
+    const Column z = table.require({"z"}, Dimension::Length, 1);
+    const auto sigma = table.find({"sigma_z"}, Dimension::Length, 1);
+    const auto [chi2, sum, ndof] = std::array{table.find({"chi2"}), table.find({"sum_pt2"}), table.find({"ndof"})};
+    const auto value = [&](const auto& column) {
+        return table.filled(column) ? static_cast<float>(table.real(*column)) : 0;
+    };
+    std::vector<Vertex> vertices;
+    while (table.next())
+        vertices.push_back(
+            {table.length(z), value(sigma), value(chi2), value(sum), table.filled(ndof) ? table.index(*ndof) : 0});
+    return vertices;
+}
+
+TrackFiles::TrackFiles(std::filesystem::path path, const std::vector<EventSource>& sources, std::size_t shown)
+    : m_path(std::filesystem::absolute(path).lexically_normal()) {
+    std::error_code problem;
+    if (std::filesystem::is_directory(m_path, problem))
+        m_folder = m_path.has_filename() ? m_path : m_path.parent_path();
+    else if (!std::filesystem::exists(m_path, problem))
+        failIn(path.string(), "there is no such file or folder");
+    const std::string file = m_path.filename().string();
+    for (const EventSource& source : m_folder.empty() ? std::span(sources) : std::span<const EventSource>()) {
+        if (const auto ending = endingAfter(source.name, file); ending && source.key.empty()) {
+            m_folder = m_path.parent_path();
+            m_ending = *ending;
+        }
+    }
+    m_name = m_folder.empty() ? file.substr(0, file.find('.', 1)) : m_folder.filename().string();
+    if (m_folder.empty()) {
+        m_text = readText({m_path});
+        m_rowsByEvent = splitIntoEvents(m_text, m_path.string(), {});
+        m_onlyEvent = sources.at(shown).name;
+        return;
+    }
+    for (const auto& entry : std::filesystem::directory_iterator(m_folder, problem))
+        m_files.push_back(entry.path().filename().string());
+    if (problem)
+        failIn(m_folder.string(), problem.message());
+    std::ranges::sort(m_files);
+}
+
+std::filesystem::path TrackFiles::fileOf(const EventSource& source) const {
+    std::vector<std::string> found;
+    for (const std::string& file : m_files) {
+        const std::string ending = endingAfter(source.name, file).value_or("");
+        const std::string lower = lowerCased(ending);
+        if (m_ending.empty() ? lower.starts_with("-tracks.") : ending == m_ending)
+            return m_folder / file;
+        if (m_ending.empty() &&
+            (lower.find("tracks") != std::string::npos || lower.find("submission") != std::string::npos))
+            found.push_back(file);
+    }
+    if (found.size() != 1)
+        failIn(m_folder.string(), found.empty()
+                                      ? "there is no " + source.name + (m_ending.empty() ? "-tracks.csv" : m_ending)
+                                      : "name one of these files: " + joined(found));
+    return m_folder / found[0];
+}
+
+ListedTracks TrackFiles::read(const EventSource& source) const {
+    if (m_folder.empty()) {
+        if (m_rowsByEvent.empty() && source.name == m_onlyEvent)
+            return parseTracks(m_text, m_path.string());
+        const auto rows = std::ranges::find_if(m_rowsByEvent, [&](const auto& entry) {
+            return entry.first == source.name || entry.first == source.key || endsInNumber(source.name, entry.first);
+        });
+        if (rows == m_rowsByEvent.end())
+            failIn(m_path.string(), "it has no tracks of ", source.name,
+                   m_rowsByEvent.empty() ? ": it names no event, and is taken as those of " + m_onlyEvent : "");
+        return parseTracks(m_text, m_path.string(), {.rows = rows->second});
+    }
+    const std::filesystem::path file = fileOf(source);
+    ListedTracks listed = parseTracks(readText({file}), file.string());
+    for (const std::string& other : m_files) {
+        if (other.starts_with(source.name + "-vertices.") &&
+            file.filename().string().starts_with(source.name + "-tracks."))
+            listed.vertices = parseVertices(readText({m_folder / other}), (m_folder / other).string());
+    }
+    return listed;
+}
+
+} // namespace tracklens

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/io/EventSource.h"
+#include "engine/io/text/Table.h"
+#include "engine/model/Track.h"
+#include "engine/model/Vertex.h"
+
+#include <map>
+
+namespace tracklens {
+
+struct ListedTrack {
+    std::vector<std::int64_t> hitIds;
+    TrackFit fit = {}; ///< not valid if the file has no parameters; it lacks the curvature
+    Quality quality = Quality::HighPurity;
+    Index vertex = noIndex;
+};
+
+/// The tracks of one event, as a file lists them.
+struct ListedTracks {
+    std::string origin;
+    std::vector<ListedTrack> tracks = {};
+    std::optional<std::vector<Vertex>> vertices = {};
+    bool idsAreMeasurements = false; ///< as ACTS counts them, from 0
+    std::vector<std::string> notes = {};
+};
+
+/// Reads our own tracks file, a TrackML submission (hit_id, track_id) or ACTS's CSV of tracks. Throws Error.
+ListedTracks parseTracks(std::string_view text, const std::string& origin, const TableOptions& options = {});
+std::vector<Vertex> parseVertices(std::string_view text, const std::string& origin);
+
+/// Another tracker's output for some events. Any number of threads may read at once.
+class TrackFiles {
+public:
+    /// `path` is a folder of NAME-tracks.csv, one such file, which stands for those beside it too, or a file with an
+    /// event column. Any other file is taken as that of `sources[shown]`. Throws Error.
+    TrackFiles(std::filesystem::path path, const std::vector<EventSource>& sources, std::size_t shown = 0);
+
+    const std::filesystem::path& path() const { return m_path; }
+    /// For a legend: that of the folder, or of the file if that names no event.
+    const std::string& name() const { return m_name; }
+    /// Throws Error, also if there are none for this event.
+    ListedTracks read(const EventSource& source) const;
+
+private:
+    std::filesystem::path fileOf(const EventSource& source) const;
+
+    std::filesystem::path m_path;
+    std::string m_name;
+    std::filesystem::path m_folder;   ///< empty if `m_path` is the only file
+    std::vector<std::string> m_files; ///< in that folder
+    std::string m_ending;             ///< of their names, after the event's; empty if any that speaks of tracks will do
+    std::string m_text;               ///< of the only file
+    std::map<std::string, std::vector<RowSpan>> m_rowsByEvent;
+    std::string m_onlyEvent; ///< if that has no event column
+};
+
+} // namespace tracklens
