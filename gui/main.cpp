@@ -24,6 +24,14 @@ int main(int argc, char** argv) {
            "Reconstruct, write a .png, .svg, .pdf, .gltf, .vtp, .csv or Phoenix .json, and exit; may be repeated")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    app.add_option("--report", options.report, "Reconstruct all events, write slides about them, and exit")
+        ->type_name("FILE.pdf");
+    CLI::Option* baseline =
+        app.add_option("--baseline", options.baseline, "Compare with the cuts of this preset")->type_name("NAME|FILE");
+    app.add_option("--tracks", options.tracks,
+                   "Compare with another tracker's tracks: a file, or a folder of NAME-tracks.csv")
+        ->type_name("PATH")
+        ->excludes(baseline);
     app.add_option("--view", options.views, "The views to show; the first is exported")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -31,7 +39,8 @@ int main(int argc, char** argv) {
         ->option_text("3d,rphi,rz,beam");
     app.add_option("--size", options.size, "Of the window, and of an exported picture")->type_name("WIDTHxHEIGHT");
     app.add_option("--table", options.table,
-                   "The table to export: tracks (the default), vertices, particles, hits or counters")
+                   "The table to export: tracks (the default), vertices, particles, hits, crossings, collisions, "
+                   "events or counters")
         ->type_name("NAME");
     app.add_option("--filter", options.filter, "That table's filter, such as 'pt > 2 quality >= tight'")
         ->type_name("TEXT");
@@ -60,6 +69,7 @@ int main(int argc, char** argv) {
                "  tracklens\n"
                "  tracklens events/ --preset cms-quadruplets --set z0Cut=15\n"
                "  tracklens work.tracklens --screenshot window.png --size 1920x1080\n"
+               "  tracklens events/ --preset tuned.toml --baseline cms-triplets --report tuned.pdf\n"
                "  tracklens my-hits.csv --export rz.pdf --view rz --theme light\n");
     try {
         app.parse(argc, argv);

@@ -40,9 +40,10 @@ bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& regi
 }
 
 DisplayFilter::DisplayFilter(const Snapshot& snapshot, const SceneOptions& options,
-                             const std::vector<ObjectRef>& selection, const TrackCondition& condition)
+                             const std::vector<ObjectRef>& selection, Narrowing narrowing)
     : m_snapshot(snapshot), m_event(*snapshot.event), m_result(*snapshot.result), m_graph(snapshot.graph()),
-      m_options(options), m_hiddenLayers(flagsOf(options.hiddenLayers, m_event.detector->layers.size())),
+      m_options(options), m_narrowing(std::move(narrowing)),
+      m_hiddenLayers(flagsOf(options.hiddenLayers, m_event.detector->layers.size())),
       m_hiddenPairs(flagsOf(options.hiddenPairs, m_event.detector->pairs.size())),
       m_gevPerCm(gevPerTeslaCm * std::abs(snapshot.settings.field.at(snapshot.settings.beamSpot).z)),
       m_passes(m_result.tracks.size()), m_onShownTrack(m_graph.cells.size()) {
@@ -56,8 +57,7 @@ DisplayFilter::DisplayFilter(const Snapshot& snapshot, const SceneOptions& optio
     }
     for (Index index = 0; index < m_result.tracks.size(); ++index) {
         const Track& track = m_result.tracks[index];
-        if (!(options.qualities & bit(track.quality)) || !passesPt(track, options) ||
-            (condition && !condition(snapshot, index)))
+        if (!(options.qualities & bit(track.quality)) || !passesPt(track, options) || !m_narrowing.passes(index))
             continue;
         m_passes[index] = 1;
         for (const Index cell : m_result.graph ? m_result.cellsOf(track) : std::span<const Index>())
@@ -87,9 +87,11 @@ std::vector<Index> DisplayFilter::choose(ObjectKind kind, std::size_t count, boo
 std::vector<Index> DisplayFilter::hits() const {
     return choose(ObjectKind::Hit, m_event.hits.size(), m_options.hits, [&](Index hit) {
         const std::uint16_t layer = m_event.hits[hit].layer;
-        return (m_options.hitStates & bit(stateOfHit(hit))) && m_inRegion[hit] &&
-               (m_options.filter.empty() || stateOfHit(hit) == HitState::Used) &&
-               (layer == noLayer || !m_hiddenLayers[layer]);
+        const bool isWanted = m_narrowing.hits.empty()
+                                  ? (m_options.hitStates & bit(stateOfHit(hit))) &&
+                                        (m_options.filter.empty() || stateOfHit(hit) == HitState::Used)
+                                  : m_narrowing.hits[hit] != 0;
+        return isWanted && m_inRegion[hit] && (layer == noLayer || !m_hiddenLayers[layer]);
     });
 }
 
@@ -182,13 +184,14 @@ std::string DisplayFilter::omissions() const {
     return isolates() ? "" : text;
 }
 
-SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options) {
+SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options, const Narrowing& narrowing) {
     constexpr std::ptrdiff_t mostTracks = 150;
     constexpr std::size_t mostCells = 60;
     const auto countShown = [&](double minPt) {
         options.minPt = minPt;
         return std::ranges::count_if(snapshot.result->tracks, [&](const Track& track) {
-            return track.quality == Quality::HighPurity && passesPt(track, options);
+            return track.quality == Quality::HighPurity && passesPt(track, options) &&
+                   narrowing.passes(static_cast<Index>(&track - snapshot.result->tracks.data()));
         });
     };
     const auto leads = [](const Track& track) { return track.vertex == 0; };

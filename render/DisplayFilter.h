@@ -3,8 +3,6 @@
 #include "render/SceneOptions.h"
 #include "render/Snapshot.h"
 
-#include <functional>
-
 namespace tracklens {
 
 /// Leaves an even sample of at most `limit`.
@@ -15,15 +13,20 @@ bool passesPt(const Track& track, const SceneOptions& options);
 /// By its direction at the beam, or by its last hit if it has no fit.
 bool isInRegion(const Snapshot& snapshot, const Track& track, const Region& region);
 
-/// Whether a track passes SceneOptions::filter.
-using TrackCondition = std::function<bool(const Snapshot&, Index)>;
+/// What SceneOptions::filter lets through, by index. An empty list leaves the choice to the other options.
+struct Narrowing {
+    std::vector<char> tracks = {};
+    std::vector<char> hits = {};
+
+    bool passes(Index track) const { return tracks.empty() || tracks[track] != 0; }
+};
 
 /// Which of a snapshot's objects the options let through, as ascending indices. Snapshot and options must outlive it.
 class DisplayFilter {
 public:
     /// `selection` matters only with SceneOptions::isolate.
     DisplayFilter(const Snapshot& snapshot, const SceneOptions& options, const std::vector<ObjectRef>& selection = {},
-                  const TrackCondition& condition = {});
+                  Narrowing narrowing = {});
 
     /// Then the selection and its relatives are chosen, whatever the other options say.
     bool isolates() const { return !m_isolated.empty(); }
@@ -54,6 +57,7 @@ private:
     const Result& m_result;
     const CellGraph& m_graph;
     const SceneOptions& m_options;
+    Narrowing m_narrowing;
     std::vector<char> m_hiddenLayers;
     std::vector<char> m_hiddenPairs;
     std::vector<char> m_inRegion; ///< by hit
@@ -65,6 +69,6 @@ private:
 };
 
 /// `options`, narrowed until single tracks, hits and cells of this event can be told apart.
-SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options);
+SceneOptions adaptedTo(const Snapshot& snapshot, SceneOptions options, const Narrowing& narrowing = {});
 
 } // namespace tracklens

@@ -60,7 +60,7 @@ Scene SceneBuilder::build(const Snapshot& snapshot, const SceneOptions& options,
         substitute(scene, snapshot, palette);
     } else {
         addEventShapes(scene, snapshot, options, palette, colourMode(options, *snapshot.event),
-                       DisplayFilter(snapshot, options, selection, trackCondition));
+                       DisplayFilter(snapshot, options, selection, narrowingOf(snapshot, options)));
         for (const Overlay& overlay : overlays)
             overlay(scene, snapshot, palette);
     }

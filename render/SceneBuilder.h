@@ -15,8 +15,13 @@ class SceneBuilder {
 public:
     std::vector<ColourMode> colourModes = standardColourModes();
     std::vector<Overlay> overlays;
-    Overlay substitute;            ///< if set, it is drawn in place of the event and the overlays
-    TrackCondition trackCondition; ///< what SceneOptions::filter means
+    Overlay substitute; ///< if set, it is drawn in place of the event and the overlays
+    /// What a SceneOptions::filter that is not empty means.
+    std::function<Narrowing(const Snapshot&, const SceneOptions&)> narrow;
+
+    Narrowing narrowingOf(const Snapshot& snapshot, const SceneOptions& options) const {
+        return narrow && !options.filter.empty() ? narrow(snapshot, options) : Narrowing();
+    }
 
     /// `selection` matters only with SceneOptions::isolate.
     Scene build(const Snapshot& snapshot, const SceneOptions& options, const Palette& palette,

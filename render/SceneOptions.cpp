@@ -19,6 +19,7 @@ SceneOptions showingAll(SceneOptions options) {
     options.minPt = 0;
     options.leadingInFull = false;
     options.filter.clear();
+    options.filterTable = TableKind::Tracks;
     options.cellStride = 1;
     options.hitStates = ~0U;
     return options;

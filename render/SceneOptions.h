@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/analysis/tables/TableKind.h"
 #include "engine/model/CellGraph.h"
 #include "engine/model/Stage.h"
 #include "engine/model/Track.h"
@@ -54,8 +55,9 @@ struct SceneOptions {
     bool adaptive = true;
     double minPt = 0;           ///< GeV, of tracks; and of cells, by the circle through the beam and their hits
     bool leadingInFull = false; ///< minPt spares the tracks of the leading vertex
-    std::string filter;         ///< on the table of tracks. Only what belongs to those that pass is drawn
-    Index cellStride = 1;       ///< of the cells and links that are on no track shown, one in this many is drawn
+    std::string filter;         ///< only what belongs to the rows that pass is drawn
+    TableKind filterTable = TableKind::Tracks;
+    Index cellStride = 1; ///< of the cells and links that are on no track shown, one in this many is drawn
     bool hits = true;
     unsigned hitStates = ~0U; ///< bits of HitState
     std::vector<Index> hiddenLayers;

@@ -12,27 +12,12 @@ bool isSameEvent(const std::shared_ptr<const Event>& a, const std::shared_ptr<co
 
 } // namespace
 
-Assessment::Assessment(Snapshot snapshot, std::shared_ptr<const PreparedTruth> truth, const MatchRule& rule)
-    : m_snapshot(std::move(snapshot)), m_truth(std::move(truth)), m_rule(rule) {
-    if (m_truth)
-        m_matching = m_truth->match(*m_snapshot.result);
-}
-
-const std::shared_ptr<const Explainer>& Assessment::explainer() const {
-    if (!m_explainer)
-        m_explainer = std::make_shared<Explainer>(m_snapshot.event, m_snapshot.settings, m_snapshot.result, m_rule);
-    return m_explainer;
-}
-
-const std::vector<Fate>& Assessment::losses() const {
-    if (!m_losses)
-        m_losses = isScored() ? explainLosses(*explainer(), *m_truth, m_matching) : std::vector<Fate>();
-    return *m_losses;
-}
-
-const Explanation* Assessment::lossOf(Index particle) const {
-    const auto fate = std::ranges::lower_bound(losses(), particle, {}, &Fate::particle);
-    return fate != losses().end() && fate->particle == particle ? &fate->explanation : nullptr;
+QString selectionText(const TruthSelection& selection) {
+    return QString("those that are charged, have pT ≥ %1 GeV, are made within %2 cm of the beam and cross %3 layers "
+                   "or more.")
+        .arg(selection.minPt)
+        .arg(selection.maxProductionRadius)
+        .arg(selection.minLayers);
 }
 
 AnalysisState::AnalysisState(AppState& state, SessionState& session) : m_state(state) {
@@ -40,23 +25,31 @@ AnalysisState::AnalysisState(AppState& state, SessionState& session) : m_state(s
     connect(&session, &SessionState::restoring, this,
             [this](const Session& stored) { m_state.attempt([&] { restore(stored); }); });
     connect(&state.run(), &RunState::snapshotChanged, this, [this] {
-        const std::shared_ptr<const Event>& event = m_state.snapshot().event;
-        if (m_baselineSettings && event->detector != m_baselineDetector)
+        const Snapshot& snapshot = m_state.snapshot();
+        if (m_choice && snapshot.event->detector != m_baselineDetector)
             return setBaseline({});
-        if (!isSameEvent(event, m_baselineEvent))
+        // Another tracker's parameters are taken from our beam spot, and its tracks are fitted in our field.
+        const bool hasMoved = m_choice && m_choice->tracks &&
+                              (m_choice->settings.field != snapshot.settings.field ||
+                               m_choice->settings.beamSpot != snapshot.settings.beamSpot);
+        if (hasMoved)
+            m_choice->settings = snapshot.settings;
+        if (hasMoved || !isSameEvent(snapshot.event, m_baselineEvent))
             updateBaseline();
         emit changed();
     });
+    connect(&state.events(), &EventState::changed, this, [this] {
+        if (m_choice && m_choice->tracks && m_state.events().inputs() != m_baselineInputs)
+            setBaseline({});
+    });
     connect(&state.events(), &EventState::sampleChanged, this, [this](const std::optional<Settings>& carried) {
         // It is reconstructed again when the sample's event is shown.
-        if (m_baselineSettings && carried)
-            m_baselineSettings = carriedOver(*m_baselineSettings, *carried, m_state.settings());
+        if (m_choice && carried)
+            m_choice->settings = carriedOver(m_choice->settings, *carried, m_state.settings());
     });
     UnsavedWork& unsaved = state.unsaved();
     unsaved.watch(WorkPart::TruthSelection, [this] { return valueIf(m_selection != TruthSelection(), m_selection); });
-    unsaved.watch(WorkPart::Baseline, [this] {
-        return valueIf(m_baselineSettings.has_value(), std::pair(m_baselineSettings, m_baselineMasks));
-    });
+    unsaved.watch(WorkPart::Baseline, [this] { return m_choice && !m_choice->tracks ? m_choice : std::nullopt; });
     connect(this, &AnalysisState::criteriaChanged, &unsaved, &UnsavedWork::changed);
 }
 
@@ -86,14 +79,21 @@ const Assessment& AnalysisState::of(const Snapshot& snapshot) {
     return *m_current;
 }
 
-void AnalysisState::setBaseline(const std::optional<Settings>& settings, const std::vector<Mask>& masks) {
+void AnalysisState::setBaseline(const std::optional<Baseline>& baseline) {
     const std::shared_ptr<const Event>& event = m_state.currentEvent();
-    m_baselineSettings = event ? settings : std::nullopt;
-    m_baselineMasks = masks;
+    m_choice = event ? baseline : std::nullopt;
     m_baselineDetector = event ? event->detector : nullptr;
+    m_baselineInputs = m_state.events().inputs();
     updateBaseline();
     emit criteriaChanged();
     emit changed();
+}
+
+void AnalysisState::openTracks(const std::filesystem::path& path) {
+    const EventState& events = m_state.events();
+    const auto files = std::make_shared<TrackFiles>(path, events.sources(), events.index());
+    files->read(events.sources()[events.index()]);
+    setBaseline(Baseline{toQString(files->name()), m_state.settings(), {}, files});
 }
 
 const Assessment* AnalysisState::baseline() const {
@@ -106,18 +106,21 @@ void AnalysisState::updateBaseline() {
     m_baseline.reset();
     m_baselineProblem.clear();
     m_baselineEvent = snapshot.event;
-    if (!m_baselineSettings || !snapshot.event || snapshot.event->detector != m_baselineDetector)
+    if (!m_choice || !snapshot.event || snapshot.event->detector != m_baselineDetector)
         return;
-    const bool sameMasks = snapshot.event == m_state.currentEvent() && m_state.cuts().masks() == m_baselineMasks;
-    if (sameMasks && snapshot.settings == *m_baselineSettings && snapshot.result->graph) {
+    const bool sameMasks = snapshot.event == m_state.currentEvent() && m_state.cuts().masks() == m_choice->masks;
+    if (!m_choice->tracks && sameMasks && snapshot.settings == m_choice->settings && snapshot.result->graph) {
         m_baseline = assess(snapshot);
         return;
     }
+    if (!isSameEvent(snapshot.event, m_state.currentEvent()))
+        return m_baselineEvent.reset(); // the next snapshot is on its way
     m_baselineJob.start(
-        [this, done = Snapshot{withMasks(snapshot.event, m_baselineMasks), *m_baselineSettings},
-         options = m_state.run().options()](const std::stop_token& stop) mutable {
-            done.result = std::make_shared<Result>(
-                Pipeline(options).run(done.event, done.settings, {.withGraph = true, .stop = stop}));
+        [this, choice = *m_choice, event = snapshot.event,
+         source = m_state.events().sources()[m_state.events().index()],
+         options = m_state.run().options()](const std::stop_token& stop) {
+            Pipeline pipeline(options);
+            const Snapshot done = choice.run(event, source, pipeline, stop);
             return [this, done] {
                 m_baseline = assess(done);
                 emit baselineReady();
@@ -126,6 +129,7 @@ void AnalysisState::updateBaseline() {
         },
         [this](const QString& problem) {
             m_baselineProblem = problem;
+            emit baselineReady();
             emit changed();
         });
 }
@@ -138,9 +142,12 @@ void AnalysisState::store(Session& session) const {
                        {"matchFraction", m_selection.match.fraction},
                        {"minQuality", toQString(qualityName(m_selection.match.minQuality))}};
     // A baseline outlasts its detector until the next event is reconstructed.
-    if (m_baselineSettings && m_state.currentEvent()->detector == m_baselineDetector) {
-        stored["baseline"] = toQString(formatPreset(m_baselineSettings->parameters, *m_baselineDetector));
-        stored["baselineConditions"] = storeConditions(*m_baselineSettings, m_baselineMasks);
+    if (m_choice && m_choice->tracks) {
+        stored["tracksPath"] = toQString(m_choice->tracks->path().string());
+    } else if (m_choice && m_state.currentEvent()->detector == m_baselineDetector) {
+        stored["baseline"] = toQString(formatPreset(m_choice->settings.parameters, *m_baselineDetector));
+        stored["baselineName"] = m_choice->name;
+        stored["baselineConditions"] = storeConditions(m_choice->settings, m_choice->masks);
     }
     session.addToLayout("analysis", stored);
 }
@@ -157,14 +164,17 @@ void AnalysisState::restore(const Session& session) {
     selection.match.minQuality =
         parseQuality(stored["minQuality"].toString().toStdString()).value_or(selection.match.minQuality);
     setSelection(selection);
+    setBaseline({});
+    if (stored["tracksPath"].isString() && m_state.currentEvent())
+        openTracks(toPath(stored["tracksPath"].toString()));
     if (!stored["baseline"].isString() || !m_state.currentEvent())
-        return setBaseline({}, {});
+        return;
     const Detector& detector = *m_state.currentEvent()->detector;
-    Settings baseline = m_state.settings();
-    baseline.parameters = parsePreset(stored["baseline"].toString().toStdString(), "the session's baseline", detector);
-    std::vector<Mask> masks;
-    restoreConditions(stored["baselineConditions"].toObject(), detector, baseline, masks);
-    setBaseline(baseline, masks);
+    Baseline baseline{stored["baselineName"].toString("baseline"), m_state.settings()};
+    baseline.settings.parameters =
+        parsePreset(stored["baseline"].toString().toStdString(), "the session's baseline", detector);
+    restoreConditions(stored["baselineConditions"].toObject(), detector, baseline.settings, baseline.masks);
+    setBaseline(baseline);
 }
 
 } // namespace tracklens::gui

@@ -92,6 +92,7 @@ signals:
     void parameterWanted(const QString& key);
 
 private:
+    friend class ConditionState;
     friend class CutState;
 
     void load(const std::function<OpenEvents()>& list, const OpenRequest& request);

@@ -1,6 +1,14 @@
 #include "gui/model/AppState.h"
 
 namespace tracklens::gui {
+namespace {
+
+std::vector<Mask> shiftsAmong(std::vector<Mask> masks) {
+    std::erase_if(masks, [](const Mask& mask) { return mask.kind != MaskKind::Shift; });
+    return masks;
+}
+
+} // namespace
 
 ConditionState::ConditionState(AppState& state) : m_state(state), m_job(state.tasks(), Need::Picture, Pace::Yielding) {}
 
@@ -34,7 +42,11 @@ void ConditionState::followMasks() {
                 const auto made = std::make_shared<const Survey>(surveySample(
                     *open.reader, open.sources, open.sources[open.index], withMasks(open.whole, masks), stop));
                 return [this, announce, done = Surveyed{made, masks}] {
-                    m_surveyed = done;
+                    const std::optional<std::vector<Mask>> before = std::exchange(m_surveyed, done).masks;
+                    // A displaced layer takes the measured beam spot along.
+                    const Cuts now = m_state.cuts().values();
+                    if (before && shiftsAmong(*before) != shiftsAmong(*done.masks) && settled(now, survey()) != now)
+                        m_state.applyCuts(settled(now, survey()));
                     announce();
                 };
             },

@@ -72,7 +72,7 @@ QString mendText(const Mend& mend) {
         return "Move the beam spot";
     if (!mend.preset.empty())
         return "Use " + toQString(mend.preset);
-    return mend.masks.empty() ? "Change the cuts" : "Mask it";
+    return mend.masks.empty() ? "Change the cuts" : mend.masks[0].kind == MaskKind::Shift ? "Shift it back" : "Mask it";
 }
 
 } // namespace tracklens::gui

@@ -1,5 +1,6 @@
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/cmssw/CmsswFile.h"
 #include "gui/model/AppState.h"
 
 namespace tracklens::gui {
@@ -67,7 +68,40 @@ void CutState::changeParameter(const ParameterSpec& spec, const ParameterValue& 
 
 void CutState::usePreset(const QString& nameOrFile) {
     if (const auto& event = m_state.currentEvent())
-        change(withPreset(m_cuts, nameOrFile.toStdString(), *event->detector), "preset");
+        change(kept(withPreset(m_cuts, nameOrFile.toStdString(), *event->detector)), "preset");
+}
+
+bool CutState::isForCms() const {
+    return m_state.currentEvent() && m_state.currentEvent()->detector->name == "cms-phase1";
+}
+
+bool CutState::lacksInCmssw(const ParameterSpec& spec) const {
+    if (isForCms() && !m_lacking.contains(&spec))
+        m_lacking[&spec] = !hasCmsswCounterpart(spec, *m_state.currentEvent()->detector, m_release);
+    return isForCms() && m_lacking[&spec];
+}
+
+Cuts CutState::kept(Cuts cuts) const {
+    if (keepsToCmssw())
+        cuts.settings.parameters = asInCmssw(cuts.settings.parameters, *m_state.currentEvent()->detector, m_release);
+    return cuts;
+}
+
+void CutState::restoreCmssw(CmsswRelease release, bool keeps) {
+    m_release = release;
+    m_keepsToCmssw = keeps;
+    m_lacking.clear();
+    emit cmsswChanged();
+}
+
+void CutState::setCmsswRelease(CmsswRelease release) {
+    restoreCmssw(release, m_keepsToCmssw);
+    setKeepsToCmssw(m_keepsToCmssw);
+}
+
+void CutState::setKeepsToCmssw(bool keeps) {
+    restoreCmssw(m_release, keeps);
+    m_state.attempt([this] { change(kept(m_cuts), "keeping to CMSSW"); });
 }
 
 void CutState::changeMasks(const std::vector<Mask>& masks, const QString& description) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/config/ParameterTable.h"
+#include "engine/io/cmssw/CmsswRelease.h"
 #include "gui/model/Cuts.h"
 
 #include <QUndoStack>
@@ -33,17 +34,36 @@ public:
     /// Throws Error.
     void savePresetAs(const QString& file);
 
+    /// The release that marks and exports refer to.
+    CmsswRelease cmsswRelease() const { return m_release; }
+    void setCmsswRelease(CmsswRelease release);
+    /// False for any detector but CMS's.
+    bool lacksInCmssw(const ParameterSpec& spec) const;
+    /// Whether the cuts panel and the tuner leave out those cuts.
+    bool keepsToCmssw() const { return m_keepsToCmssw && isForCms(); }
+    /// From then on the cuts, and those of a preset that is chosen, are made what CMSSW would apply.
+    void setKeepsToCmssw(bool keeps);
+    /// Sets both, and leaves the cuts as they are.
+    void restoreCmssw(CmsswRelease release, bool keeps);
+    bool isForCms() const;
+
     /// To be asked before a preset replaces the cuts; false keeps them.
     std::function<bool()> mayReplace = [] { return true; };
 
 signals:
     void changed();
+    void cmsswChanged();
 
 private:
     friend class AppState;
     class Change;
 
+    Cuts kept(Cuts cuts) const;
+
     AppState& m_state;
+    CmsswRelease m_release = releaseOf(CmsswStyle::Flat);
+    bool m_keepsToCmssw = false;
+    mutable std::map<const ParameterSpec*, bool> m_lacking; ///< in that release
     Cuts m_cuts;
     QUndoStack m_undoStack;
     int m_sample = 0;  ///< counts the samples that were shown

@@ -5,7 +5,15 @@
 #include "gui/model/Text.h"
 #include "gui/model/UnsavedWork.h"
 
+#include <QFileInfo>
+
 namespace tracklens::gui {
+
+QString cutsName(const Cuts& cuts) {
+    const QString preset = cuts.presetName.isEmpty() ? "defaults" : QFileInfo(cuts.presetName).fileName();
+    const std::size_t changed = differingParameters(cuts.preset, cuts.settings.parameters).size();
+    return changed == 0 ? preset : preset + QString(", %1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
+}
 
 Cuts settled(Cuts cuts, const Survey& survey) {
     Settings& settings = cuts.settings;
@@ -38,7 +46,7 @@ Cuts mended(Cuts cuts, const Mend& mend, const Detector& detector) {
     for (const std::string& assignment : mend.assignments)
         applyAssignment(cuts.settings.parameters, assignment);
     for (const Mask& mask : mend.masks) {
-        if (std::ranges::count(cuts.masks, mask) == 0)
+        if (mask.kind == MaskKind::Shift || std::ranges::count(cuts.masks, mask) == 0) // shifts add up
             cuts.masks.push_back(mask);
     }
     validate(cuts.masks, detector);

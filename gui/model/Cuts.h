@@ -18,6 +18,9 @@ struct Cuts {
     bool operator==(const Cuts&) const = default;
 };
 
+/// Such as "cms-best" or "tuned.toml, 2 cuts changed".
+QString cutsName(const Cuts& cuts);
+
 /// With the field and the beam spot of the surveyed sample, except where they are given.
 Cuts settled(Cuts cuts, const Survey& survey);
 

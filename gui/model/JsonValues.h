@@ -26,6 +26,7 @@ void visit(SceneOptions& scene, const auto& field) {
     field("minPt", scene.minPt, 0, 1e4);
     field("leadingInFull", scene.leadingInFull);
     field("filter", scene.filter);
+    field("filterTable", scene.filterTable, 0, tableNames.size() - 1);
     field("cellStride", scene.cellStride, 1, 1e6);
     field("hits", scene.hits);
     field("hitStates", scene.hitStates);

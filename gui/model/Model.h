@@ -1,8 +1,7 @@
 #pragma once
 
 #include "gui/model/Player.h"
-#include "gui/model/SampleState.h"
-#include "gui/model/SessionState.h"
+#include "gui/model/TableState.h"
 
 namespace tracklens::gui {
 
@@ -17,6 +16,7 @@ struct Model {
     SessionState session{scene, views, generator};
     AnalysisState analysis{state, session};
     SampleState sample{analysis};
+    TableState tables{scene, views, session, analysis, sample};
     Player player{scene, views};
 };
 

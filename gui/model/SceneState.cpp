@@ -1,6 +1,7 @@
 #include "gui/model/SceneState.h"
 
-#include "gui/model/TableSpec.h"
+#include "engine/analysis/tables/Filter.h"
+#include "engine/analysis/tables/ObjectTables.h"
 #include "gui/model/Text.h"
 #include "render/AutomatonShapes.h"
 #include "render/SeedShapes.h"
@@ -27,9 +28,9 @@ SceneState::SceneState(AppState& state) : m_state(state) {
 void SceneState::setOptions(const SceneOptions& options) {
     if (options == m_options)
         return;
-    if (options.filter != m_options.filter)
-        m_builder.trackCondition = parseFilter(trackTable(), toQString(options.filter));
-    m_options = options;
+    Filter(options.filter).check(*emptyTable(options.filterTable));
+    const bool isRefiltered = options.filter != m_options.filter || options.filterTable != m_options.filterTable;
+    m_options = isRefiltered && options.adaptive ? adapted(options) : options;
     rebuildScene();
     rebuildHighlight();
     emit optionsChanged();
@@ -38,8 +39,8 @@ void SceneState::setOptions(const SceneOptions& options) {
 void SceneState::change(const std::function<void(SceneOptions&)>& edit) {
     SceneOptions options = m_options;
     edit(options);
-    const auto adapted = [](const SceneOptions& of) { return std::tie(of.minPt, of.cellStride, of.hitStates); };
-    options.adaptive &= adapted(options) == adapted(m_options);
+    const auto chosen = [](const SceneOptions& of) { return std::tie(of.minPt, of.cellStride, of.hitStates); };
+    options.adaptive &= chosen(options) == chosen(m_options);
     options.leadingInFull &= options.minPt == m_options.minPt;
     setOptions(options);
 }
@@ -47,7 +48,12 @@ void SceneState::change(const std::function<void(SceneOptions&)>& edit) {
 void SceneState::adapt() {
     SceneOptions options = m_options;
     options.adaptive = true;
-    setOptions(m_state.snapshot().result->graph ? adaptedTo(m_state.snapshot(), options) : options);
+    setOptions(adapted(options));
+}
+
+SceneOptions SceneState::adapted(const SceneOptions& options) const {
+    const Snapshot& snapshot = m_state.snapshot();
+    return snapshot.result->graph ? adaptedTo(snapshot, options, m_builder.narrowingOf(snapshot, options)) : options;
 }
 
 void SceneState::setPalette(const Palette& palette) {
@@ -97,7 +103,7 @@ void SceneState::followSnapshot() {
     const std::shared_ptr<const Event>& whole = m_state.events().whole();
     if (snapshot.result->graph && snapshot.event == m_state.currentEvent() &&
         std::exchange(m_adaptedTo, whole).lock() != whole && m_options.adaptive)
-        m_hasAdapted = std::exchange(m_options, adaptedTo(snapshot, m_options)) != m_options;
+        m_hasAdapted = std::exchange(m_options, adapted(m_options)) != m_options;
     m_scene.reset();
     m_highlight.reset();
 }

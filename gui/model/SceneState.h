@@ -32,6 +32,7 @@ public:
     void addHighlight(Overlay overlay);
     /// Is drawn in place of the event, the overlays and the highlight, until an empty one is set.
     void setSubstitute(Overlay substitute);
+    void setNarrowing(decltype(SceneBuilder::narrow) narrow) { m_builder.narrow = std::move(narrow); }
     /// Has the last word on both the scene and the highlight.
     void setFinish(std::function<void(Scene&)> finish) { m_finish = std::move(finish); }
     const std::vector<ColourMode>& colourModes() const { return m_builder.colourModes; }
@@ -55,6 +56,7 @@ signals:
     void hoveredChanged();
 
 private:
+    SceneOptions adapted(const SceneOptions& options) const;
     void followSnapshot();
 
     AppState& m_state;

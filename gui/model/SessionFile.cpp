@@ -1,8 +1,9 @@
 #include "gui/model/SessionFile.h"
 
+#include "engine/analysis/tables/Filter.h"
+#include "engine/analysis/tables/ObjectTables.h"
 #include "engine/io/OutputFile.h"
 #include "gui/model/JsonValues.h"
-#include "gui/model/TableSpec.h"
 
 #include <QJsonDocument>
 
@@ -16,7 +17,14 @@ constexpr int formatVersion = 3;
 
 /// The oldest version that holds its events, cuts and results, so that older programs open what they can.
 int versionFor(const Session& session) {
-    if (!session.trials.isEmpty() || !session.reading.columns.empty())
+    const QJsonValue analysis = session.layout["analysis"];
+    const auto hasLaterMask = [](const QJsonValue& masks) {
+        return std::ranges::any_of(masks.toVariant().toStringList(), [](const QString& text) {
+            return parseMask(text.toStdString()).kind > MaskKind::Layer;
+        });
+    };
+    if (!session.trials.isEmpty() || !session.reading.columns.empty() || analysis["tracksPath"].isString() ||
+        hasLaterMask(session.cuts["masks"]) || hasLaterMask(analysis["baselineConditions"]["masks"]))
         return 3;
     return session.cuts.contains("masks") ? 2 : 1;
 }
@@ -27,7 +35,7 @@ QJsonObject withMovedFiles(QJsonObject json, const QString& before, const fs::pa
         const QString name = entry->toString();
         if (entry->isObject()) {
             *entry = withMovedFiles(entry->toObject(), before, now);
-        } else if (QStringList{"detector", "presetName", "map"}.contains(entry.key()) &&
+        } else if (QStringList{"detector", "presetName", "map", "tracksPath"}.contains(entry.key()) &&
                    name.startsWith(before + '/')) {
             const fs::path moved = now / toPath(name.mid(before.size() + 1));
             if (std::error_code ignored; fs::exists(moved, ignored))
@@ -65,7 +73,7 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
     session.scene = showingAll();
     session.scene.detector.otherLayers = true;
     fromJson(json["scene"], "scene", session.scene);
-    parseFilter(trackTable(), toQString(session.scene.filter));
+    Filter(session.scene.filter).check(*emptyTable(session.scene.filterTable));
     session.framing.views = 0;
     for (std::size_t view = 0; view < allViews.size(); ++view) {
         const QJsonValue stored = json["views"][toQString(viewNames[view])];

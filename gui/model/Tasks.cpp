@@ -8,7 +8,8 @@
 
 namespace tracklens::gui {
 
-TaskPool::TaskPool(std::size_t memoryBudget) {
+TaskPool::TaskPool(std::size_t memoryBudget)
+    : m_memoryBudget(memoryBudget > 0 ? memoryBudget : freeHostMemory().bytes / 2) {
     setProcessMemoryBudget(memoryBudget);
     // A job holds at most one thread, and a quick one must not queue behind a long one.
     for (QThreadPool& pool : m_threads)

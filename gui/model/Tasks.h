@@ -32,11 +32,13 @@ public:
 
     /// Whether no work of this urgency, or of a higher one, is pending.
     bool isIdle(Need need = Need::Picture) const;
+    std::size_t memoryBudget() const { return m_memoryBudget; }
     QThreadPool& threads(Pace pace) { return m_threads[static_cast<std::size_t>(pace)]; }
 
 private:
     friend class Pending;
 
+    std::size_t m_memoryBudget;
     std::list<std::pair<Need, std::function<bool()>>> m_pending;
     std::array<QThreadPool, 3> m_threads;
 };

@@ -74,7 +74,7 @@ QAction* Actions::find(const QString& id) const {
     return m_actions.contains(id) ? m_actions.at(id) : nullptr;
 }
 
-void Actions::popUp(const QPoint& onScreen, QAction* own) const {
+void Actions::popUp(const QPoint& onScreen, const QList<QAction*>& own) const {
     auto* menu = new QMenu(m_menuBar->window());
     menu->setObjectName("selection menu");
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -83,9 +83,9 @@ void Actions::popUp(const QPoint& onScreen, QAction* own) const {
             menu->addSeparator();
         menu->addAction(action);
     }
-    if (own) {
+    if (!own.isEmpty()) {
         menu->addSeparator();
-        menu->addAction(own);
+        menu->addActions(own);
     }
     menu->popup(onScreen);
 }

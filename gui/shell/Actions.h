@@ -60,7 +60,7 @@ public:
     QMenu& menuOf(Group group) const { return *m_places.at(group).menu; }
 
     /// The menu of a right click: the actions for the selection, then `own`.
-    void popUp(const QPoint& onScreen, QAction* own = nullptr) const;
+    void popUp(const QPoint& onScreen, const QList<QAction*>& own = {}) const;
 
     QToolButton* addButton(Group group, QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
     void addToToolBar(Group group, QWidget* widget);

@@ -1,6 +1,5 @@
 #include "gui/shell/Export.h"
 
-#include "engine/config/ParameterAccess.h"
 #include "engine/io/OutputFile.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Encoding.h"
@@ -31,14 +30,11 @@ QStringList captionOf(Model& model, const Frame& frame) {
     const Snapshot& snapshot = frame.snapshot;
     const Detector& detector = *snapshot.event->detector;
     const Cuts& cuts = model.state.cuts().values();
-    QString preset = "Preset " + (cuts.presetName.isEmpty() ? "defaults" : QFileInfo(cuts.presetName).fileName());
-    if (const std::size_t changed = differingParameters(cuts.preset, snapshot.settings.parameters).size())
-        preset += QString(", %1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
     QStringList lines{toQString(snapshot.event->name),
                       QString("%1, %2 T")
                           .arg(toQString(detector.title.empty() ? detector.name : detector.title))
                           .arg(snapshot.settings.field.at(snapshot.settings.beamSpot).z, 0, 'g', 3),
-                      preset + (cuts.masks.empty() ? "" : ", with masks")};
+                      "Preset " + cutsName(cuts) + (cuts.masks.empty() ? "" : ", with masks")};
     const Scene& scene = model.scene.scene();
     if (const SceneOptions& shown = model.scene.options(); shown.minPt == 0 && shown.filter.empty())
         lines << countText(scene.countObjects(ObjectKind::Track)) + " tracks";
@@ -102,7 +98,7 @@ std::string table(Panels& panels, const QString& id) {
     QStringList ids;
     for (TablePanel* panel : panels.tables()) {
         if (panel->objectName() == id)
-            return panel->model().toText(u',').toStdString();
+            return panel->csvOfThisEvent();
         ids << panel->objectName();
     }
     throw Error(("there is no table " + id + "; the tables are " + ids.join(", ")).toStdString());
@@ -112,7 +108,7 @@ std::string contentOf(Model& model, Panels& panels, const ExportRequest& request
     const ExportFormat& format = exportFormatOf(request.file);
     const std::string_view extension = format.extension;
     if (format.content == ExportContent::Picture)
-        return toPng(picture(model, request, frameFor(panels, request)));
+        return toPng(pictureOf(model, panels, request));
     if (format.content == ExportContent::Drawing)
         return drawing(model, panels, request, extension == ".pdf");
     if (format.content == ExportContent::Table)
@@ -140,6 +136,10 @@ void exportFile(Model& model, Panels& panels, const ExportRequest& request) {
     if (!model.state.snapshot().event)
         throw Error("there is no event to export");
     writeFileAtomically(request.file, contentOf(model, panels, request));
+}
+
+QImage pictureOf(Model& model, Panels& panels, const ExportRequest& request) {
+    return picture(model, request, frameFor(panels, request));
 }
 
 QImage previewOf(Model& model, Panels& panels, const ExportRequest& request, QSize room) {

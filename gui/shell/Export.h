@@ -44,6 +44,9 @@ const ExportFormat& exportFormatOf(const std::filesystem::path& file);
 /// Writes what the window shows, whole or not at all. Throws Error.
 void exportFile(Model& model, Panels& panels, const ExportRequest& request);
 
+/// Throws Error.
+QImage pictureOf(Model& model, Panels& panels, const ExportRequest& request);
+
 /// A picture or drawing as it would be written, made small enough for `room`. Throws Error.
 QImage previewOf(Model& model, Panels& panels, const ExportRequest& request, QSize room);
 

@@ -83,7 +83,7 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
     }
     for (TablePanel* table : window.shell().panels().tables()) {
         if (options.filter && table->objectName() == toQString(options.table)) {
-            parseFilter(table->model().spec(), toQString(*options.filter)); // throws if it is wrong
+            Filter(*options.filter).check(*emptyTable(table->kind()));
             table->setFilter(toQString(*options.filter));
             window.shell().panels().showTab(table->objectName());
         }
@@ -94,7 +94,14 @@ void applyDisplayOptions(MainWindow& window, const LaunchOptions& options) {
 std::vector<std::string> notesOnFiles(MainWindow& window, const LaunchOptions& options) {
     const AppState& state = window.model().state;
     std::vector<std::string> notes = state.conditions().notes();
-    if (state.events().sources().size() > 1 && options.event.empty())
+    if (const Assessment* baseline = window.model().analysis.baseline();
+        baseline && baseline->snapshot().result->imported)
+        std::ranges::copy(baseline->snapshot().result->imported->notes, std::back_inserter(notes));
+    if (const Tally* tally = window.model().sample.tally(); tally && tally->skipped > 0 && !options.report.empty())
+        notes.push_back(concat("the report leaves out ", tally->skipped, " events, the first because ",
+                               tally->firstProblem.toStdString()));
+    if (state.events().sources().size() > 1 && options.event.empty() &&
+        !(options.screenshot.empty() && options.exports.empty()))
         notes.push_back(concat("only ", state.currentEvent()->name, " is written, one of ",
                                state.events().sources().size(),
                                " events. --event NAME chooses another; for the tracks and vertices of all, run "
@@ -120,7 +127,9 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
         !options.event.empty() && name != options.event)
         throw Error("--event: the input's only event is " + name);
     applyDisplayOptions(window, options);
-    settle();
+    settle(window.model().analysis.baselineChoice() ? Need::Figures : Need::Picture);
+    for (const auto& step : window.shell().outputSteps)
+        step(options);
     if (!options.screenshot.empty()) {
         settle(Need::Figures);
         finishLayouts();
@@ -161,6 +170,8 @@ int launch(char* program, const char* version, const LaunchOptions& options) {
         exportFormatOf(file);
     if (!options.screenshot.empty() && !hasExtension(options.screenshot, ".png"))
         throw Error("--screenshot: the name " + options.screenshot.string() + " does not end in .png");
+    if (!options.report.empty() && !hasExtension(options.report, ".pdf"))
+        throw Error("--report: the name " + options.report.string() + " does not end in .pdf");
     const QSize size = options.size.empty() ? QSize() : parseSize(options.size);
     if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM") && !interactive)
         qputenv("QT_QPA_PLATFORM", "offscreen");

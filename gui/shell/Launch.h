@@ -11,6 +11,9 @@ struct LaunchOptions {
     std::string event; ///< the name of the one to show; else the first
     std::filesystem::path screenshot;
     std::vector<std::filesystem::path> exports;
+    std::filesystem::path report;
+    std::string baseline; ///< a preset
+    std::filesystem::path tracks;
     std::vector<std::string> views; ///< of viewNames; the first is the one exported
     std::string size;               ///< WIDTHxHEIGHT
     std::string table = "tracks";
@@ -27,7 +30,7 @@ struct LaunchOptions {
     bool presentation = false;
 
     /// Else it writes files, and nobody is there to answer a question.
-    bool isInteractive() const { return screenshot.empty() && exports.empty(); }
+    bool isInteractive() const { return screenshot.empty() && exports.empty() && report.empty(); }
 };
 
 /// Runs the window, or writes the files that were asked for without one. Returns the exit status. Throws Error.

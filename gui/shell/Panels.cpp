@@ -13,6 +13,7 @@ namespace tracklens::gui {
 
 constexpr int layoutVersion = 1;
 constexpr double usualTabsShare = 0.3;
+constexpr double analysisTabsShare = 0.35;
 
 Panels::Panels(Model& model, QMainWindow& window, Actions& actions)
     : m_framing(model.views), m_scene(model.scene), m_window(window), m_actions(actions),
@@ -39,8 +40,7 @@ Panels::Panels(Model& model, QMainWindow& window, Actions& actions)
     addSlot("views.above", *layout);
     layout->addWidget(m_splitter, 1);
     addSlot("views.below", m_views->column());
-    for (const TableSpec& spec : standardTables())
-        addTable(spec);
+    addTables(model);
     m_smallView->setObjectName("View dock");
     m_smallView->setFeatures({});
     m_smallView->setTitleBarWidget(new QWidget);
@@ -107,11 +107,22 @@ void Panels::showOnlyDocks(const QStringList& ids) {
 void Panels::followWorkspace() {
     m_tabs->setVisible(m_framing.areTabsShown() && (!isBare() || m_staged));
     const bool isSmall = m_framing.workspace() == WorkspaceKind::Analysis;
+    m_strip->setVisible(!isSmall && !isBare());
     if (isSmall == (m_views->parentWidget() == m_smallView))
         return;
     if (isSmall) {
         m_smallView->setWidget(m_views);
+        if (m_leadingTab) {
+            if (m_tabs->currentWidget() == m_leadingTab)
+                m_tabs->setCurrentIndex(0);
+            m_tabs->removeTab(m_leadingPlace.first);
+            m_splitter->insertWidget(0, m_leadingTab);
+            m_leadingTab->show();
+            setTabsShare(analysisTabsShare);
+        }
     } else {
+        if (m_leadingTab)
+            m_tabs->insertTab(m_leadingPlace.first, m_leadingTab, m_leadingPlace.second);
         m_splitter->insertWidget(0, m_views);
         setTabsShare(usualTabsShare);
     }
@@ -135,8 +146,8 @@ void Panels::setBare(bool bare) {
     } else {
         m_window.restoreState(*std::exchange(m_uncovered, {}), layoutVersion);
     }
-    for (QWidget* part :
-         std::initializer_list<QWidget*>{m_window.menuBar(), m_window.statusBar(), m_strip, m_tabs->tabBar()})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_window.menuBar(), m_window.statusBar(), m_tabs->tabBar(),
+                                                         m_tabs->cornerWidget()})
         part->setVisible(!bare);
     m_spotlight->setOn(bare);
     arrange([] {});
@@ -163,8 +174,8 @@ void Panels::fitDocks() {
     }
 }
 
-void Panels::addTab(QWidget* page, const QString& title, bool isTall, int position) {
-    m_tabs->insertTab(position, page, title);
+void Panels::addTab(QWidget* page, const QString& title, bool isTall) {
+    m_tabs->addTab(page, title);
     connect(m_tabs, &QTabWidget::tabBarClicked, this, [this, page, isTall](int tab) {
         if (isTall && m_splitter->count() > 1 && m_tabs->widget(tab) == page &&
             3 * m_tabs->height() < 2 * m_views->height())
@@ -172,23 +183,52 @@ void Panels::addTab(QWidget* page, const QString& title, bool isTall, int positi
     });
 }
 
-TablePanel* Panels::addTable(const TableSpec& spec, int position) {
-    addTab(m_tables.emplace_back(new TablePanel(spec, m_scene)), spec.title, false, position);
-    connect(m_tables.back(), &TablePanel::menuWanted, this,
-            [this](const QPoint& at, QAction* own) { m_actions.popUp(at, own); });
-    return m_tables.back();
+void Panels::addTables(Model& model) {
+    using enum TableKind;
+    auto* more = new QToolButton;
+    more->setText("More");
+    more->setToolTip("Further tables");
+    more->setPopupMode(QToolButton::InstantPopup);
+    more->setMenu(new QMenu(more));
+    m_tabs->setCornerWidget(more);
+    for (const TableKind kind : {Tracks, Vertices, Particles, Hits, Events, Crossings, Collisions, Counters}) {
+        TablePanel* table = m_tables.emplace_back(new TablePanel(kind, model));
+        addTab(table, table->title());
+        connect(table, &TablePanel::menuWanted, this,
+                [this](const QPoint& at, const QList<QAction*>& own) { m_actions.popUp(at, own); });
+        if (kind < Crossings || kind == Events)
+            continue;
+        m_tabs->setTabVisible(m_tabs->count() - 1, false);
+        more->menu()->addAction(table->title(), this, [this, table] { showTab(table->objectName()); });
+    }
+    connect(&model.tables, &TableState::tableWanted, this,
+            [this](TableKind kind) { showTab(toQString(tableName(kind))); });
+}
+
+void Panels::setLeadingTab(QWidget* page) {
+    m_leadingTab = page;
+    m_leadingPlace = {m_tabs->indexOf(page), m_tabs->tabText(m_tabs->indexOf(page))};
+}
+
+void Panels::selectTab(const QString& id) {
+    if (const auto tab = static_cast<int>(tabIds().indexOf(id)); tab >= 0 && tab < m_tabs->count()) {
+        m_tabs->setTabVisible(tab, true);
+        m_tabs->setCurrentIndex(tab);
+    }
 }
 
 QStringList Panels::tabIds() const {
     QStringList ids;
     for (int tab = 0; tab < m_tabs->count(); ++tab)
         ids << m_tabs->widget(tab)->objectName();
+    if (m_leadingTab && m_tabs->indexOf(m_leadingTab) < 0)
+        ids << m_leadingTab->objectName();
     return ids;
 }
 
 void Panels::showTab(const QString& id, double share) {
     const bool wasHidden = m_tabs->isHidden();
-    m_tabs->setCurrentIndex(static_cast<int>(tabIds().indexOf(id)));
+    selectTab(id);
     m_framing.setTabsShown(true);
     m_tabs->show();
     if (wasHidden || m_tabs->height() < share * m_splitter->height())
@@ -269,7 +309,7 @@ void Panels::restore(const Session& session) {
     m_smallView->setVisible(m_framing.workspace() == WorkspaceKind::Analysis);
     for (QSplitter* splitter : m_splitters)
         splitter->restoreState(bytes(splitter->objectName()));
-    m_tabs->setCurrentIndex(static_cast<int>(tabIds().indexOf(layout["tab"].toString())));
+    selectTab(layout["tab"].toString());
     for (TablePanel* table : m_tables)
         table->setFilter(layout[table->objectName() + " filter"].toString(table->filter()));
 }

@@ -39,9 +39,9 @@ public:
     void fitDocks();
 
     /// Below the views. A tab's id is its widget's object name. A tall one takes more room when it is clicked.
-    void addTab(QWidget* page, const QString& title, bool isTall = false, int position = -1);
-    /// A table can also be exported.
-    TablePanel* addTable(const TableSpec& spec, int position = -1);
+    void addTab(QWidget* page, const QString& title, bool isTall = false);
+    /// In Analysis this tab stands above the others, where the views were.
+    void setLeadingTab(QWidget* page);
     const std::vector<TablePanel*>& tables() const { return m_tables; }
     QTabWidget& tabs() const { return *m_tabs; }
     QStringList tabIds() const;
@@ -66,6 +66,8 @@ public:
 private:
     void store(Session& session) const;
     void restore(const Session& session);
+    void addTables(Model& model);
+    void selectTab(const QString& id);
     void followWorkspace();
     /// Lets `change` act on the window as it is without a presentation.
     void arrange(const std::function<void()>& change);
@@ -80,6 +82,8 @@ private:
     ViewArea* m_views;
     QTabWidget* m_tabs;
     QSplitter* m_splitter;
+    QWidget* m_leadingTab = nullptr;
+    std::pair<int, QString> m_leadingPlace; ///< among the tabs, with its title
     QWidget* m_unseen;
     QWidget* m_strip;
     Spotlight* m_spotlight = new Spotlight;

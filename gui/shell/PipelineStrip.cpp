@@ -122,6 +122,7 @@ void PipelineStrip::showStage(std::optional<Stage> stage) {
     options.colourMode = m_before.colourMode;
     options.minPt = m_before.minPt;
     options.filter = m_before.filter;
+    options.filterTable = m_before.filterTable;
     m_stage = stage;
     m_scene.setOptions(stage ? showingStage(options, *stage) : options);
     if (!stage && options.adaptive)

@@ -5,7 +5,6 @@
 #include "gui/widgets/Widgets.h"
 
 #include <QApplication>
-#include <QFileDialog>
 #include <QHeaderView>
 #include <QStatusBar>
 #include <QTableView>
@@ -76,12 +75,7 @@ void Shell::announce(const QString& text) {
 }
 
 QString Shell::askForNewFile(const QString& title, const QString& suggestion, const QString& description) {
-    const QString suffix = QFileInfo(suggestion).suffix();
-    QFileDialog dialog(&m_window, title, {}, description + " (*." + suffix + ")");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    dialog.selectFile(suggestion);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
+    return gui::askForNewFile(&m_window, title, suggestion, description);
 }
 
 bool Shell::savePresetAs() {

@@ -36,6 +36,8 @@ public:
     std::vector<std::function<QString()>> inspectorTexts;
     /// Each is called once the window has its size, to act on the options that concern it. It may throw Error.
     std::vector<std::function<void(const LaunchOptions&)>> launchSteps;
+    /// Without a window, each is called once the event is reconstructed, to write files. It may throw Error.
+    std::vector<std::function<void(const LaunchOptions&)>> outputSteps;
 
 signals:
     /// Anyone may emit these.

@@ -47,6 +47,9 @@ public:
         return layout.boxes.empty() ? 0 : layout.boxes.back().right();
     }
 
+    /// Keeps the paragraphs to the corner of a wide picture.
+    void keepToCorner() { m_right = std::min(m_right, std::max(0.3 * m_width, 20 * m_line)); }
+
     /// Wraps each paragraph at the top, from `left` to the legends. The link follows the first.
     void paragraphs(double left, const std::vector<std::pair<QString, Rgba>>& texts, bool withLink) {
         const QString link = "Show\u00a0all";
@@ -266,6 +269,8 @@ AnnotationLayout paintAnnotations(QPainter& painter, const Frame& frame, const P
     }
     std::ranges::stable_partition(legends, [](const Legend* legend) { return !legend->title.empty(); });
     annotator.legends(legends);
+    if (!annotations.caption.isEmpty())
+        annotator.keepToCorner();
     std::vector<std::pair<QString, Rgba>> texts;
     for (const QString& line : annotations.caption)
         texts.emplace_back(line, texts.empty() ? palette.text : mix(palette.faint, palette.text, 0.5));

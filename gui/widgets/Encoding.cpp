@@ -14,7 +14,7 @@ std::string toPng(const QImage& image) {
     return buffer.data().toStdString();
 }
 
-std::string toPdf(const QString& title, const QSizeF& size, const std::function<void(QPaintDevice&)>& paint) {
+std::string toPdf(const QString& title, const QSizeF& size, const std::function<void(QPagedPaintDevice&)>& paint) {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     {

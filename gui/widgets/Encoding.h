@@ -3,6 +3,7 @@
 // The bytes of picture files.
 
 #include <QImage>
+#include <QPagedPaintDevice>
 
 #include <functional>
 #include <string>
@@ -12,7 +13,7 @@ namespace tracklens::gui {
 /// Throws Error.
 std::string toPng(const QImage& image);
 
-/// One page of this size in points, without margins.
-std::string toPdf(const QString& title, const QSizeF& size, const std::function<void(QPaintDevice&)>& paint);
+/// Pages of this size in points, without margins.
+std::string toPdf(const QString& title, const QSizeF& size, const std::function<void(QPagedPaintDevice&)>& paint);
 
 } // namespace tracklens::gui

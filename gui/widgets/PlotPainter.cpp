@@ -1,5 +1,6 @@
 #include "gui/widgets/PlotPainter.h"
 
+#include "engine/analysis/plots/TablePlots.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 
@@ -18,6 +19,8 @@ QString tickText(double value) {
 }
 
 PlotAxis yAxisOf(const Plot& plot) {
+    if (plot.map)
+        return {plot.map->yBins.low, plot.map->yBins.high, plot.map->yBins.logarithmic};
     double low = INFINITY;
     double high = -INFINITY;
     bool startsAtZero = false;
@@ -41,14 +44,32 @@ PlotAxis yAxisOf(const Plot& plot) {
     return {startsAtZero || (low >= 0 && low < high / 2) ? 0 : low - room, high + room};
 }
 
+/// Around 1 and the points, but not their errors, which are large where the statistics end.
+std::pair<double, double> ratioRangeOf(const Plot& ratio) {
+    std::pair range(0.98, 1.02);
+    for (const PlotPoint& point : ratio.series.front().points)
+        range = {std::min(range.first, point.y), std::max(range.second, point.y)};
+    const double room = (range.second - range.first) / 5;
+    return {range.first - room, range.second + room};
+}
+
+/// A plot with a ratio is painted in two parts, which share the x axis.
+enum class Part : std::uint8_t { Whole, Upper, Lower };
+
 class Painter {
 public:
-    Painter(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme)
-        : m_painter(painter), m_bounds(bounds), m_picture(picture), m_plot(picture.plot), m_theme(theme),
+    Painter(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme, Part part)
+        : m_part(part), m_painter(painter), m_bounds(bounds), m_picture(picture), m_plot(picture.plot), m_theme(theme),
           m_metrics(painter.font(), painter.device()), m_line(m_metrics.height()), m_y(yAxisOf(m_plot)) {
         constexpr double halfHandle = 5.5; // of the slider above it
         m_area = picture.compact ? bounds.adjusted(halfHandle, 0, -halfHandle, -m_line)
                                  : bounds.adjusted(4.6 * m_line, 1.7 * m_line, -m_line, -2.6 * m_line);
+        if (part != Part::Whole)
+            part == Part::Upper ? m_area.setBottom(bounds.bottom() - 3) : m_area.setTop(bounds.top());
+        if (m_plot.map)
+            m_area.setRight(bounds.right() - 3.8 * m_line);
+        if (!m_plot.xNames.empty() && part != Part::Upper)
+            m_area.setBottom(bounds.bottom() - 3.3 * m_line);
         m_x = {m_plot.xLow, m_plot.xHigh, m_plot.logX, m_area.left(), m_area.right()};
         if (picture.yRange)
             std::tie(m_y.low, m_y.high) = *picture.yRange;
@@ -61,8 +82,14 @@ public:
     PlotAxis paint() {
         m_painter.fillRect(m_area, m_theme.base);
         axes();
+        if (m_plot.map)
+            drawMap(*m_plot.map);
         m_painter.save();
         m_painter.setClipRect(m_area);
+        if (m_part == Part::Lower) {
+            m_painter.setPen(colourOf(SeriesRole::Baseline));
+            m_painter.drawLine(at(m_x.low, 1), at(m_x.high, 1));
+        }
         for (const PlotSeries& series : m_plot.series)
             draw(series);
         marks();
@@ -77,27 +104,77 @@ private:
 
     QPointF at(double x, double y) const { return {m_x.pixelOf(x), m_y.pixelOf(y)}; }
 
+    void drawMap(const PlotMap& map) {
+        double most = 0;
+        for (const double value : map.values)
+            most = std::fmax(most, value);
+        const Binning xBins = m_plot.xBins();
+        m_painter.setRenderHint(QPainter::Antialiasing, false);
+        for (int cell = 0; cell < std::ssize(map.values); ++cell) {
+            const auto [row, column] = std::div(cell, xBins.count);
+            if (map.values[cell] > 0) // NaN and 0 stay blank, so that a dead area stands out
+                m_painter.fillRect(QRectF(at(xBins.valueAt(column), map.yBins.valueAt(row + 1)),
+                                          at(xBins.valueAt(column + 1), map.yBins.valueAt(row))),
+                                   toQColor(m_theme.scene->ramp(map.values[cell] / most)));
+        }
+        const QRectF bar(m_area.right() + 5, m_area.top(), 8, m_area.height());
+        QLinearGradient ramp(bar.bottomLeft(), bar.topLeft());
+        for (int stop = 0; stop <= 8; ++stop)
+            ramp.setColorAt(stop / 8.0, toQColor(m_theme.scene->ramp(stop / 8.0)));
+        m_painter.fillRect(bar, ramp);
+        m_painter.setPen(m_theme.muted);
+        const QRectF beside(QPointF(bar.right() + 3, bar.top()), QPointF(m_bounds.right(), bar.bottom()));
+        m_painter.drawText(beside, Qt::AlignTop, QString::number(most, 'g', most < 10 ? 2 : 6));
+        m_painter.drawText(beside, Qt::AlignVCenter, toQString(map.label));
+        m_painter.drawText(beside, Qt::AlignBottom, "0");
+    }
+
+    /// Upright below their bins; only every so many where they would touch.
+    void drawNames() {
+        const auto stride =
+            static_cast<int>(std::ceil(0.85 * m_line * m_plot.binCount / std::max(m_area.width(), 1.0)));
+        const double length = m_bounds.bottom() - m_area.bottom() - 3;
+        m_painter.setPen(m_theme.muted);
+        for (int bin = 0; bin < std::ssize(m_plot.xNames); bin += stride) {
+            m_painter.save();
+            m_painter.translate(m_x.pixelOf(bin), m_area.bottom() + 3);
+            m_painter.rotate(-90);
+            m_painter.drawText(QRectF(-length, -m_line / 2, length, m_line), Qt::AlignRight,
+                               m_metrics.elidedText(toQString(m_plot.xNames[bin]), Qt::ElideRight, length));
+            m_painter.restore();
+        }
+    }
+
     void axes() {
-        const double widest = m_metrics.horizontalAdvance(tickText(m_x.valueAt(m_area.right())).left(8));
-        for (const double tick : m_x.ticks(std::max(widest + m_line, (m_picture.compact ? 3.0 : 4.0) * m_line))) {
+        const double widest =
+            m_metrics.horizontalAdvance(tickText(m_x.valueAt(m_area.right())).left(m_plot.binCount > 0 ? 4 : 8));
+        const double spacing =
+            std::max(widest + m_line, (m_picture.compact || m_plot.binCount > 0 ? 3.0 : 4.0) * m_line);
+        if (!m_plot.xNames.empty() && m_part != Part::Upper)
+            drawNames();
+        for (const double tick : m_plot.xNames.empty() ? m_x.ticks(spacing) : std::vector<double>()) {
             const double x = m_x.pixelOf(tick);
             const double half = m_metrics.horizontalAdvance(tickText(tick)) / 2;
             m_painter.setPen(faded(m_theme.border, 0.7));
             m_painter.drawLine(QPointF(x, m_area.top()), QPointF(x, m_area.bottom()));
             m_painter.setPen(m_theme.muted);
             const double left = std::max(m_bounds.left(), std::min(x - half, m_bounds.right() - 2 * half));
-            m_painter.drawText(QPointF(left, m_area.bottom() + m_metrics.ascent() + 1), tickText(tick));
+            if (m_part != Part::Upper)
+                m_painter.drawText(QPointF(left, m_area.bottom() + m_metrics.ascent() + 1), tickText(tick));
         }
         if (m_picture.compact)
             return;
-        for (const double tick : m_y.ticks(1.6 * m_line)) {
+        for (const double tick : m_y.ticks((m_part == Part::Whole ? 1.6 : 1.1) * m_line)) {
             const double y = m_y.pixelOf(tick);
+            if (m_part == Part::Upper && y > m_area.bottom() - m_line / 2)
+                continue; // it would touch the ratio's
             m_painter.setPen(faded(m_theme.border, 0.7));
             m_painter.drawLine(QPointF(m_area.left(), y), QPointF(m_area.right(), y));
             m_painter.setPen(m_theme.muted);
             m_painter.drawText(QRectF(m_bounds.left(), y - m_line, m_area.left() - m_bounds.left() - 4, 2 * m_line),
                                Qt::AlignRight | Qt::AlignVCenter, tickText(tick));
         }
+        m_painter.setBrush(Qt::NoBrush);
         m_painter.drawRect(m_area);
     }
 
@@ -158,16 +235,22 @@ private:
             if (!m_picture.compact) // else the slider has the handle
                 m_painter.fillRect(QRectF(x - 3, m_area.center().y() - 6, 6, 12), m_theme.changed);
         }
-        if (const auto& range = m_picture.range)
-            m_painter.fillRect(band(m_x.pixelOf(range->first), m_x.pixelOf(range->second)), faded(m_theme.text, 0.25));
+        if (!m_picture.range)
+            return;
+        QRectF range = band(m_x.pixelOf(m_picture.range->first), m_x.pixelOf(m_picture.range->second));
+        if (const auto& inY = m_picture.rangeInY) {
+            range.setTop(m_y.pixelOf(inY->second));
+            range.setBottom(m_y.pixelOf(inY->first));
+        }
+        m_painter.fillRect(range, faded(m_theme.text, m_plot.map ? 0.5 : 0.25));
     }
 
     void captions() {
         const QRectF top(m_area.left(), m_bounds.top(), m_area.width(), m_area.top() - m_bounds.top());
         double right = top.right();
-        for (auto series = m_plot.series.rbegin(); m_plot.series.size() > 1 && series != m_plot.series.rend();
-             ++series) {
-            const QString name = toQString(series->name);
+        for (auto series = m_plot.series.rbegin();
+             m_picture.withLegend && m_plot.series.size() > 1 && series != m_plot.series.rend(); ++series) {
+            const QString name = m_metrics.elidedText(toQString(series->name), Qt::ElideMiddle, m_area.width() / 3);
             right -= m_metrics.horizontalAdvance(name);
             m_painter.setPen(m_theme.text);
             m_painter.drawText(QRectF(right, top.top(), top.width(), top.height()), Qt::AlignVCenter, name);
@@ -185,18 +268,21 @@ private:
             std::max(m_bounds.left() + 2, std::min(top.left(), right - m_metrics.horizontalAdvance(title) - 1));
         m_painter.drawText(QRectF(left, top.top(), m_bounds.width(), top.height()), Qt::AlignVCenter,
                            m_metrics.elidedText(title, Qt::ElideRight, right - left));
-        const QString label = toQString(m_plot.xLabel);
+        QString label = m_part == Part::Upper || !m_plot.xNames.empty() ? "" : toQString(m_plot.xLabel);
+        if (!label.isEmpty() && m_plot.beyond > 0)
+            label += ", " + countText(m_plot.beyond) + " beyond the axis";
         const QRectF& span = m_metrics.horizontalAdvance(label) < m_area.width() ? m_area : m_bounds;
         m_painter.drawText(QRectF(span.left(), m_area.bottom() + m_line, span.width(), 1.5 * m_line), Qt::AlignCenter,
                            m_metrics.elidedText(label, Qt::ElideMiddle, m_bounds.width()));
         m_painter.save();
         m_painter.translate(m_bounds.left() + 2, m_area.center().y());
         m_painter.rotate(-90);
-        m_painter.drawText(QRectF(-m_bounds.height() / 2, 0, m_bounds.height(), m_line), Qt::AlignCenter,
+        m_painter.drawText(QRectF(-m_bounds.height(), 0, 2 * m_bounds.height(), m_line), Qt::AlignCenter,
                            toQString(m_plot.yLabel));
         m_painter.restore();
     }
 
+    Part m_part;
     QPainter& m_painter;
     QRectF m_bounds;
     const PlotPicture& m_picture;
@@ -268,7 +354,21 @@ std::vector<double> PlotAxis::ticks(double spacing) const {
 
 PlotAxis paintPlot(QPainter& painter, const QRectF& bounds, const PlotPicture& picture, const Theme& theme,
                    PlotAxis* yAxis) {
-    Painter plot(painter, bounds, picture, theme);
+    const Plot& whole = picture.plot;
+    const double line = QFontMetricsF(painter.font(), painter.device()).height();
+    const bool isSigned = std::ranges::any_of(whole.series, [](const PlotSeries& series) {
+        return std::ranges::any_of(series.points, [](const PlotPoint& point) { return point.y < 0; });
+    });
+    const bool hasRatio =
+        picture.withRatio && !isSigned && whole.binCount > 0 && whole.series.size() == 2 && bounds.height() > 10 * line;
+    QRectF upper = bounds;
+    if (hasRatio) {
+        upper.setHeight(1.7 * line + 0.68 * (bounds.height() - 4.3 * line));
+        const PlotPicture ratio{
+            .plot = ratioPlot(whole), .range = picture.range, .yRange = ratioRangeOf(ratioPlot(whole))};
+        Painter(painter, {upper.bottomLeft(), bounds.bottomRight()}, ratio, theme, Part::Lower).paint();
+    }
+    Painter plot(painter, upper, picture, theme, hasRatio ? Part::Upper : Part::Whole);
     if (yAxis)
         *yAxis = plot.yAxis();
     return plot.paint();

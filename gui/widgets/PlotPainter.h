@@ -40,6 +40,9 @@ struct PlotPicture {
     std::optional<std::pair<double, double>> range = {};
     bool compact = false;                                 ///< without title, legend and y axis
     std::optional<std::pair<double, double>> yRange = {}; ///< else it is fitted to the series
+    bool withLegend = true;
+    bool withRatio = false;                                 ///< below it, if it has a baseline and bins
+    std::optional<std::pair<double, double>> rangeInY = {}; ///< with `range`, on a map
 };
 
 QColor seriesColour(SeriesRole role, const Theme& theme);

@@ -1,9 +1,11 @@
 #include "gui/widgets/PlotWidget.h"
 
+#include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
+#include <QToolTip>
 
 namespace tracklens::gui {
 
@@ -38,12 +40,63 @@ void PlotWidget::paintEvent(QPaintEvent*) {
         painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, m_message);
         return;
     }
-    if (m_picture.compact) {
+    if (m_picture.compact || (m_picture.plot.binCount > 0 && width() < 500)) {
         QFont small = font();
-        small.setPixelSize(fontInfo().pixelSize() * 4 / 5);
+        small.setPixelSize(fontInfo().pixelSize() * (m_picture.compact ? 8 : 9) / 10);
         painter.setFont(small);
     }
-    m_axis = paintPlot(painter, rect(), m_picture, theme);
+    m_axis = paintPlot(painter, rect(), m_picture, theme, &m_yAxis);
+}
+
+std::pair<int, int> PlotWidget::binsAt(QPointF point) const {
+    const auto nearest = [](const Binning& bins, double value) {
+        return std::clamp(bins.binOf(value), 0, bins.count - 1);
+    };
+    const Plot& plot = m_picture.plot;
+    return {nearest(plot.xBins(), m_axis.valueAt(point.x())),
+            plot.map ? nearest(plot.map->yBins, m_yAxis.valueAt(point.y())) : 0};
+}
+
+QString PlotWidget::textAt(QPointF point) const {
+    const Plot& plot = m_picture.plot;
+    if (plot.binCount == 0 || point.x() < m_axis.from || point.x() > m_axis.to || point.y() < m_yAxis.to)
+        return {};
+    const auto [x, y] = binsAt(point);
+    const auto number = [](double value) {
+        return QString::number(value, 'g', std::abs(value) < 1e4 ? 4 : 10).replace(u'-', u'−');
+    };
+    const auto bin = [&](const std::string& label, const Binning& bins, int place) {
+        return toQString(label) + " from " + number(bins.valueAt(place)) + " to " + number(bins.valueAt(place + 1));
+    };
+    QStringList lines{plot.xNames.empty() ? bin(plot.xLabel, plot.xBins(), x) : toQString(plot.xNames[x])};
+    if (plot.map) {
+        const double value = plot.map->values[y * plot.binCount + x];
+        lines << bin(plot.yLabel, plot.map->yBins, y)
+              << toQString(plot.map->label) + ": " + (std::isnan(value) ? "none" : number(value));
+    }
+    for (const PlotSeries& series : plot.series) {
+        const auto found =
+            std::ranges::find(series.points, x, [&](const PlotPoint& each) { return plot.xBins().binOf(each.x); });
+        lines << toQString(series.name) + ": " +
+                     (found == series.points.end() ? "none"
+                                                   : measuredText(found->y, (found->yHigh - found->yLow) / 2) +
+                                                         ", from " + countText(found->entries));
+    }
+    return lines.join(u'\n');
+}
+
+void PlotWidget::dragBinsTo(QPointF point) {
+    const Plot& plot = m_picture.plot;
+    const auto [x, y] = binsAt(point);
+    const auto between = [](int a, int b) { return BinRange{std::min(a, b), std::max(a, b)}; };
+    const auto edges = [](const Binning& bins, BinRange range) {
+        return std::pair(bins.valueAt(range.first), bins.valueAt(range.last + 1));
+    };
+    m_bins = {between(x, m_firstBins.first), plot.map ? std::optional(between(y, m_firstBins.second)) : std::nullopt};
+    m_picture.range = edges(plot.xBins(), m_bins.first);
+    if (m_bins.second)
+        m_picture.rangeInY = edges(plot.map->yBins, *m_bins.second);
+    update();
 }
 
 bool PlotWidget::isOnThreshold(double x) const {
@@ -61,6 +114,11 @@ double PlotWidget::valueAt(double x) const {
 }
 
 void PlotWidget::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && !textAt(event->position()).isEmpty()) {
+        m_drag = Drag::Bins;
+        m_firstBins = binsAt(event->position());
+        dragBinsTo(event->position());
+    }
     if (event->button() != Qt::LeftButton || !m_picture.threshold)
         return;
     m_pressedAt = event->position().x();
@@ -78,6 +136,12 @@ void PlotWidget::mouseMoveEvent(QMouseEvent* event) {
     } else if (m_drag == Drag::Range && std::abs(x - m_pressedAt) >= 2) {
         m_picture.range = {valueAt(std::min(x, m_pressedAt)), valueAt(std::max(x, m_pressedAt))};
         update();
+    } else if (m_drag == Drag::Bins) {
+        dragBinsTo(event->position());
+    } else if (m_drag == Drag::None && m_picture.plot.binCount > 0) {
+        const QString text = textAt(event->position());
+        setCursor(text.isEmpty() ? Qt::ArrowCursor : Qt::CrossCursor);
+        QToolTip::showText(event->globalPosition().toPoint(), text.isEmpty() ? "" : plainToolTip(text), this);
     } else if (m_drag == Drag::None) {
         setCursor(isOnThreshold(x) ? Qt::SplitHCursor : m_picture.threshold ? Qt::CrossCursor : Qt::ArrowCursor);
     }
@@ -93,7 +157,7 @@ void PlotWidget::hideEvent(QHideEvent*) {
 }
 
 void PlotWidget::cancelDrag() {
-    if (m_drag == Drag::Range)
+    if (m_drag != Drag::Threshold)
         m_drag = Drag::None;
     endDrag();
 }
@@ -108,9 +172,13 @@ void PlotWidget::endDrag() {
         emit dragEnded();
     else if (ended == Drag::Range)
         emit rangeSelected(low, high);
+    else if (ended == Drag::Bins)
+        emit binsPicked(m_bins.first, m_bins.second);
 }
 
-void PlotWidget::mouseDoubleClickEvent(QMouseEvent*) {
+void PlotWidget::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (m_picture.plot.binCount > 0)
+        return mousePressEvent(event);
     emit doubleClicked();
 }
 

@@ -7,6 +7,7 @@
 namespace tracklens::gui {
 
 /// Shows a plot. If it has a threshold, that can be dragged, and a drag anywhere else selects a range.
+/// One that was made from a table tells its values under the pointer, and a click or a drag picks bins.
 class PlotWidget : public QWidget {
     Q_OBJECT
 
@@ -23,6 +24,9 @@ public:
     const QString& message() const { return m_message; }
     /// As last painted.
     const PlotAxis& xAxis() const { return m_axis; }
+    const PlotAxis& yAxis() const { return m_yAxis; }
+    /// What the plot has in the bin at this point; empty if it has no bins there.
+    QString textAt(QPointF point) const;
 
 signals:
     void dragStarted();
@@ -30,6 +34,8 @@ signals:
     void dragEnded();
     /// A click selects a range whose ends are equal.
     void rangeSelected(double low, double high);
+    /// `y` is set on a map.
+    void binsPicked(BinRange x, std::optional<BinRange> y);
     void doubleClicked();
 
 protected:
@@ -41,17 +47,23 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    enum class Drag : std::uint8_t { None, Threshold, Range };
+    enum class Drag : std::uint8_t { None, Threshold, Range, Bins };
 
     bool isOnThreshold(double x) const;
     /// Rounded to what one pixel tells apart.
     double valueAt(double x) const;
+    /// In x and y, the nearest.
+    std::pair<int, int> binsAt(QPointF point) const;
+    void dragBinsTo(QPointF point);
     void endDrag();
 
     PlotPicture m_picture;
     std::optional<Plot> m_heldBack;
     QString m_message;
     PlotAxis m_axis;
+    PlotAxis m_yAxis;
+    std::pair<int, int> m_firstBins;
+    std::pair<BinRange, std::optional<BinRange>> m_bins;
     Drag m_drag = Drag::None;
     double m_pressedAt = 0;
 };

@@ -3,6 +3,7 @@
 #include "gui/widgets/Theme.h"
 
 #include <QCoreApplication>
+#include <QFileDialog>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QScrollArea>
@@ -67,6 +68,15 @@ QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& ke
 void ignoreWheel(QWidget* widget) {
     widget->setFocusPolicy(Qt::StrongFocus);
     widget->installEventFilter(new WheelFilter(widget));
+}
+
+QString askForNewFile(QWidget* parent, const QString& title, const QString& suggestion, const QString& description) {
+    const QString suffix = QFileInfo(suggestion).suffix();
+    QFileDialog dialog(parent, title, {}, description + " (*." + suffix + ")");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    dialog.selectFile(suggestion);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
 }
 
 void finishLayouts() {

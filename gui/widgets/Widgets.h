@@ -29,6 +29,9 @@ QAction* addNamedAction(QMenu& menu, const QString& text, const QKeySequence& ke
 /// Lets the wheel and the page keys scroll the panel that a field is in, and not change the field by accident.
 void ignoreWheel(QWidget* widget);
 
+/// Empty if the user cancels.
+QString askForNewFile(QWidget* parent, const QString& title, const QString& suggestion, const QString& description);
+
 /// Gives the widgets the places and sizes that they would otherwise get in the next rounds of the event loop.
 void finishLayouts();
 

@@ -1,12 +1,17 @@
-// Times a slider's step with and without the live figures and histograms, and an explanation.
+// Times a slider's step with and without the live figures and histograms, and an explanation. With several events,
+// it times how the tables of all fill and answer instead.
 // Usage: AnalysisBenchmark INPUT_WITH_TRUTH
 
+#include "gui/widgets/PlotWidget.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
+#include <QLabel>
+#include <QLineEdit>
 
 #include <cstdio>
+#include <sys/resource.h>
 
 using namespace tracklens;
 using namespace tracklens::gui;
@@ -41,7 +46,7 @@ void timeSteps(TestWindow& window, const QString& key, Times& times) {
     QSlider& slider = window.grabSlider(key);
     for (int step = 0; step < steps; ++step) {
         times.push_back(millisecondsOf([&] {
-            TestWindow::moveSlider(slider, std::lerp(0.16, 0.32, 1.0 * step / steps));
+            TestWindow::moveSlider(slider, std::lerp(1 / 3.0, 2 / 3.0, 1.0 * step / steps));
             window.settle();
         }));
     }
@@ -68,6 +73,63 @@ void timeExplanations(TestWindow& window) {
     report("its remedy confirmed, with the cost", remedied);
 }
 
+/// Notes how long the GUI thread keeps events waiting meanwhile.
+void timeFilling(TestWindow& window, const char* tab) {
+    Times waits;
+    QElapsedTimer sinceTick;
+    QTimer ticker;
+    ticker.callOnTimeout([&] { waits.push_back(static_cast<double>(sinceTick.restart())); });
+    sinceTick.start();
+    ticker.start(5);
+    const double milliseconds = millisecondsOf([&] {
+        window.showTab(tab);
+        while (!waitUntil([&] { return !window.model().sample.isBusy() && window.isSettled(Need::Figures); })) {
+        }
+    });
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::printf("%s: %s, in %.1f s; the longest wait for the event loop was %.0f ms; peak memory %ld MB\n", tab,
+                qPrintable(window.find<QLabel>(QString(tab) + " count").text()), milliseconds / 1e3,
+                std::ranges::max(waits), usage.ru_maxrss >> 10);
+}
+
+void timeAnswers(TestWindow& window, const QString& tab, const QString& column) {
+    constexpr int steps = 20;
+    Times filters;
+    Times bins;
+    auto& plot = window.find<PlotWidget>("plot 1");
+    const auto answered = [&] {
+        rest(window);
+        QApplication::processEvents();
+    };
+    for (int step = 0; step < steps; ++step) {
+        filters.push_back(millisecondsOf([&] {
+            window.find<QLineEdit>(tab + " filter").setText(column + " > " + QString::number(0.1 * step));
+            answered();
+        }));
+    }
+    window.find<QLineEdit>(tab + " filter").clear();
+    for (int step = 0; step < steps && tab != "hits"; ++step) {
+        bins.push_back(millisecondsOf([&] {
+            QTest::mouseClick(&plot, Qt::LeftButton, {},
+                              QPointF(plot.xAxis().pixelOf(0.4 * (step % 10) - 1.8), plot.height() / 3.0).toPoint());
+            answered();
+        }));
+    }
+    report(qPrintable("a filter on the " + tab), filters);
+    if (!bins.empty())
+        report(qPrintable("a click on a bin, with the " + tab), bins);
+    window.model().tables.setFocus({}, {});
+}
+
+void timeTables(TestWindow& window) {
+    window.trigger("Analysis");
+    for (const auto& [tab, column] : {std::pair("tracks", "pt"), {"particles", "pt"}, {"hits", "z"}}) {
+        timeFilling(window, tab);
+        timeAnswers(window, tab, column);
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -75,6 +137,11 @@ int main(int argc, char** argv) {
     try {
         if (argc != 2)
             throw Error("usage: AnalysisBenchmark INPUT_WITH_TRUTH");
+        if (findEvents({argv[1]}).size() > 1) {
+            TestWindow window(argv[1]);
+            timeTables(window);
+            return 0;
+        }
         CommonOptions withoutTruth;
         withoutTruth.reading.withTruth = false;
         TestWindow bare(argv[1], withoutTruth);

@@ -100,7 +100,7 @@ private slots:
         open(window, {quietEvent()});
         const auto isOnAxis = [&] { return window.state().settings().beamSpot == Vector3(); };
         QVERIFY(isOnAxis() && window.parameter("z0Cut") == 9);
-        QVERIFY(window.model().analysis.baselineSettings() == window.state().settings());
+        QVERIFY(window.model().analysis.baselineChoice()->settings == window.state().settings());
         window.trigger("Undo");
         QVERIFY(isOnAxis() && window.parameter("z0Cut") != 9);
 

@@ -4,6 +4,7 @@
 
 #include "gui/features/lessons/Teaching.h"
 #include "gui/shell/Export.h"
+#include "gui/widgets/PlotWidget.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QApplication>
@@ -129,6 +130,20 @@ void photographWindow(const std::filesystem::path& data, const QDir& folder) {
     photograph(other, folder, "lesson");
 }
 
+void photographAnalysis(const std::filesystem::path& data, const QDir& folder) {
+    TestWindow window(data / "cms-phase1/ttbar-pu50");
+    setSize(window, {1500, 900});
+    Model& model = window.model();
+    model.analysis.setBaseline(
+        Baseline::of(withPreset(model.state.cuts().values(), "cms-triplets", *model.state.currentEvent()->detector)));
+    window.trigger("Analysis");
+    window.showTab("cut flow");
+    photograph(window, folder, "analysis");
+    auto& plot = window.find<PlotWidget>("plot 1");
+    QTest::mouseClick(&plot, Qt::LeftButton, {}, QPointF(plot.xAxis().pixelOf(-1.4), plot.height() / 3.0).toPoint());
+    photograph(window, folder, "analysis");
+}
+
 /// Follows docs/tuning-example.md.
 void photographTuningExample(const QDir& folder) {
     CommonOptions options;
@@ -169,6 +184,7 @@ int main(int argc, char** argv) {
             photographLessons(arguments[2]);
         if (part == "manual") {
             photographWindow(toPath(arguments[1]), arguments[2]);
+            photographAnalysis(toPath(arguments[1]), arguments[2]);
             photographTuningExample(arguments[2]);
         }
         return 0;

@@ -133,8 +133,8 @@ private slots:
         open(other, window.path("masked.tracklens"));
         QCOMPARE(other.state().cuts().masks(), state.cuts().masks());
         QVERIFY(other.result().tracks == window.result().tracks);
-        QVERIFY(other.model().analysis.baselineSettings() == analysis.baselineSettings());
-        QCOMPARE(other.model().analysis.baselineMasks(), options.reading.masks);
+        QVERIFY(other.model().analysis.baselineChoice() == analysis.baselineChoice());
+        QCOMPARE(other.model().analysis.baselineChoice()->masks, options.reading.masks);
         other.click("unmask all");
         QVERIFY(!other.state().currentEvent()->unmasked);
     }

@@ -307,7 +307,7 @@ private slots:
         QVERIFY(second.state().settings().field == Field::alongZ(3.7));
         QCOMPARE(second.state().cuts().masks().size(), 1U);
         QCOMPARE(second.model().analysis.selection().minPt, 2);
-        QVERIFY(second.model().analysis.baselineSettings());
+        QVERIFY(second.model().analysis.baselineChoice());
         QCOMPARE(second.questionOnClosing(), "");
     }
 

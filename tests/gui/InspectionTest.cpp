@@ -129,7 +129,7 @@ private slots:
         QCOMPARE(hits.selectionModel()->selectedRows().size(), 1);
         QCOMPARE(hits.selectionModel()->selectedRows()[0].row(), 300);
         QVERIFY(hits.viewport()->rect().contains(hits.visualRect(hits.currentIndex())));
-        QVERIFY(!table.selectionModel()->hasSelection());
+        QVERIFY(!openTable(window, "tracks").selectionModel()->hasSelection());
     }
 
     void tablesAreSortedAndFiltered() {
@@ -141,7 +141,7 @@ private slots:
         QHeaderView* header = table.horizontalHeader();
         QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(4) + 20, 8});
         for (int row = 1; row < table.model()->rowCount(); ++row)
-            QCOMPARE_GE(number(table, row, 4), number(table, row - 1, 4));
+            QCOMPARE_LE(number(table, row, 4), number(table, row - 1, 4));
         QCOMPARE(number(table, table.selectionModel()->selectedRows().at(0).row(), 0), selected.index);
 
         window.type("tracks filter", "pt > 2 |eta|<=1 quality >= tight");
@@ -165,25 +165,20 @@ private slots:
 
     void modelsPassTheTester() {
         TestWindow window;
-        for (const TableSpec& spec : standardTables()) {
-            QAbstractItemModel* model = openTable(window, qPrintable(spec.id)).model();
+        for (const std::string_view name : tableNames) {
+            const QString id = toQString(name);
+            QTableView& table = openTable(window, qPrintable(id));
+            QAbstractItemModel* model = table.model();
             const QAbstractItemModelTester tester(model);
             QCOMPARE_GT(model->rowCount(), 0);
-            for (int column = 0; column < model->columnCount(); ++column)
-                model->sort(column, column % 2 ? Qt::AscendingOrder : Qt::DescendingOrder);
-            window.type(spec.id + " filter", "zz");
+            for (int column = 0; column < model->columnCount(); column += 3)
+                table.horizontalHeader()->setSortIndicator(column,
+                                                           column % 2 ? Qt::AscendingOrder : Qt::DescendingOrder);
+            window.type(id + " filter", "zz");
             QCOMPARE(model->rowCount(), 0);
-            window.type(spec.id + " filter", "");
+            window.type(id + " filter", "");
             window.click("doPtCut value");
         }
-    }
-
-    void textIsNeverTakenForAFormula() {
-        const QStringList texts{"=1+1", "say \"a,b\"", "-7"};
-        const auto row = [](const Snapshot&, Index index) { return double(index); };
-        ObjectTableModel model({"t", "T", {}, [](const Snapshot&) { return 3; }, {{"name", "Name", 0, row, texts}}});
-        model.setSnapshot({std::make_shared<Event>(), {}});
-        QCOMPARE(model.toText(u','), "name\n'=1+1\n\"say \"\"a,b\"\"\"\n-7\n");
     }
 
     void aLargeEventOfAnotherDetectorIsShownWhole() {

@@ -33,7 +33,8 @@ private slots:
         const QSize views = window.views().size();
         QCOMPARE_GT(area(window.views()), area(window) * 45 / 100);
         window.press({"F3"});
-        QCOMPARE_GT(area(window.tabs()), area(window) * 45 / 100);
+        QVERIFY(window.find("plots").isVisible() && window.find("tracks").isVisible());
+        QCOMPARE_GT(area(window.find("plots")) + area(window.tabs()), area(window) * 45 / 100);
         QCOMPARE(std::ranges::count_if(allViews, [&](ViewKind kind) { return window.view(kind).isVisible(); }), 1);
         QCOMPARE(window.drawn(ObjectKind::Track), window.result().stage(Stage::Quality).count);
         QVERIFY(window.find("z0Cut slider").isVisible());

@@ -297,11 +297,11 @@ private slots:
         for (const int step : {1, 0}) {
             learner.runner().goTo(step);
             learner.settle();
-            QVERIFY(analysis.baselineSettings() == pinned && learner.state().settings() != pinned);
+            QVERIFY(analysis.baselineChoice()->settings == pinned && learner.state().settings() != pinned);
             QVERIFY(waitUntil([&] { return analysis.baseline(); }));
         }
         learner.click("lesson leave");
-        QVERIFY(!analysis.baselineSettings());
+        QVERIFY(!analysis.baselineChoice());
     }
 
     void aCancelledQuestionLeavesTheLessonGoing() {

@@ -8,6 +8,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QScrollArea>
 #include <QSettings>
 #include <QTextBrowser>
@@ -71,6 +72,8 @@ TestWindow::TestWindow(const std::filesystem::path& input, const CommonOptions& 
             if (owner != this && dynamic_cast<TestWindow*>(owner))
                 return;
         }
+        if (m_handlers.empty() && qobject_cast<QProgressDialog*>(dialog))
+            return;
         if (dialog && m_handlers.empty()) {
             QTest::qFail(qPrintable("an unexpected dialog: " + dialog->windowTitle()), __FILE__, __LINE__);
             dialog->reject();

@@ -4,7 +4,6 @@
 #include "tests/gui/TestWindow.h"
 
 #include <QLabel>
-#include <QListWidget>
 #include <QMenu>
 #include <QTabWidget>
 #include <QTableView>
@@ -114,7 +113,7 @@ private slots:
         QVERIFY(window.find<QTextBrowser>("comparison").toPlainText().contains("z0Cut 5 → "));
         QVERIFY(window.view().frame().scene.find("true tracks gained"));
         window.openTab("plots");
-        QCOMPARE(window.find<PlotWidget>("plot").picture().plot.series.size(), 2U);
+        QCOMPARE(window.find<PlotWidget>("plot 0").picture().plot.series.size(), 2U);
 
         window.trigger("Undo");
         window.rest();
@@ -179,7 +178,9 @@ private slots:
         QVERIFY(!window.find<QAction>("Lost particles").isEnabled());
         QVERIFY(window.find<QAction>("Lost particles").toolTip().contains("no truth"));
         window.openTab("plots");
-        QVERIFY(window.find<PlotWidget>("plot").message().contains("no truth"));
+        QCOMPARE(window.find<PlotWidget>("plot 0").picture().plot.title, "pT of the tracks");
+        window.choose("plot page", "Efficiency");
+        QVERIFY(window.find<PlotWidget>("plot 0").message().contains("no truth"));
         QCOMPARE(window.find<PlotWidget>("z0Cut histogram").picture().plot.series.back().name, "passing");
     }
 
@@ -234,6 +235,7 @@ private slots:
 
         window.openTab("cut flow");
         window.choose("cut flow scope", "All events");
+        window.rest();
         auto& causes = window.find<QTreeWidget>("cut flow causes");
         auto& particles = window.find<QTreeWidget>("cut flow particles");
         QCOMPARE(causes.topLevelItem(0)->child(0)->text(0), "z0Cut");
@@ -257,10 +259,10 @@ private slots:
     void choosingAnotherPlotEndsADrag() {
         TruthWindow window(quietEvent(), withCuts({"z0Cut=12"}));
         QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
-        auto& plot = window.find<PlotWidget>("plot");
-        auto& list = window.find<QListWidget>("plot list");
+        auto& plot = window.find<PlotWidget>("plot 0");
+        auto& list = window.find<QComboBox>("plot page");
         for (const double from : {12, 4}) { // on the threshold, and beside it
-            list.setCurrentRow(list.count() - 1);
+            window.choose("plot page", "A cut");
             window.rest();
             plot.grab();
             QVERIFY(plot.picture().threshold);
@@ -278,25 +280,32 @@ private slots:
         TruthWindow window(busyEvent(), withCuts({}));
         QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
         window.rest();
-        auto& plot = window.find<PlotWidget>("plot");
-        auto& list = window.find<QListWidget>("plot list");
+        auto& plot = window.find<PlotWidget>("plot 0");
         QCOMPARE(plot.picture().plot.title, "z0Cut");
-        for (int row = list.count() - 1; row >= 0; --row) {
-            list.setCurrentRow(row);
+        auto& pages = window.find<QComboBox>("plot page");
+        for (int page = pages.count() - 3; page >= 0; --page) {
+            window.choose("plot page", pages.itemText(page));
             window.rest();
-            const bool wasLogarithmic = plot.picture().plot.logY;
-            window.click("log y");
-            QCOMPARE(plot.picture().plot.logY, !wasLogarithmic);
-            QVERIFY2(!plot.picture().plot.series.back().points.empty(), qPrintable(list.currentItem()->text()));
-            plot.repaint();
+            for (PlotWidget* tile : window.find("plots").findChildren<PlotWidget*>()) {
+                const Plot& shown = tile->picture().plot;
+                // The bundled event comes without the frames that would tell a hole's module.
+                if (!tile->isVisible() || shown.map || tile->message().startsWith("Holes by module"))
+                    continue;
+                QVERIFY2(!shown.series.empty() && !shown.series.back().points.empty(),
+                         qPrintable(pages.currentText() + tile->objectName()));
+                tile->findChild<QAction*>("Logarithmic y")->trigger();
+                window.rest();
+                QVERIFY(shown.logY);
+                tile->repaint();
+            }
         }
         for (const auto& [name, start] : {std::pair{"a.pdf", "%PDF"}, {"a.png", "\x89PNG"}, {"a.csv", "series,x,"}}) {
             window.onFileDialog(window.path(name));
-            window.click("export plot");
+            plot.findChild<QAction*>("Export the plot")->trigger();
             QVERIFY2(contentOf(window.path(name)).startsWith(start), name);
         }
         window.onFileDialog(window.path("a.gif"));
-        window.click("export plot");
+        plot.findChild<QAction*>("Export the plot")->trigger();
         QVERIFY(window.message().contains(".pdf, .png or .csv"));
     }
 

@@ -112,10 +112,17 @@ private slots:
 
         const Trial trial = panel.search()->front.front();
         QVERIFY(clickMark(window, plot(window, "Pareto front"), 0) == trial.tuned.score);
+        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
+        // The changes that did nothing are taken back, so the figures stay.
+        const Parameters lean = window.state().settings().parameters;
+        const std::size_t changes = differingParameters(panel.search()->plan.start, lean).size();
+        QCOMPARE_LT(changes,
+                    differingParameters(panel.search()->plan.start, panel.search()->parametersOf(trial)).size());
+        QVERIFY(window.model().analysis.current().matching().score == trial.tuned.score);
+        QCOMPARE(window.find<QPlainTextEdit>("tuner changes").toPlainText().count(": efficiency "), changes);
         window.onFileDialog(window.path("tuned.toml"));
         window.click("tuner Save as a preset");
-        QVERIFY(loadPreset(window.path("tuned.toml").toStdString(), *window.state().currentEvent()->detector) ==
-                panel.search()->parametersOf(trial));
+        QVERIFY(loadPreset(window.path("tuned.toml").toStdString(), *window.state().currentEvent()->detector) == lean);
     }
 
     void resultsAreAskedAboutAndKeptInTheSession() {
@@ -220,8 +227,9 @@ private slots:
                 listed = list->toPlainText();
             dialog.reject();
         });
-        window.trigger("Export for CMSSW 14_0 to 14_2");
-        QVERIFY(listed.contains("minYsizeB1"));
+        window.trigger("For CMSSW 14_0 to 14_2");
+        window.trigger("Export the cuts");
+        QVERIFY(listed.contains("minYsizeB1") && listed.startsWith("• Expect in CMSSW: efficiency"));
 
         window.state().cuts().usePreset("cms-quadruplets");
         window.onFileDialog(window.path("cuts_cfi.py"));

@@ -2,11 +2,13 @@
 #include "gui/features/analysis/CutFlowPanel.h"
 #include "gui/features/analysis/CutPlot.h"
 #include "gui/features/analysis/FiguresBar.h"
+#include "gui/features/analysis/FocusBar.h"
 #include "gui/features/analysis/Overlays.h"
 #include "gui/features/analysis/PlotsPanel.h"
 #include "gui/features/analysis/WhyPanel.h"
 #include "gui/shell/Shell.h"
 
+#include <QFileDialog>
 #include <QWidgetAction>
 
 namespace tracklens::gui {
@@ -21,6 +23,7 @@ public:
         addActions();
         addPanels();
         addOverlays();
+        shell.launchSteps.emplace_back([this](const LaunchOptions& options) { launch(options); });
         keepUpdated(m_analysis, &AnalysisState::changed, *this, [this] { updateActions(); });
         connect(&model.session, &SessionState::capturing, this, [this](Session& session) {
             session.addToLayout("analysis", {{"lostParticles", m_showLost->isChecked()},
@@ -41,6 +44,8 @@ private:
     void addOverlays();
     void updateActions();
     void explain();
+    void chooseTracks();
+    void launch(const LaunchOptions& options);
 
     Model& m_model;
     AnalysisState& m_analysis;
@@ -51,18 +56,29 @@ private:
     QAction* m_pin = nullptr;
     QAction* m_showDifferences = nullptr;
     WhyPanel* m_why = nullptr;
-    TablePanel* m_particles = nullptr;
+    QAction* m_showBaseline = nullptr;
+    QAction* m_openTracks = nullptr;
+    std::function<void()> m_whenShown; ///< for the command line
+    Delay m_launch{m_model.state.tasks(), Need::Picture, 0,
+                   [this] { m_model.state.attempt(std::exchange(m_whenShown, {})); }};
 };
 
 void Analysis::addActions() {
     Actions& actions = m_shell.actions();
     m_showLost = actions.addSwitch({"analysis.lost", Group::Truth, "&Lost particles", {"Ctrl+L"}, "lost"});
     connect(m_showLost, &QAction::toggled, &m_model.scene, &SceneState::rebuildScene);
-    m_pin = actions.addSwitch({"analysis.pin", Group::Truth, "&Pin baseline", {"Ctrl+B"}, "pin"},
-                              [this](bool on) { m_analysis.setBaseline(valueIf(on, m_model.state.settings())); });
+    m_pin = actions.addSwitch({"analysis.pin", Group::Truth, "&Pin baseline", {"Ctrl+B"}, "pin"}, [this](bool on) {
+        m_analysis.setBaseline(valueIf(on, Baseline::of(m_model.state.cuts().values())));
+    });
     m_showDifferences =
         actions.addSwitch({"analysis.differences", Group::Truth, "Draw the &differences", {"D"}, "differences"});
     m_showDifferences->setChecked(true);
+    m_showBaseline =
+        actions.addSwitch({"analysis.baseline", Group::Truth, "Draw all the &baseline's tracks", {"Shift+D"}});
+    m_openTracks = m_shell.needingEvent(
+        actions.add({"open.tracks", Group::Open, "Open another &tracker's tracks…", {"Ctrl+Shift+B"}, "open"},
+                    [this] { chooseTracks(); }));
+    m_openTracks->setIconText("Other tracks…");
     QAction* why = actions.add({"analysis.explain", Group::Truth, "&Explain the selection", {"E"}, {}, true},
                                [this] { explain(); });
     SelectionState& selected = m_model.state.selection();
@@ -78,6 +94,28 @@ void Analysis::addActions() {
     for (QAction* action : {m_showLost, m_pin, m_showDifferences, selection->menuAction()})
         actions.addButton(Group::Truth, action,
                           action == m_showDifferences ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+}
+
+void Analysis::chooseTracks() {
+    const QString file = QFileDialog::getOpenFileName(
+        &m_shell.window(), "Open the tracks of this event; those beside them serve for the others", {},
+        "Tracks (*track* *submission*);;All files (*)");
+    if (!file.isEmpty() && m_model.state.attempt([&] { m_analysis.openTracks(toPath(file)); }))
+        m_shell.panels().showTab("compare");
+}
+
+void Analysis::launch(const LaunchOptions& options) {
+    if (options.baseline.empty() && options.tracks.empty())
+        return;
+    AppState& state = m_model.state;
+    m_whenShown = [this, &state, preset = options.baseline, tracks = options.tracks] {
+        if (preset.empty())
+            return m_analysis.openTracks(tracks);
+        m_analysis.setBaseline(
+            Baseline::of(withPreset(state.cuts().values(), preset, *state.currentEvent()->detector)));
+    };
+    // After a session has restored its own.
+    connect(&state.run(), &RunState::snapshotChanged, &m_launch, qOverload<>(&QTimer::start), Qt::SingleShotConnection);
 }
 
 /// The inspector explains a particle, a track or several hits; so other objects give way to those.
@@ -114,11 +152,12 @@ void Analysis::addPanels() {
     panels.addToSlot("status", figures);
     connect(&m_model.scene, &SceneState::optionsChanged, figures, &FiguresBar::refresh);
 
-    m_particles = panels.addTable(particleTable(m_analysis), 2);
-    auto* plots = new PlotsPanel(m_analysis, m_model.sample, m_histograms);
-    panels.addTab(new CutFlowPanel(m_analysis, m_model.sample), "Cut flow");
-    panels.addTab(plots, "Plots");
-    panels.addTab(new ComparePanel(m_analysis, m_model.sample, m_pin), "Compare");
+    auto* plots = new PlotsPanel(m_model, m_histograms);
+    panels.addTab(new CutFlowPanel(m_model), "Cut flow");
+    panels.addTab(plots, "Plots", true);
+    panels.setLeadingTab(plots);
+    panels.addTab(new ComparePanel(m_model, {m_pin, m_openTracks}), "Compare");
+    panels.addToSlot("views.above", makeFocusBar(m_model, panels));
     panels.addToSlot("cuts.legend", makeCutLegend(m_model, *m_showHistograms));
     for (const ParameterSpec& spec : parameterTable()) {
         if (spec.type == ParameterType::Bool)
@@ -131,7 +170,6 @@ void Analysis::addPanels() {
         panels.addToSlot("cut." + toQString(spec.key), plot);
         plot->parentWidget()->installEventFilter(plot);
     }
-    connect(&m_analysis, &AnalysisState::criteriaChanged, m_particles, &TablePanel::invalidate);
     connect(&m_analysis, &AnalysisState::criteriaChanged, &m_shell, &Shell::inspectorTextChanged);
 }
 
@@ -139,14 +177,24 @@ void Analysis::addOverlays() {
     SceneState& scene = m_model.scene;
     QTabWidget& tabs = m_shell.panels().tabs();
     const auto differences = [this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
-        if (const Assessment* baseline = m_analysis.baseline();
-            baseline && snapshot.result->graph && m_showDifferences->isChecked())
+        const Assessment* baseline = m_analysis.baseline();
+        if (baseline && m_showBaseline->isChecked())
+            addBaselineTracks(to, baseline->snapshot(), m_analysis.baselineChoice()->name,
+                              m_analysis.selection().match.minQuality, palette, scene.options());
+        else if (baseline && snapshot.result->graph && m_showDifferences->isChecked() && scene.options().filter.empty())
             addDifferences(to, *baseline, m_analysis.of(snapshot), m_analysis.selection(), palette, scene.options());
     };
     scene.addColourMode(truthColourMode(m_analysis));
     scene.addOverlay([this, &scene](Scene& to, const Snapshot& snapshot, const Palette& palette) {
-        if (m_showLost->isChecked())
-            addLostParticles(to, m_analysis.of(snapshot), palette, scene.options().region);
+        const bool isAsked = !scene.options().filter.empty() && scene.options().filterTable == TableKind::Particles;
+        if (!m_showLost->isChecked() && !isAsked)
+            return;
+        const Filter focus = m_model.tables.focusOn(TableKind::Particles);
+        const std::vector<char> passes = focus.isEmpty()
+                                             ? std::vector<char>()
+                                             : focus.rowsOf(*m_model.tables.parts(TableKind::Particles, false).front());
+        addLostParticles(to, m_analysis.of(snapshot), palette, scene.options().region,
+                         [&](Index particle) { return passes.empty() || passes[particle]; });
     });
     scene.addOverlay(differences);
     scene.addHighlight([this, &tabs, differences](Scene& to, const Snapshot& snapshot, const Palette& palette) {
@@ -165,6 +213,7 @@ void Analysis::addOverlays() {
     connect(&m_analysis, &AnalysisState::criteriaChanged, this, redraw);
     connect(&m_analysis, &AnalysisState::baselineReady, this, redraw);
     connect(m_showDifferences, &QAction::toggled, this, redraw);
+    connect(m_showBaseline, &QAction::toggled, this, redraw);
     connect(&m_model.views, &ViewState::layoutChanged, &scene, &SceneState::rebuildHighlight);
     connect(&tabs, &QTabWidget::currentChanged, this, [&scene] { scene.rebuildHighlight(); });
 }
@@ -176,12 +225,11 @@ void Analysis::updateActions() {
     m_showLost->setToolTip(hasTruth ? "Draw the particles that have no track; click one to read why (Ctrl+L)"
                                     : noTruthText);
     m_pin->setEnabled(event != nullptr);
-    m_pin->setChecked(m_analysis.baselineSettings().has_value());
+    m_pin->setChecked(m_analysis.baselineChoice().has_value());
     m_showDifferences->setEnabled(m_pin->isChecked());
+    m_showBaseline->setEnabled(m_pin->isChecked());
     m_pin->setToolTip(m_pin->isChecked() ? "Stop comparing with the baseline (Ctrl+B)"
                                          : "Compare later cuts with these (Ctrl+B)");
-    QTabWidget& tabs = m_shell.panels().tabs();
-    tabs.setTabToolTip(tabs.indexOf(m_particles), hasTruth ? "" : noTruthText);
 }
 
 } // namespace

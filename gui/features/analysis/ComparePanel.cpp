@@ -5,7 +5,6 @@
 #include "gui/widgets/RichText.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QScrollBar>
 #include <QTextBrowser>
 #include <QToolButton>
@@ -14,23 +13,6 @@ namespace tracklens::gui {
 namespace {
 
 constexpr std::size_t longestList = 12;
-
-struct ShownFigure {
-    std::string_view key;
-    const char* title;
-    double scale;
-    int better;
-};
-
-constexpr std::array shownFigures{ShownFigure{"efficiency", "Efficiency (%)", 100, 1},
-                                  ShownFigure{"fake_rate", "Fakes (%)", 100, -1},
-                                  ShownFigure{"duplicate_rate", "Duplicates (%)", 100, -1},
-                                  ShownFigure{"vertex_efficiency", "Vertex efficiency (%)", 100, 1},
-                                  ShownFigure{"vertex_fake_rate", "Fake vertices (%)", 100, -1},
-                                  ShownFigure{"pt_resolution", "σ(pT)/pT (%)", 100, -1},
-                                  ShownFigure{"tip_resolution_um", "σ(TIP) (µm)", 1, -1},
-                                  ShownFigure{"zip_resolution_um", "σ(ZIP) (µm)", 1, -1},
-                                  ShownFigure{"tracks_per_event", "Tracks per event", 1, 0}};
 
 QString heading(const QString& html) {
     return "<p style='margin:0 0 2px 0'><b>" + html + "</b></p>";
@@ -45,19 +27,21 @@ QString shortened(QStringList items, bool isWhole) {
 
 } // namespace
 
-ComparePanel::ComparePanel(AnalysisState& analysis, SampleState& sample, QAction* pin)
-    : TallyPanel("compare", analysis, sample), m_text(new QTextBrowser) {
+ComparePanel::ComparePanel(Model& model, const QList<QAction*>& actions)
+    : TallyPanel("compare", model), m_text(new QTextBrowser) {
     m_text->setObjectName("comparison");
     m_text->setOpenLinks(false);
     m_text->setFrameShape(QFrame::NoFrame);
-    auto* button = new QToolButton;
-    button->setDefaultAction(pin);
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     auto* options = new QVBoxLayout;
     options->setContentsMargins(6, 6, 6, 6);
     options->setSpacing(5);
     options->addWidget(scope());
-    options->addWidget(button);
+    for (QAction* action : actions) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        options->addWidget(button);
+    }
     options->addStretch();
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -71,10 +55,10 @@ void ComparePanel::refresh() {
     m_listsAll &=
         std::exchange(m_described, analysis().state().snapshot().result) == analysis().state().snapshot().result;
     const int scrolled = m_text->verticalScrollBar()->value();
-    if (!analysis().baselineSettings()) {
-        m_text->setHtml(
-            rich::muted("Pin the current cuts as a baseline, then change them. The figures show their change, "
-                        "the plots show both, and the views show the tracks that are gained and lost."));
+    if (!analysis().baselineChoice()) {
+        m_text->setHtml(rich::muted("Pin the current cuts as a baseline and change them, or open another tracker's "
+                                    "tracks. The figures show their change, "
+                                    "the plots show both, and the views show the tracks that are gained and lost."));
         return;
     }
     m_text->setHtml("<table width='100%' cellspacing='0' cellpadding='4'><tr><td width='22%'>" + cutsHtml() +
@@ -84,7 +68,15 @@ void ComparePanel::refresh() {
 }
 
 QString ComparePanel::cutsHtml() const {
-    const Settings& before = *analysis().baselineSettings();
+    const Baseline& choice = *analysis().baselineChoice();
+    if (choice.tracks) {
+        QString html = heading("Tracks of " + choice.name.toHtmlEscaped());
+        const Assessment* other = analysis().baseline();
+        for (const std::string& note : other ? other->snapshot().result->imported->notes : std::vector<std::string>())
+            html += rich::paragraph(rich::tinted(rich::escaped(note), Theme::current().changed));
+        return html + rich::muted("They are the baseline. Particles lost are those that only it found.");
+    }
+    const Settings& before = choice.settings;
     const Settings& after = analysis().state().snapshot().settings;
     QStringList lines;
     for (const Change& change : changesBetween(before.parameters, after.parameters)) {
@@ -95,25 +87,26 @@ QString ComparePanel::cutsHtml() const {
         lines << "the beam spot";
     if (before.field != after.field)
         lines << "the field";
-    if (analysis().baselineMasks() != analysis().state().cuts().masks())
-        lines << "the masks";
+    if (choice.masks != analysis().state().cuts().masks())
+        lines << "the masks or shifts";
     return heading("Cuts that differ") + (lines.isEmpty() ? rich::muted("none yet") : lines.join("<br>"));
 }
 
 QString ComparePanel::figuresHtml() const {
-    const std::optional<Tally> now = tally();
+    const std::optional<Tally> now = tables().figures(tables().coversAll());
     if (!now || !now->baseline)
-        return heading("Figures") + rich::muted(now ? "The baseline is not reconstructed yet." : whyNone());
+        return heading("Figures") +
+               rich::muted(now ? "The baseline is not reconstructed yet." : tables().whyNone(tables().coversAll()));
     const std::vector<Figure> before = figuresOf(*now->baseline);
     const std::vector<Figure> after = figuresOf(now->current);
     const auto row = [](const QString& name, const QStringList& cells) {
         const QString nextCell = "</td><td align='right' style='padding-left:8px'>";
         return "<tr><td>" + name + nextCell + cells.join(nextCell) + "</td></tr>";
     };
-    QString html =
-        "<table width='100%' cellspacing='0'>" +
-        row("<b>In " + scopeText(*now) + "</b>", {rich::muted("baseline"), rich::muted("now"), rich::muted("change")});
-    for (const ShownFigure& shown : shownFigures) {
+    QString html = "<table width='100%' cellspacing='0'>" +
+                   row("<b>In " + tables().coverage(TableKind::Events, tables().coversAll()) + "</b>",
+                       {rich::muted("baseline"), rich::muted("now"), rich::muted("change")});
+    for (const FigureTitle& shown : mainFigures) {
         const double from = shown.scale * std::ranges::find(before, shown.key, &Figure::key)->value;
         const double to = shown.scale * std::ranges::find(after, shown.key, &Figure::key)->value;
         const auto text = [](double value) { return std::isnan(value) ? "none" : fixedText(value, 1); };
@@ -139,15 +132,18 @@ QString ComparePanel::objectsHtml() const {
     if (current.isScored()) {
         const ParticleDifference particles =
             compareParticles(*current.truth(), baseline->matching(), current.matching());
-        const auto list = [&](const QString& title, const std::vector<Index>& indices) {
+        const auto list = [&](const QString& fate, const std::vector<Index>& indices) {
             QStringList links;
             for (const Index particle : indices)
                 links << rich::link("particle:" + QString::number(particle),
                                     fixedText(current.truth()->facts(particle).pt, 2));
-            return rich::paragraph(rich::muted(title) + shortened(links, m_listsAll));
+            return rich::paragraph(rich::link("particles:" + fate, "Particles " + fate) + rich::muted(", by pT: ") +
+                                   shortened(links, m_listsAll));
         };
-        html += list("Particles gained, by pT: ", particles.gained) + list("Particles lost, by pT: ", particles.lost);
+        html += list("lost", particles.lost) + list("gained", particles.gained);
     }
+    if (!before.hasVertices())
+        return html;
     QStringList moves;
     for (const VertexMove& move : compareVertices(before, after, selection.vertexWindow)) {
         const QString text = (move.before == noIndex ? "new" : QString::number(move.before)) + "→" +
@@ -162,6 +158,10 @@ void ComparePanel::follow(const QUrl& url) {
     const Assessment* baseline = analysis().baseline();
     if (url.scheme() == "cut") {
         emit state.parameterWanted(url.path());
+    } else if (url.scheme() == "particles") {
+        tables().setFocus(TableKind::Particles,
+                          url.path() == "lost" ? "found = no baseline = yes" : "found = yes baseline = no");
+        emit tables().tableWanted(TableKind::Particles);
     } else if (url.scheme() == "more") {
         m_listsAll = true;
         refresh();

@@ -11,8 +11,8 @@ namespace tracklens::gui {
 /// "comparison".
 class ComparePanel : public TallyPanel {
 public:
-    /// `pin` is the checkable action that pins the baseline.
-    ComparePanel(AnalysisState& analysis, SampleState& sample, QAction* pin);
+    /// The actions, which choose a baseline, become its buttons.
+    ComparePanel(Model& model, const QList<QAction*>& actions);
 
 private:
     void refresh() override;

@@ -1,10 +1,8 @@
 #include "gui/features/analysis/CutFlowPanel.h"
 
-#include "gui/features/analysis/FiguresBar.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Widgets.h"
 
-#include <QComboBox>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTreeWidget>
@@ -33,8 +31,8 @@ QTreeWidget* makeList(const char* name, const QStringList& titles, const std::ve
 
 } // namespace
 
-CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
-    : TallyPanel("cut flow", analysis, sample), m_summary(makeLabel({}, "muted")),
+CutFlowPanel::CutFlowPanel(Model& model)
+    : TallyPanel("cut flow", model), m_summary(makeLabel({}, "muted")),
       m_causes(makeList("cut flow causes", {"Stage and cause", "Lost", "Of all", "Change"}, {27, 7, 8, 7})),
       m_particles(makeList("cut flow particles", {"Event", "pT", "η", "Why"}, {6, 7, 7})) {
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -49,7 +47,7 @@ CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
     line->addWidget(scope());
     line->addWidget(m_summary, 1);
     auto* lists = new QHBoxLayout;
-    lists->setSpacing(4);
+    lists->setSpacing(12);
     lists->addWidget(m_causes, 3);
     lists->addWidget(m_particles, 2);
     auto* layout = new QVBoxLayout(this);
@@ -60,66 +58,55 @@ CutFlowPanel::CutFlowPanel(AnalysisState& analysis, SampleState& sample)
 
     for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
         connect(m_causes, signal, this, [this](const QTreeWidgetItem* row) { choose(row); });
-        connect(m_particles, signal, this, [this](const QTreeWidgetItem* row) {
-            goTo(row->data(0, firstRole).toInt(), row->data(0, secondRole).toUInt());
-        });
+        connect(m_particles, signal, this, [this](const QTreeWidgetItem* row) { goTo(row); });
     }
-    AppState& state = analysis.state();
-    // Once the snapshot's own change of the selection is over.
-    connect(&state, &AppState::activityChanged, this, [this, &state] {
-        if (!m_awaited || state.isBusy())
-            return;
-        const auto [event, particle] = *std::exchange(m_awaited, {});
-        if (event == state.events().index())
-            goTo(event, particle);
-    });
-    connect(&state.events(), &EventState::changed, this,
-            [this, &state, reader = std::shared_ptr<const EventReader>()]() mutable {
-                if (std::exchange(reader, state.events().reader()) == state.events().reader())
-                    return;
-                m_losses.clear();
-                m_particles->clear();
-                m_awaited.reset();
-            });
+    connect(&model.state.events(), &EventState::sampleChanged, m_particles, &QTreeWidget::clear);
 }
 
 void CutFlowPanel::refresh() {
-    std::optional<Tally> now = tally();
-    const int scrolled = m_causes->verticalScrollBar()->value();
-    m_causes->clear();
-    m_losses.clear();
-    if (now) {
-        m_summary->setText(QString("In %1, %2 are lost of %3 particles: %4")
-                               .arg(scopeText(*now), countText(now->losses.size()),
-                                    countText(now->current.score.particles), selectionText(analysis().selection())));
-        listCauses(*now);
-        m_losses = std::move(now->losses);
-    } else {
-        m_summary->setText(whyNone());
-    }
-    m_causes->verticalScrollBar()->setValue(scrolled);
-    listParticles();
+    const bool all = tables().coversAll();
+    const TableParts parts = analysis().current().isScored() ? tables().parts(TableKind::Particles, all) : TableParts();
+    const std::optional<Baseline>& choice = analysis().baselineChoice();
+    const TableParts before =
+        choice && !choice->tracks ? tables().parts(TableKind::Particles, all, Side::Baseline) : TableParts();
+    // A filter on the tracks, such as on their χ², says nothing of particles that have none.
+    const Filter focus = tables().focusOn(TableKind::Particles);
+    const QString summary =
+        parts.empty() ? tables().whyNone(all && analysis().current().isScored())
+                      : "In " + tables().coverage(TableKind::Particles, all) + ", %1 are lost of %2 particles" +
+                            (focus.isEmpty() ? ": " + selectionText(analysis().selection()) : " that pass the filter.");
+    m_job.start(
+        [=, this](const std::stop_token&) {
+            return [=, this, losses = lossesOf(parts, focus),
+                    baseline = valueIf(!before.empty(), lossesOf(before, focus).flow)] {
+                m_parts = parts;
+                m_losses = losses;
+                m_summary->setText(
+                    parts.empty() ? summary : summary.arg(countText(losses.lost.size()), countText(losses.particles)));
+                const int scrolled = m_causes->verticalScrollBar()->value();
+                listCauses(baseline);
+                m_causes->verticalScrollBar()->setValue(scrolled);
+                listParticles();
+            };
+        },
+        [this](const QString& problem) { m_summary->setText(problem); });
 }
 
-void CutFlowPanel::listCauses(const Tally& tally) {
-    m_causes->setColumnHidden(SinceBaseline, !tally.baseline);
+void CutFlowPanel::listCauses(const std::optional<CutFlow>& baseline) {
+    m_causes->clear();
+    m_causes->setColumnHidden(SinceBaseline, !baseline);
     // A cause that only the baseline has keeps its row.
-    CutFlow flow = tally.flow;
-    for (const CutFlow::Row& row : tally.baselineFlow.rows())
+    const CutFlow earlier = baseline.value_or(CutFlow());
+    CutFlow flow = m_losses.flow;
+    for (const CutFlow::Row& row : earlier.rows())
         flow.add(row.stage, row.cause, 0);
-    std::vector<LossStage> stages;
-    for (const CutFlow::Row& row : flow.rows()) {
-        if (std::ranges::count(stages, row.stage) == 0)
-            stages.push_back(row.stage);
-    }
-    std::ranges::stable_sort(stages, std::greater{}, [&](LossStage stage) { return flow.lostAt(stage); });
 
     const auto fill = [&](QTreeWidgetItem* item, LossStage stage, const std::string& cause, std::size_t count,
                           std::size_t before) {
         const double change = static_cast<double>(count) - static_cast<double>(before);
         item->setText(Name, toQString(cause.empty() ? lossStageName(stage) : cause));
         item->setText(Lost, countText(count));
-        item->setText(OfAll, percentText(count, tally.current.score.particles));
+        item->setText(OfAll, percentText(count, m_losses.particles));
         item->setText(SinceBaseline, change == 0 ? "" : (change > 0 ? "+" : "") + fixedText(change, 0));
         item->setData(0, firstRole, static_cast<int>(stage));
         item->setData(0, secondRole, toQString(cause));
@@ -131,13 +118,12 @@ void CutFlowPanel::listCauses(const Tally& tally) {
         }
         item->setSelected(m_stage == stage && m_cause == cause);
     };
-    for (const LossStage stage : stages) {
+    for (const LossStage stage : rankedStages(flow)) {
         auto* parent = new QTreeWidgetItem(m_causes);
-        fill(parent, stage, {}, flow.lostAt(stage), tally.baselineFlow.lostAt(stage));
+        fill(parent, stage, {}, flow.lostAt(stage), earlier.lostAt(stage));
         for (const CutFlow::Row& row : flow.rows()) {
             if (row.stage == stage)
-                fill(new QTreeWidgetItem(parent), stage, row.cause, row.count,
-                     tally.baselineFlow.lostTo(stage, row.cause));
+                fill(new QTreeWidgetItem(parent), stage, row.cause, row.count, earlier.lostTo(stage, row.cause));
         }
     }
     m_causes->expandAll();
@@ -148,7 +134,7 @@ void CutFlowPanel::choose(const QTreeWidgetItem* row) {
     m_cause = row->data(0, secondRole).toString().toStdString();
     const std::vector<ObjectRef> here = listParticles();
     m_particles->scrollToTop();
-    if (!analysis().state().isBusy() && !isOutOfDate())
+    if (!analysis().state().isBusy() && !isOutOfDate() && !m_job.isBusy())
         analysis().state().selection().set(here);
 }
 
@@ -158,20 +144,23 @@ std::vector<ObjectRef> CutFlowPanel::listParticles() {
     m_particles->clear();
     std::vector<ObjectRef> here;
     int count = 0;
-    for (const ListedLoss& loss : m_losses) {
+    for (const Losses::Loss& loss : m_losses.lost) {
         if (m_stage && (loss.stage != m_stage || (!m_cause.empty() && loss.cause != m_cause)))
             continue;
-        const ObjectRef object{ObjectKind::Particle, loss.particle};
-        const bool isHere = loss.event == state.events().index();
+        const DataTable& table = *m_parts[loss.at.part];
+        const ObjectRef object{ObjectKind::Particle, table.objects[loss.at.row]};
+        const bool isHere = std::cmp_equal(table.event, state.events().index());
         if (isHere)
             here.push_back(object);
         if (++count > mostListed)
             continue;
-        auto* item = new QTreeWidgetItem(m_particles, {QString::number(loss.event + 1), fixedText(loss.at.pt, 2),
-                                                       fixedText(loss.at.eta, 2), toQString(loss.reason)});
-        item->setData(0, firstRole, loss.event);
-        item->setData(0, secondRole, loss.particle);
-        item->setToolTip(3, plainToolTip(QString("Particle %1. %2").arg(loss.id).arg(toQString(loss.reason))));
+        const auto text = [&](const char* key) { return toQString(table.column(key).text(loss.at.row)); };
+        const auto number = [&](const char* key) { return fixedText(table.column(key).number(loss.at.row), 2); };
+        auto* item = new QTreeWidgetItem(
+            m_particles, {QString::number(table.event + 1), number("pt_gev"), number("eta"), text("reason")});
+        item->setData(0, firstRole, table.event);
+        item->setData(0, secondRole, object.index);
+        item->setToolTip(3, plainToolTip("Particle " + text("particle_id") + ". " + text("reason")));
         item->setSelected(isHere && state.selection().objects() == std::vector{object});
     }
     m_particles->headerItem()->setText(
@@ -180,16 +169,12 @@ std::vector<ObjectRef> CutFlowPanel::listParticles() {
     return here;
 }
 
-void CutFlowPanel::goTo(int event, Index particle) {
-    AppState& state = analysis().state();
-    if (event != state.events().index()) {
-        state.showEvent(event);
-        m_awaited = {event, particle};
-    } else if (state.snapshot().event != state.currentEvent()) {
-        m_awaited = {event, particle};
-    } else if (particle < state.snapshot().event->truth.particles.size()) {
-        state.selection().set({{ObjectKind::Particle, particle}});
-    }
+void CutFlowPanel::goTo(const QTreeWidgetItem* row) {
+    tables().visit(row->data(0, firstRole).toUInt(),
+                   [&state = model().state, particle = row->data(0, secondRole).toUInt()] {
+                       if (particle < state.snapshot().event->truth.particles.size())
+                           state.selection().set({{ObjectKind::Particle, particle}});
+                   });
 }
 
 } // namespace tracklens::gui

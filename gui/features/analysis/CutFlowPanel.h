@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/analysis/tables/Losses.h"
 #include "gui/features/analysis/TallyPanel.h"
+#include "render/Scene.h"
 
 class QLabel;
 class QTreeWidget;
@@ -8,27 +10,28 @@ class QTreeWidgetItem;
 
 namespace tracklens::gui {
 
-/// How many particles each stage and cause loses, and beside it those of the row that was clicked.
-/// The two lists are named "cut flow causes" and "cut flow particles".
+/// Ranks the stages and causes by the particles that they lose, and lists the particles of the chosen one.
+/// Its lists are named "cut flow causes" and "cut flow particles".
 class CutFlowPanel : public TallyPanel {
 public:
-    CutFlowPanel(AnalysisState& analysis, SampleState& sample);
+    explicit CutFlowPanel(Model& model);
 
 private:
     void refresh() override;
-    void listCauses(const Tally& tally);
-    void choose(const QTreeWidgetItem* row);
-    /// Returns those that are in the snapshot's event.
+    void listCauses(const std::optional<CutFlow>& baseline);
+    /// Returns those of the shown event.
     std::vector<ObjectRef> listParticles();
-    void goTo(int event, Index particle);
+    void choose(const QTreeWidgetItem* row);
+    void goTo(const QTreeWidgetItem* row);
 
     QLabel* m_summary;
     QTreeWidget* m_causes;
     QTreeWidget* m_particles;
-    std::vector<ListedLoss> m_losses;
-    std::optional<LossStage> m_stage;               ///< of the chosen row
-    std::string m_cause;                            ///< empty for a whole stage
-    std::optional<std::pair<int, Index>> m_awaited; ///< an event that is being opened, and its particle
+    TableParts m_parts;
+    Losses m_losses;
+    std::optional<LossStage> m_stage;
+    std::string m_cause; ///< empty for all of the stage
+    Job m_job{model().state.tasks(), Need::Figures};
 };
 
 } // namespace tracklens::gui

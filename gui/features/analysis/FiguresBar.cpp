@@ -34,14 +34,6 @@ QLabel* makeRichLabel(const char* name) {
 
 } // namespace
 
-QString selectionText(const TruthSelection& selection) {
-    return QString("those that are charged, have pT ≥ %1 GeV, are made within %2 cm of the beam and cross %3 layers "
-                   "or more.")
-        .arg(selection.minPt)
-        .arg(selection.maxProductionRadius)
-        .arg(selection.minLayers);
-}
-
 FiguresBar::FiguresBar(AnalysisState& analysis, SampleState& sample, const std::function<void()>& showLost)
     : m_analysis(analysis), m_sample(sample), m_event(makeRichLabel("event figures")),
       m_all(makeRichLabel("sample figures")) {
@@ -76,6 +68,8 @@ void FiguresBar::refresh() {
 }
 
 void FiguresBar::showSample() {
+    if (!m_analysis.current().truth())
+        return m_all->clear();
     const Tally* tally = m_sample.tally();
     const QString total = countText(m_analysis.state().events().sources().size());
     const QString gap = " &nbsp; " + rich::muted("│") + " &nbsp; ";

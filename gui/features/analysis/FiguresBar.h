@@ -28,7 +28,4 @@ private:
 /// The editors of the truth selection, for a pop-up. Each is named after its member, such as "truth minPt".
 QWidget* makeSelectionForm(AnalysisState& analysis);
 
-/// The denominator in words.
-QString selectionText(const TruthSelection& selection);
-
 } // namespace tracklens::gui

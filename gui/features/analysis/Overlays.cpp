@@ -22,7 +22,8 @@ ColourMode truthColourMode(AnalysisState& analysis) {
     return {"truth", "Truth", make, true};
 }
 
-void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette, const Region& region) {
+void addLostParticles(Scene& scene, const Assessment& current, const Palette& palette, const Region& region,
+                      const std::function<bool(Index)>& passes) {
     if (!current.isScored())
         return;
     const Snapshot& snapshot = current.snapshot();
@@ -30,7 +31,7 @@ void addLostParticles(Scene& scene, const Assessment& current, const Palette& pa
     Collection hits{"hits of lost particles", Shape::Points, 5};
     std::size_t count = 0;
     for (const Index particle : current.truth()->selected()) {
-        if (current.matching().trackOfParticle[particle] != noIndex)
+        if (current.matching().trackOfParticle[particle] != noIndex || !passes(particle))
             continue;
         ++count;
         if (!region.contains(snapshot.event->truth.particles[particle].momentum))
@@ -58,7 +59,8 @@ void addDifferences(Scene& scene, const Assessment& before, const Assessment& no
         // The automatic pT limit would hide just the soft tracks that most cuts act on.
         std::erase_if(indices, [&](Index index) {
             const Track& track = of.result->tracks[index];
-            return !isInRegion(of, track, options.region) || (!options.adaptive && !passesPt(track, options));
+            return track.hitCount == 0 || !isInRegion(of, track, options.region) ||
+                   (!options.adaptive && !passesPt(track, options));
         });
         if (options.adaptive)
             thinOut(indices, mostWhileThinned);
@@ -105,59 +107,24 @@ void addDifferences(Scene& scene, const Assessment& before, const Assessment& no
     }
 }
 
-TableSpec particleTable(AnalysisState& analysis) {
-    const auto fact = [&analysis](auto member) {
-        return [&analysis, member](const Snapshot& snapshot, Index row) {
-            return static_cast<double>(analysis.of(snapshot).truth()->facts(row).*member);
-        };
-    };
-    const auto ofParticle = [](double (*value)(const Particle&)) {
-        return [value](const Snapshot& snapshot, Index row) { return value(snapshot.event->truth.particles[row]); };
-    };
-    const auto track = [&analysis](const Snapshot& snapshot, Index row) {
-        const Index found = analysis.of(snapshot).matching().trackOfParticle[row];
-        return found == noIndex ? NAN : static_cast<double>(found);
-    };
-    // Only the selected particles are explained in bulk; a click explains any other.
-    const auto fate = [&analysis, track](const Snapshot& snapshot, Index row) {
-        const Explanation* loss = analysis.of(snapshot).lossOf(row);
-        return loss ? double(loss->stage()) : std::isnan(track(snapshot, row)) ? NAN : double(LossStage::Found);
-    };
-    const auto lossText = [&analysis](std::string Explanation::* member) {
-        return [&analysis, member](const Snapshot& snapshot, Index row) {
-            const Explanation* loss = analysis.of(snapshot).lossOf(row);
-            return loss ? toQString(loss->*member) : QString();
-        };
-    };
-    const auto id = [](const Snapshot& snapshot, Index row) {
-        return QString::number(snapshot.event->truth.particles[row].id);
-    };
-    QStringList fates;
-    for (int stage = 0; stage <= static_cast<int>(LossStage::Found); ++stage)
-        fates << toQString(lossStageName(static_cast<LossStage>(stage)));
-    return {
-        .id = "particles",
-        .title = "Particles",
-        .kind = ObjectKind::Particle,
-        .rowCount =
-            [&analysis](const Snapshot& snapshot) {
-                return analysis.of(snapshot).isScored() ? snapshot.event->truth.particles.size() : 0;
-            },
-        .columns = {{"particle_id", "Particle", 0, ofParticle([](const Particle& p) { return double(p.id); }), {}, id},
-                    {"fate", "Fate", 0, fate, fates},
-                    {"cause", "Cause", 0, fate, {}, lossText(&Explanation::cause)},
-                    {"pt_gev", "pT (GeV)", 3, fact(&ParticleFacts::pt)},
-                    {"eta", "η", 3, fact(&ParticleFacts::eta)},
-                    {"phi", "φ", 3, fact(&ParticleFacts::phi)},
-                    {"charge", "q", 0, ofParticle([](const Particle& p) { return double(p.charge); })},
-                    {"layers", "Layers", 0, fact(&ParticleFacts::layerCount)},
-                    {"collision", "Collision", 0,
-                     ofParticle([](const Particle& p) { return p.collision() == 0 ? NAN : double(p.collision()); })},
-                    {"track", "Track", 0, track},
-                    {"selected", "Selected", 0, fact(&ParticleFacts::selected), {"no", "yes"}}},
-        .filter = "selected = yes",
-        .sortColumn = 1,
-        .example = "fate < found  pt > 2, or a cut's name"};
+void addBaselineTracks(Scene& scene, const Snapshot& baseline, const QString& name, Quality minQuality,
+                       const Palette& palette, const SceneOptions& options) {
+    Collection lines{"tracks of the baseline", Shape::Lines, 1.4F};
+    const double period = extentOfLayers(*baseline.event->detector).radius / 12;
+    std::size_t counted = 0;
+    std::size_t drawn = 0;
+    for (Index index = 0; index < baseline.result->tracks.size(); ++index) {
+        const Track& track = baseline.result->tracks[index];
+        counted += track.quality >= minQuality ? 1 : 0;
+        if (track.quality < minQuality || track.hitCount == 0 || !passesPt(track, options) ||
+            !isInRegion(baseline, track, options.region))
+            continue;
+        ++drawn;
+        addDashes(lines, trackPath(baseline, index), period, palette.text);
+    }
+    scene.add(std::move(lines));
+    scene.addToLegend(name.left(30).toStdString(), {groupedDigits(drawn) + " of " + groupedDigits(counted) + " tracks",
+                                                    palette.text, Glyph::Dashes});
 }
 
 } // namespace tracklens::gui

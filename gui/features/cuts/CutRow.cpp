@@ -59,7 +59,6 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
     }
 
     m_key->setObjectName(key + " key");
-    m_key->setText(key + (spec.unit.empty() ? "" : " (" + toQString(spec.unit) + ")"));
     m_key->setIndent(m_field ? 0 : 19);
     for (QWidget* name : std::initializer_list<QWidget*>{m_name, m_key}) {
         name->setMinimumWidth(1); // a long one must not widen the whole list
@@ -174,12 +173,14 @@ QString CutRow::help() const {
         return QString("%1 has no effect while %2 is %3.")
             .arg(toQString(m_spec.key), toQString(m_switch->key),
                  m_switch->get(m_state.settings().parameters).front() != 0 ? "on" : "off");
-    return text.trimmed();
+    return (m_state.cuts().lacksInCmssw(m_spec) ? "Not in CMSSW. " : "") + text.trimmed();
 }
 
 void CutRow::refresh() {
     if (!m_state.currentEvent())
         return;
+    m_key->setText((m_state.cuts().lacksInCmssw(m_spec) ? "† " : "") + toQString(m_spec.key) +
+                   (m_spec.unit.empty() ? "" : " (" + toQString(m_spec.unit) + ")"));
     const ParameterValue value = m_spec.get(m_state.settings().parameters);
     const ParameterValue preset = m_spec.get(m_state.cuts().values().preset);
     m_changed = value != preset;

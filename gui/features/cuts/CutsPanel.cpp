@@ -2,11 +2,13 @@
 
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/PresetFile.h"
+#include "engine/io/cmssw/CmsswFile.h"
 #include "gui/features/cuts/ConditionsSection.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
 #include <QGridLayout>
@@ -88,6 +90,7 @@ CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_
     layout->addWidget(m_scroll, 1);
     layout->addWidget(m_help);
     connect(&state.cuts(), &CutState::changed, this, &CutsPanel::refresh);
+    connect(&state.cuts(), &CutState::cmsswChanged, this, &CutsPanel::refresh);
     connect(&state, &AppState::parameterWanted, this, &CutsPanel::reveal);
     refresh();
     filter();
@@ -138,6 +141,14 @@ QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
     grid->addWidget(makeLabel("Run on", "muted"), 1, 0);
     grid->addLayout(engineLine, 1, 1);
     grid->addLayout(searchLine, 2, 0, 1, 2);
+    m_cmssw = new QCheckBox;
+    m_cmssw->setObjectName("keep to CMSSW");
+    m_cmssw->setMinimumWidth(1);
+    m_cmssw->setToolTip(
+        "† marks the cuts that this CMSSW release lacks. Tick to set them as CMSSW behaves, and to leave them "
+        "out here and in the tuner. File › CMSSW chooses the release.");
+    connect(m_cmssw, &QCheckBox::clicked, &m_state.cuts(), &CutState::setKeepsToCmssw);
+    grid->addWidget(m_cmssw, 3, 0, 1, 2);
     grid->setColumnStretch(1, 1);
     return grid;
 }
@@ -192,6 +203,27 @@ void CutsPanel::refresh() {
         }
     }
     refreshHeader();
+    followCmssw();
+}
+
+/// A cut that has come to differ from CMSSW's all the same, as by undo, stays in sight.
+void CutsPanel::followCmssw() {
+    const CutState& cuts = m_state.cuts();
+    m_cmssw->setVisible(cuts.isForCms());
+    m_cmssw->setChecked(cuts.keepsToCmssw());
+    m_cmssw->setText("Keep to CMSSW " + toQString(cmsswReleaseText(cuts.cmsswRelease())).section(u' ', 0, 0) +
+                     ", which lacks †");
+    std::vector<const ParameterSpec*> leftOut;
+    if (cuts.keepsToCmssw()) {
+        const Parameters& own = m_state.settings().parameters;
+        const Parameters there = asInCmssw(own, *m_detector, cuts.cmsswRelease());
+        for (const ParameterSpec& spec : parameterTable()) {
+            if (cuts.lacksInCmssw(spec) && spec.get(own) == spec.get(there))
+                leftOut.push_back(&spec);
+        }
+    }
+    if (std::exchange(m_leftOut, leftOut) != leftOut)
+        filter();
 }
 
 void CutsPanel::filter() {
@@ -199,7 +231,9 @@ void CutsPanel::filter() {
     std::array<bool, stageCount> any{};
     std::array<bool, stageCount> anyOther{};
     for (CutRow* row : m_rows) {
-        const bool shown = matches(row->spec(), m_search->text()) && (!m_changedOnly->isChecked() || row->isChanged());
+        const bool shown = matches(row->spec(), m_search->text()) &&
+                           (!m_changedOnly->isChecked() || row->isChanged()) &&
+                           std::ranges::count(m_leftOut, &row->spec()) == 0;
         row->setVisible(shown);
         any[static_cast<std::size_t>(row->spec().group)] |= shown;
         anyOther[static_cast<std::size_t>(row->spec().group)] |= shown && !row->spec().isMain;

@@ -2,6 +2,7 @@
 
 #include "gui/features/cuts/CutRow.h"
 
+class QCheckBox;
 class QComboBox;
 class QLayout;
 class QScrollArea;
@@ -32,6 +33,7 @@ private:
     void choosePreset();
     void refresh();
     void refreshHeader();
+    void followCmssw();
     void filter();
     void explain(const QString& text, bool isError);
 
@@ -41,6 +43,8 @@ private:
     QComboBox* m_preset = nullptr;
     QComboBox* m_backend = nullptr;
     QComboBox* m_fit = nullptr;
+    QCheckBox* m_cmssw = nullptr;
+    std::vector<const ParameterSpec*> m_leftOut; ///< while the cuts keep to CMSSW
     QLineEdit* m_search = nullptr;
     QToolButton* m_changedOnly = nullptr;
     QScrollArea* m_scroll = nullptr;

@@ -4,6 +4,7 @@
 #include "gui/features/debug/MaskPanel.h"
 #include "gui/features/debug/Reproducer.h"
 #include "gui/widgets/RichText.h"
+#include "gui/widgets/ShiftDialog.h"
 #include "render/MaskShapes.h"
 
 #include <QFileDialog>
@@ -93,6 +94,8 @@ void Debugging::addMaskActions() {
                     toggle(MaskKind::Module));
     QMenu* layers = actions.addMenu({"mask.layer", Group::Masks, "Mask a &layer"});
     layers->setObjectName("masked layers");
+    m_shell.needingEvent(actions.add({"mask.shift", Group::Masks, "&Shift a layer…"},
+                                     [this, &state] { askToShiftLayer(state, &m_shell.window()); }));
     QAction* none = actions.add({"mask.none", Group::Masks, "&Unmask all"}, [this] { m_masks->unmaskAll(); });
     connect(layers, &QMenu::aboutToShow, this, [this, layers, &state] {
         layers->clear();

@@ -21,6 +21,11 @@ QString titleOf(const Mask& mask, const Event& event) {
     const QString owner = toQString(mask.owner);
     if (mask.kind == MaskKind::Layer)
         return "layer " + owner;
+    if (mask.kind == MaskKind::Modules)
+        return QString("modules %1 to %2 of ").arg(mask.id).arg(mask.lastId) + owner;
+    if (mask.kind > MaskKind::Modules)
+        return (mask.kind == MaskKind::Shift ? "shift of " : "region of ") + owner + " (" +
+               toQString(maskText(mask)).section(u':', -1) + ")";
     if (mask.kind == MaskKind::Module)
         return "module " + QString::number(mask.id) + " of " + owner;
     return "hit " + QString::number(mask.id) + (mask.owner.empty() || mask.owner == event.name ? "" : " of " + owner);
@@ -103,14 +108,16 @@ void MaskPanel::refresh() {
     for (const Mask& mask : m_state.cuts().masks()) {
         QString text = titleOf(mask, event);
         text[0] = text[0].toUpper();
-        auto* item =
-            new QListWidgetItem(mask.kind == MaskKind::Hit ? text : text + ": " + hitsText(hitCounts[mask]), m_list);
+        const std::size_t count = mask.kind > MaskKind::Layer ? hitsUnder(mask, event).size() : hitCounts[mask];
+        auto* item = new QListWidgetItem(mask.kind == MaskKind::Hit ? text : text + ": " + hitsText(count), m_list);
         item->setToolTip(plainToolTip("--mask " + toQString(maskText(mask))));
     }
     std::size_t masked = 0;
     for (Index hit = 0; hit < event.hits.size(); ++hit)
         masked += isMasked(event, hit);
-    m_title->setText(hitsText(masked) + " masked");
+    m_title->setText(masked == 0 && m_state.cuts().masks().back().kind == MaskKind::Shift
+                         ? "Shifted"
+                         : hitsText(masked) + " masked");
     m_list->setCurrentRow(m_list->count() - 1);
     m_list->setFixedHeight(std::min(m_list->count(), mostRowsShown) * m_list->sizeHintForRow(0) +
                            2 * m_list->frameWidth());

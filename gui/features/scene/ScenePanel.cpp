@@ -211,7 +211,13 @@ void ScenePanel::addNarrowing() {
     const auto apply = [this, filter, problem] {
         problem->clear();
         try {
-            m_scene.change([&](SceneOptions& options) { options.filter = filter->text().simplified().toStdString(); });
+            m_scene.change([&](SceneOptions& options) {
+                const std::string text = filter->text().trimmed().toStdString();
+                // What came from a plot or from another table stays with that one while it is edited.
+                if (std::exchange(options.filter, text) != text &&
+                    (text.empty() || !Filter(text).suits(*emptyTable(options.filterTable))))
+                    options.filterTable = TableKind::Tracks;
+            });
         } catch (const Error& error) {
             problem->setText(toQString(error.what()));
         }

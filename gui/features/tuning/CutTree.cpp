@@ -124,10 +124,18 @@ void CutTree::suggestRanges(const Parameters& parameters, const Detector& detect
     }
 }
 
+void CutTree::markCuts(const CutState& cuts) {
+    for (const auto& [item, suggested] : m_rows) {
+        const bool lacks = cuts.lacksInCmssw(*suggested.spec);
+        item->setText(Name, (lacks ? "† " : "") + item->text(Name).remove("† "));
+        item->setDisabled(lacks && cuts.keepsToCmssw());
+    }
+}
+
 std::vector<VariedCut> CutTree::cuts(const Parameters& parameters, const Detector& detector) const {
     std::vector<VariedCut> ticked;
     for (const auto& [item, suggested] : m_rows) {
-        if (item->checkState(Name) != Qt::Checked || item->isHidden())
+        if (item->checkState(Name) != Qt::Checked || item->isHidden() || item->isDisabled())
             continue;
         const std::string text = variedCutText(suggested.name(), item->text(From).toStdString(),
                                                item->text(To).toStdString(), item->checkState(Log) == Qt::Checked);

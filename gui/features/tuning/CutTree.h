@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/tuning/VariedCut.h"
+#include "gui/model/CutState.h"
 
 #include <QTreeWidget>
 
@@ -15,8 +16,10 @@ public:
     void fill(const Parameters& parameters, const Detector& detector);
     /// Moves the ranges that the user has not edited to around these values.
     void suggestRanges(const Parameters& parameters, const Detector& detector);
+    /// Marks the cuts that CMSSW lacks, and turns them off if the cuts keep to it.
+    void markCuts(const CutState& cuts);
 
-    /// Those that are ticked. Throws Error for a range that cannot be used.
+    /// Those that are ticked and not turned off. Throws Error for a range that cannot be used.
     std::vector<VariedCut> cuts(const Parameters& parameters, const Detector& detector) const;
     void setCuts(std::span<const VariedCut> cuts);
 

@@ -1,6 +1,6 @@
 #include "gui/features/tuning/TrialPanel.h"
 
-#include "gui/model/OtherSamples.h"
+#include "gui/features/tuning/Testbeds.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QProgressBar>
@@ -8,12 +8,6 @@
 #include <QSpinBox>
 
 namespace tracklens::gui {
-namespace {
-
-/// Events are read until they hold this many hits; the later ones are left out.
-constexpr std::size_t mostHits = 2'000'000;
-
-} // namespace
 
 TrialPanel::TrialPanel(const QString& name, WorkPart part, Model& model, Shell& shell)
     : m_model(model), m_shell(shell), m_part(part), m_progress(new QProgressBar), m_status(makeLabel({}, "muted")) {
@@ -100,11 +94,8 @@ QString TrialPanel::obstacle() const {
 }
 
 void TrialPanel::run(Work work) {
-    const Testbed bare{{}, state().settings(), truthSelection(), state().run().options()};
     m_job.start(
-        [this, bare, reader = state().events().reader(), sources = state().events().sources(), detector = m_detector,
-         cuts = state().cuts().values(), shown = state().events().index(),
-         work = std::move(work)](const std::stop_token& token) {
+        [this, read = testbedReader(m_model), work = std::move(work)](const std::stop_token& token) {
             const Publish publish = [&](std::function<void()> action) {
                 const auto unlessStopped = [token, action = std::move(action)] {
                     if (!token.stop_requested())
@@ -112,20 +103,7 @@ void TrialPanel::run(Work work) {
                 };
                 QMetaObject::invokeMethod(this, unlessStopped, Qt::QueuedConnection);
             };
-            Testbed testbed = bare;
-            OtherSamples others(reader, sources);
-            for (std::size_t k = 0, hits = 0; k < sources.size() && hits < mostHits; ++k) {
-                if (token.stop_requested())
-                    throw Cancelled();
-                const auto& event = testbed.events.emplace_back(reader->read(sources[k]));
-                if (event->detector != detector)
-                    throw Error(event->name + " is of another detector than the event that is shown");
-                if (others.settingsFor(k, event, shown, cuts, token) != cuts.settings)
-                    throw Error(event->name + " has another beam spot or field than the event that is shown. Open one "
-                                              "folder at a time, or type both");
-                hits += event->hits.size();
-            }
-            work(testbed, token, publish);
+            work(read(token), token, publish);
             return [this] { follow(); };
         },
         [this](const QString& problem) {

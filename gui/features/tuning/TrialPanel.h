@@ -48,6 +48,7 @@ protected:
     QPushButton* makeButton(const QString& text, const QString& toolTip, std::function<void()> action);
     void showEvent(QShowEvent* event) override;
 
+    Model& model() const { return m_model; }
     Shell& shell() const { return m_shell; }
     AppState& state() const { return m_model.state; }
     const TruthSelection& truthSelection() const { return m_model.analysis.selection(); }

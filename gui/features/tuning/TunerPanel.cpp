@@ -1,18 +1,23 @@
 #include "gui/features/tuning/TunerPanel.h"
 
 #include "engine/io/OutputFile.h"
+#include "engine/io/cmssw/CmsswFile.h"
+#include "engine/io/text/Strings.h"
 #include "engine/tuning/SearchFile.h"
 #include "engine/tuning/Tuner.h"
 #include "gui/features/tuning/CutTree.h"
+#include "gui/features/tuning/Testbeds.h"
 #include "gui/features/tuning/TrialPictures.h"
 #include "gui/model/JsonValues.h"
 #include "gui/model/Text.h"
+#include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QCheckBox>
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QScrollArea>
@@ -44,7 +49,8 @@ QString progressText(const Search& search, std::uint32_t lastGeneration) {
 
 TunerPanel::TunerPanel(Model& model, Shell& shell)
     : TrialPanel("tuner", WorkPart::Search, model, shell), m_tree(new CutTree), m_plot(new TrialPlot("Pareto front")),
-      m_figures(makeLabel()), m_generations(makeSpinBox("generations", 1, 100'000, 40, "How many to run")),
+      m_figures(makeLabel()), m_changes(new QPlainTextEdit),
+      m_generations(makeSpinBox("generations", 1, 100'000, 40, "How many to run")),
       m_population(makeSpinBox("population", minPopulation, maxPopulation, 48, "Trials in each generation")),
       m_holdOut(makeSpinBox("held out", 0, 90, 25, "These events judge the front, but do not steer the search")),
       m_minEfficiency(makeSpinBox("least efficiency", 0, 100, 0, "Search only where the efficiency is at least this")),
@@ -74,6 +80,12 @@ TunerPanel::TunerPanel(Model& model, Shell& shell)
     left->setContentsMargins(4, 0, 4, 2);
     left->setSpacing(2);
     left->addWidget(m_tree, 1);
+    left->addWidget(m_changes, 1);
+    m_changes->setObjectName("tuner changes");
+    m_changes->setReadOnly(true);
+    m_changes->setMinimumHeight(1);
+    m_changes->hide();
+    connect(&model.state.cuts(), &CutState::cmsswChanged, this, &TunerPanel::refresh);
     left->addWidget(progressBar());
     left->addWidget(statusLabel());
 
@@ -143,6 +155,10 @@ void TunerPanel::start() {
                     .seed = static_cast<std::uint32_t>(m_seed->value())};
     if (m_time->isChecked())
         plan.objectives.push_back(Objective::Time);
+    if (const CutState& cuts = state().cuts(); cuts.keepsToCmssw())
+        plan.start = asInCmssw(plan.start, *state().currentEvent()->detector, cuts.cmsswRelease());
+    if (const std::vector<std::string> dropped = dropSwitchedOffCuts(plan); !dropped.empty())
+        shell().announce(toQString(joined(dropped, "; ")));
     validate(plan);
     advance({plan}, m_generations->value());
 }
@@ -178,8 +194,39 @@ const Trial& TunerPanel::trialAt(std::size_t index) const {
 
 void TunerPanel::choose(std::size_t index) {
     m_chosen = trialAt(index);
+    m_review.reset();
+    m_reviewing.cancel();
     apply(m_search->parametersOf(*m_chosen), "tuned cuts");
+    if (m_chosen->number > 0 && obstacle().isEmpty())
+        review();
     refresh();
+}
+
+void TunerPanel::review() {
+    m_changes->setPlainText("Finding out what each change adds…");
+    m_reviewing.start(
+        [this, read = testbedReader(model()), plan = m_search->plan, trial = *m_chosen](const std::stop_token& stop) {
+            return
+                [this, plan, number = trial.number, done = reviewTrials(read(stop), plan, {&trial, 1}, stop).front()] {
+                    if (!m_search || m_search->plan != plan || !m_chosen || m_chosen->number != number ||
+                        m_search->parametersOf(*m_chosen) != state().settings().parameters)
+                        return refresh();
+                    m_review = done;
+                    if (std::exchange(m_chosen->values, done.values) != done.values) {
+                        if (state().cuts().undoStack().undoText() == "tuned cuts")
+                            state().cuts().undoStack().undo(); // so that it stays one step
+                        apply(m_search->parametersOf(*m_chosen), "tuned cuts");
+                    }
+                    std::vector<std::string> lines = contributionLines(plan, done);
+                    lines.insert(lines.begin(),
+                                 "What each change adds to the others. Those that did nothing are taken back.");
+                    if (!done.warning(plan).empty())
+                        lines.insert(lines.begin(), "⚠ " + done.warning(plan));
+                    m_changes->setPlainText(toQString(joined(lines, "\n")));
+                    refresh();
+                };
+        },
+        [this](const QString& problem) { m_changes->setPlainText(problem); });
 }
 
 void TunerPanel::refresh() {
@@ -187,12 +234,15 @@ void TunerPanel::refresh() {
     const bool isApplied = m_search && m_chosen && m_search->parametersOf(*m_chosen) == current;
     m_resume->setEnabled(m_search && !isRunning() && obstacle().isEmpty());
     m_savePreset->setEnabled(isApplied);
+    m_changes->setVisible(isApplied && m_chosen->number > 0);
+    setTone(m_figures, isApplied && m_review && !m_review->warning(m_search->plan).empty() ? "changed" : "");
     m_open->setEnabled(state().currentEvent() && !isRunning());
     for (QAction* action : m_saveActions)
         action->setEnabled(m_search.has_value());
     m_figures->setText(isApplied ? trialText(*m_chosen) : m_search ? "Click a point to load its cuts.\n" : "\n");
     if (state().currentEvent() && !isRunning() && !isApplied)
         m_tree->suggestRanges(current, *state().currentEvent()->detector);
+    m_tree->markCuts(state().cuts());
     if (!m_search) {
         m_plot->setMessage(obstacle().isEmpty() ? "Tick some cuts and press Start. The tuner looks for the values that "
                                                   "trade efficiency against fakes best, on the loaded events."

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "engine/tuning/Search.h"
+#include "engine/tuning/Review.h"
 #include "gui/features/tuning/TrialPanel.h"
 
 class QCheckBox;
+class QPlainTextEdit;
 
 namespace tracklens::gui {
 
@@ -31,6 +32,8 @@ private:
     /// By its index in the front; past its end, the starting cuts.
     const Trial& trialAt(std::size_t index) const;
     void choose(std::size_t index);
+    /// Takes back the changes of the chosen trial that do nothing, and lists the others.
+    void review();
     void openSearch();
     void showSearch(Search search, std::uint32_t lastGeneration);
     void save(bool asTable);
@@ -38,6 +41,7 @@ private:
     CutTree* m_tree;
     TrialPlot* m_plot;
     QLabel* m_figures;
+    QPlainTextEdit* m_changes;
     QSpinBox* m_generations;
     QSpinBox* m_population;
     QSpinBox* m_holdOut;
@@ -51,7 +55,9 @@ private:
 
     std::optional<Search> m_search;
     std::uint32_t m_lastGeneration = 0;
-    std::optional<Trial> m_chosen; ///< kept, as it may drop off the front
+    std::optional<Trial> m_chosen;  ///< kept, as it may drop off the front
+    std::optional<Review> m_review; ///< of that
+    Job m_reviewing{state().tasks(), Need::Figures, Pace::Yielding};
 };
 
 } // namespace tracklens::gui

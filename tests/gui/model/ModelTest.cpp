@@ -94,7 +94,7 @@ private slots:
         AppState& state = model.state;
         openSample(state);
         const Settings baseline = state.settings();
-        model.analysis.setBaseline(baseline);
+        model.analysis.setBaseline(Baseline::of(state.cuts().values()));
         setPtCut(state, 2);
         settle(state);
         const std::vector<ObjectRef> selected{{ObjectKind::Track, 1}};
@@ -119,7 +119,7 @@ private slots:
         QVERIFY(state.settings() == own.settings);
         QCOMPARE(firstDifference(*state.snapshot().result, *own.result), "");
         QVERIFY(state.selection().objects() == selected);
-        QVERIFY(model.analysis.baselineSettings() == baseline);
+        QVERIFY(model.analysis.baselineChoice()->settings == baseline);
         QCOMPARE(model.views.shownViews(), 1U);
         QCOMPARE(model.session.wouldLose().none(), throughAFile);
     }
