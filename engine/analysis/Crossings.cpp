@@ -40,15 +40,15 @@ Index nearestModule(std::span<const Module* const> modules, const Vector3& point
 
 } // namespace
 
-std::vector<Crossing> crossingsOf(const Event& event, const Vector3& beamSpot, const Result& result,
-                                  Quality minQuality) {
+std::vector<LayerCrossing> crossingsOf(const Event& event, const Vector3& beamSpot, const Result& result,
+                                       Quality minQuality) {
     const std::vector<Layer>& layers = event.detector->layers;
     std::vector<std::vector<const Module*>> modules(layers.size());
     for (const Module& module : event.modules ? std::span(*event.modules) : std::span<const Module>()) {
         if (module.layer != noLayer)
             modules[module.layer].push_back(&module);
     }
-    std::vector<Crossing> crossings;
+    std::vector<LayerCrossing> crossings;
     for (Index index = 0; index < result.tracks.size(); ++index) {
         const Track& track = result.tracks[index];
         if (track.quality < minQuality || !track.fit.valid())
@@ -65,7 +65,8 @@ std::vector<Crossing> crossingsOf(const Event& event, const Vector3& beamSpot, c
         const std::vector<HitResiduals> residuals = hitResiduals(event, hits, beamSpot);
         for (std::size_t k = 0; k < hits.size(); ++k) {
             const Hit& hit = event.hits[hits[k]];
-            Crossing& crossing = crossings.emplace_back(Crossing{index, hit.layer, hits[k], hit.module, hit.position});
+            LayerCrossing& crossing =
+                crossings.emplace_back(LayerCrossing{index, hit.layer, hits[k], hit.module, hit.position});
             if (residuals.empty())
                 continue;
             const auto& [across, along] = residuals[k].planes;

@@ -6,7 +6,7 @@
 namespace tracklens {
 
 /// Where a track meets a layer.
-struct Crossing {
+struct LayerCrossing {
     Index track = 0;
     Index layer = 0;
     Index hit = noIndex;    ///< noIndex for a hole
@@ -19,7 +19,7 @@ struct Crossing {
 };
 
 /// Of the fitted tracks of at least this quality. A layer that the helix crosses within 5 mm of its edge has no hole.
-std::vector<Crossing> crossingsOf(const Event& event, const Vector3& beamSpot, const Result& result,
-                                  Quality minQuality);
+std::vector<LayerCrossing> crossingsOf(const Event& event, const Vector3& beamSpot, const Result& result,
+                                       Quality minQuality);
 
 } // namespace tracklens

@@ -133,8 +133,9 @@ std::vector<Figure> figuresOf(const Validation& validation) {
         for (const Validation::FitSample& fit : validation.fits)
             values.push_back((fit.*member)[static_cast<std::size_t>(parameter)]);
         std::erase_if(values, [](double each) { return std::isnan(each); });
+        const std::size_t count = values.size();
         const double value = scale * centralWidth(std::move(values));
-        return Figure{key, value, widthError(value, validation.fits.size())};
+        return Figure{key, value, widthError(value, count)};
     };
     constexpr auto residuals = &Validation::FitSample::residuals;
     constexpr auto pulls = &Validation::FitSample::pulls;

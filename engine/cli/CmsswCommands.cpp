@@ -59,10 +59,14 @@ std::vector<std::string> figureLines(const Arguments& arguments, const Detector&
         return cmsswFigureLines(sample.loadTestbed(), arguments.chosenRelease());
     if (!differs || detector.name != "cms-phase1")
         return {};
-    sample.inputs = {sampleFolder().string()};
-    std::vector<std::string> lines = cmsswFigureLines(sample.loadTestbed(), arguments.chosenRelease());
-    lines.back() += " They are the bundled ones; name your own as INPUT.";
-    return lines;
+    try {
+        sample.inputs = {sampleFolder().string()};
+        std::vector<std::string> lines = cmsswFigureLines(sample.loadTestbed(), arguments.chosenRelease());
+        lines.back() += " They are the bundled ones; name your own as INPUT.";
+        return lines;
+    } catch (const Error& error) { // nobody asked for these events, so they must not stop the export
+        return {concat("The figures that CMSSW will get are not known: ", error.what())};
+    }
 }
 
 Command::Action declareExport(CLI::App& app) {

@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <atomic>
 #include <utility>
 
 namespace tracklens::table_command {
@@ -47,9 +48,13 @@ int writeTable(const Arguments& arguments) {
     const std::vector<std::size_t> columns = columnOrder(*emptyTable(kind), true);
     const std::vector<EventSource> sources = arguments.findEvents();
     std::vector<std::string> texts(sources.size());
+    std::atomic<std::size_t> rowCount = 0;
+    std::atomic<std::size_t> passed = 0;
     const auto add = [&](const ProcessedEvent& done) {
         const DataTable table = tableOf(arguments, kind, done);
         const std::vector<char> passes = filter.rowsOf(table);
+        rowCount += table.rowCount();
+        passed += std::ranges::count(passes, 1);
         for (Index row = 0; row < table.rowCount(); ++row)
             texts[done.index] += passes[row] ? formatRow(table, row, columns) : "";
     };
@@ -65,6 +70,8 @@ int writeTable(const Arguments& arguments) {
         std::fwrite(text.data(), 1, text.size(), stdout);
     else
         writeFileAtomically(arguments.out, text);
+    if (!filter.isEmpty())
+        printNote(std::to_string(passed) + " of " + std::to_string(rowCount) + " rows pass the filter");
     if (report.failed > 0)
         printError("the table leaves out " + std::to_string(report.failed) + " of the events");
     return report.failed > 0 ? 1 : 0;

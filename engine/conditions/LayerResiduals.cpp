@@ -24,7 +24,7 @@ struct Suspicion {
     std::string seen;
     std::string certainty;
     bool isAcrossBeam = false;
-    std::optional<Vector3> remedy = {}; ///< the shift that takes it back, if one does
+    LayerMotion motion = LayerMotion::Zero(); ///< those parts that are sure; they take the place of `seen`
 };
 
 double widthOf(const std::vector<HitResiduals>& hits, std::size_t plane, const LayerMotion& shift) {
@@ -32,9 +32,9 @@ double widthOf(const std::vector<HitResiduals>& hits, std::size_t plane, const L
            medianOf(hits, [&](const HitResiduals& hit) { return std::fabs(hit.planes[plane].pull(shift)); });
 }
 
-std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
-    constexpr double leastShift = 0.006; // cm
-    constexpr double priorWidth = 0.5;   // cm; it keeps a motion that the hits do not show at 0
+/// With its covariance.
+std::pair<LayerMotion, Eigen::MatrixXd> fitMotion(const std::vector<HitResiduals>& hits) {
+    constexpr double priorWidth = 0.5; // cm; it keeps a motion that the hits do not show at 0
     LayerMotion shift = LayerMotion::Zero();
     Eigen::MatrixXd covariance;
     for (int round = 0; round < 10; ++round) {
@@ -54,7 +54,12 @@ std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
         for (int i = 0; i < shift.size(); ++i)
             shift[i] = covariance.row(i).dot(sum);
     }
+    return {shift, covariance};
+}
 
+std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
+    constexpr double leastShift = 0.006; // cm
+    const auto [shift, covariance] = fitMotion(hits);
     // Where all tracks run one way, large motions that cancel would fit the noise.
     const double moved = medianOf(hits, [&](const HitResiduals& hit) {
         return std::hypot(hit.planes[0].derivatives.dot(shift), hit.planes[1].derivatives.dot(shift));
@@ -62,25 +67,21 @@ std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
     if (moved < leastShift / 3)
         return std::nullopt;
 
-    std::vector<std::string> parts;
     double significance = 0;
     bool isAcrossBeam = false;
-    LayerMotion back = LayerMotion::Zero();
+    LayerMotion sure = LayerMotion::Zero();
     for (int i = 0; i < shift.size(); ++i) {
         const double sigmas = std::fabs(shift[i]) / std::sqrt(covariance(i, i));
         if (std::fabs(shift[i]) > leastShift && sigmas > 7) {
-            parts.push_back(concat(10 * std::lround(1e3 * shift[i]), " µm in ", layerMotions[i]));
-            back[i] = -std::round(1e3 * shift[i]) / 1e3;
+            sure[i] = shift[i];
             significance = std::max(significance, sigmas);
             isAcrossBeam |= layerMotions[i] != "z" && layerMotions[i] != "r";
         }
     }
-    if (parts.empty())
+    if (sure.isZero())
         return std::nullopt;
-    Suspicion suspicion{0, "are displaced by about " + joined(parts, " and "),
-                        concat(std::lround(significance), " σ, from ", hits.size(), " hits"), isAcrossBeam};
-    if (back.tail<2>().isZero())
-        suspicion.remedy = {static_cast<float>(back[0]), static_cast<float>(back[1]), static_cast<float>(back[2])};
+    Suspicion suspicion{
+        0, {}, concat(std::lround(significance), " σ, from ", hits.size(), " hits"), isAcrossBeam, sure};
     for (const HitResiduals& hit : hits)
         suspicion.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without() + std::pow(hit.planes[0].pull(shift), 2) +
                                                             std::pow(hit.planes[1].pull(shift), 2));
@@ -102,40 +103,75 @@ std::optional<Suspicion> asScattered(const std::vector<HitResiduals>& hits) {
     return suspicion;
 }
 
-} // namespace
-
-std::optional<Finding> checkLayers(const std::vector<ResidualTrack>& tracks, bool startsAreTrue) {
-    if (tracks.empty())
-        return std::nullopt;
-    const std::vector<Layer>& layers = tracks[0].event->detector->layers;
-    std::vector<std::vector<HitResiduals>> byLayer(layers.size());
+std::vector<std::vector<HitResiduals>> residualsByLayer(const std::vector<ResidualTrack>& tracks) {
+    std::vector<std::vector<HitResiduals>> byLayer(tracks.empty() ? 0 : tracks[0].event->detector->layers.size());
     for (const ResidualTrack& track : tracks) {
         for (std::size_t k = 0; const HitResiduals& hit : hitResiduals(*track.event, track.hits, track.start))
             byLayer[track.event->hits[track.hits[k++]].layer].push_back(hit);
     }
+    return byLayer;
+}
+
+/// To 10 µm.
+Vector3 shiftAgainst(const LayerMotion& motion) {
+    const auto back = [&](int axis) { return static_cast<float>(-std::round(1e3 * motion[axis]) / 1e3) + 0.F; };
+    return {back(0), back(1), back(2)};
+}
+
+/// The worst tracks are lost and a measured beam spot follows the layer, so a first fit falls short by a sixth or so.
+LayerMotion refined(LayerMotion motion, Index layer, const Retracking& retrack) {
+    for (int round = 0; round < 4; ++round) {
+        std::vector<std::vector<HitResiduals>> byLayer;
+        const Vector3 back = shiftAgainst(motion);
+        retrack(layer, back, [&](const std::vector<ResidualTrack>& tracks) { byLayer = residualsByLayer(tracks); });
+        if (byLayer.empty() || byLayer[layer].size() < leastResiduals)
+            break;
+        const LayerMotion whole = fitMotion(byLayer[layer]).first - LayerMotion(back.x, back.y, back.z, 0, 0);
+        motion = (motion.array() != 0).select(whole, motion);
+        if (shiftAgainst(motion) == back)
+            break;
+    }
+    return motion;
+}
+
+Finding findingOn(Index layer, const std::string& name, Suspicion suspicion, const Retracking& retrack) {
+    LayerMotion& motion = suspicion.motion;
+    const bool isShift = !motion.isZero() && motion.tail<2>().isZero();
+    if (isShift && retrack)
+        motion = refined(motion, layer, retrack);
+    std::vector<std::string> parts;
+    for (int i = 0; i < motion.size(); ++i) {
+        if (motion[i] != 0)
+            parts.push_back(concat(10 * std::lround(1e3 * motion[i]), " µm in ", layerMotions[i]));
+    }
+    return {FindingKind::Layer,
+            concat("The residuals of the layer ", name, " stand out: its hits ",
+                   parts.empty() ? suspicion.seen : "are displaced by about " + joined(parts, " and "), ". ",
+                   suspicion.isAcrossBeam && retrack
+                       ? "A shift of the innermost layer, which also moves the measured beam spot, can look the same. "
+                       : "",
+                   isShift ? "Shift the layer back." : "Correct them in the file, or leave the layer out."),
+            suspicion.certainty,
+            {.masks = {isShift ? Mask{.kind = MaskKind::Shift, .owner = name, .shift = shiftAgainst(motion)}
+                               : Mask{MaskKind::Layer, name}}}};
+}
+
+} // namespace
+
+std::optional<Finding> checkLayers(const std::vector<ResidualTrack>& tracks, const Retracking& retrack) {
+    const std::vector<std::vector<HitResiduals>> byLayer = residualsByLayer(tracks);
     for (const auto explain : {asDisplaced, asScattered}) {
         std::optional<Suspicion> best;
-        std::string name;
-        for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+        Index worst = 0;
+        for (Index layer = 0; layer < byLayer.size(); ++layer) {
             const auto suspicion = byLayer[layer].size() >= leastResiduals ? explain(byLayer[layer]) : std::nullopt;
             if (suspicion && (!best || suspicion->gain > best->gain)) {
                 best = suspicion;
-                name = layers[layer].name;
+                worst = layer;
             }
         }
         if (best)
-            return Finding{
-                FindingKind::Layer,
-                concat(
-                    "The residuals of the layer ", name, " stand out: its hits ", best->seen, ". ",
-                    best->isAcrossBeam && !startsAreTrue
-                        ? "A shift of the innermost layer, which also moves the measured beam spot, can look the same. "
-                        : "",
-                    best->remedy ? "Shift the layer back." : "Correct them in the file, or leave the layer out."),
-                best->certainty,
-                {.masks = {{.kind = best->remedy ? MaskKind::Shift : MaskKind::Layer,
-                            .owner = name,
-                            .shift = best->remedy.value_or(Vector3())}}}};
+            return findingOn(worst, tracks[0].event->detector->layers[worst].name, *best, retrack);
     }
     return std::nullopt;
 }

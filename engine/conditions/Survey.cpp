@@ -24,18 +24,32 @@ std::optional<Finding> checkLayersOn(const std::vector<TrueTrack>& trueTracks, c
     std::vector<ResidualTrack> tracks;
     for (const TrueTrack& track : trueTracks | std::views::take(mostResidualTracks))
         tracks.push_back({track.event, track.hits, start.value_or(track.particle->origin)});
-    return checkLayers(tracks, true);
+    return checkLayers(tracks);
+}
+
+std::vector<ResidualTrack> fromBeam(const std::vector<SurveyTrack>& found, const std::optional<BeamFit>& beam) {
+    std::vector<ResidualTrack> tracks;
+    for (const SurveyTrack& track : found | std::views::take(beam ? mostResidualTracks : 0))
+        tracks.push_back({track.event, track.hits, beam->position});
+    return tracks;
 }
 
 std::optional<Finding> checkLayersOn(const BeamSearch& search, EventSpan events, const std::stop_token& stop) {
     if (!search.beam)
         return std::nullopt;
+    const auto retrack = [&](Index layer, const Vector3& shift, const auto& use) {
+        std::vector<std::shared_ptr<const Event>> shifted;
+        for (const auto& event : events) {
+            const auto own = std::make_shared<Event>(*event);
+            own->unmasked = nullptr; // so that its masks stay
+            shifted.push_back(withMasks(
+                own, {{.kind = MaskKind::Shift, .owner = own->detector->layers[layer].name, .shift = shift}}));
+        }
+        const BeamSearch again = searchBeam(shifted, stop);
+        use(fromBeam(again.tracks, again.beam));
+    };
     const std::vector<SurveyTrack> completed = tracksAcrossMissedLayer(search, events, stop);
-    std::vector<ResidualTrack> tracks;
-    for (const SurveyTrack& track :
-         (completed.empty() ? search.tracks : completed) | std::views::take(mostResidualTracks))
-        tracks.push_back({track.event, track.hits, search.beam->position});
-    return checkLayers(tracks, false);
+    return checkLayers(fromBeam(completed.empty() ? search.tracks : completed, search.beam), retrack);
 }
 
 /// Truth that cannot be read is no reason to do without the hits.

@@ -25,7 +25,8 @@ struct Event {
     /// The event as it was read, if some of this one's hits are masked or shifted; see Mask.h.
     std::shared_ptr<const Event> unmasked = {};
     Provenance provenance = {};
-    std::vector<std::uint64_t> measurementIds = {}; ///< of each hit, if the hits are ACTS's space points
+    std::vector<std::uint64_t> measurementIds =
+        {}; ///< of each hit, if the hits are ACTS's space points, read with truth
 
     bool hasTruth() const { return !truth.particleOfHit.empty(); }
 };

@@ -34,15 +34,17 @@ Review reviewOne(TrialRunner& runner, const SearchPlan& plan, const CutValues& v
     const std::vector<Measurement> measured = runner.measure(variants, stop);
     score = measured[0].score;
     const auto isSame = [&](const CutValues& other) { return runner.measure({&other, 1}, stop)[0].score == score; };
+    // A change that alters no count may still save time.
+    const bool isForTime = std::ranges::count(plan.objectives, Objective::Time) > 0;
     CutValues lean = values;
     for (std::size_t k = 0; k < changed.size(); ++k)
-        lean = measured[k + 1].score == score ? without(lean, changed[k]) : lean;
+        lean = !isForTime && measured[k + 1].score == score ? without(lean, changed[k]) : lean;
     // Two changes may each make the other needless; then they are taken back one by one.
     const bool allGo = lean == values || isSame(lean);
     Review review{allGo ? lean : values, {}, {}, {}};
     for (std::size_t k = 0; k < changed.size(); ++k) {
         const Measurement& other = measured[k + 1];
-        if (other.score == score && (allGo || isSame(without(review.values, changed[k]))))
+        if (!isForTime && other.score == score && (allGo || isSame(without(review.values, changed[k]))))
             review.values = without(review.values, changed[k]);
         else if (!other.failed())
             review.contributions.push_back({changed[k], score.efficiency().value() - other.score.efficiency().value(),

@@ -13,7 +13,7 @@ struct Contribution {
 
 /// A second look at a trial, on all events.
 struct Review {
-    CutValues values;                        ///< with the changes that alter no count taken back
+    CutValues values; ///< with the changes that alter no count taken back, unless time is an objective
     std::vector<Contribution> contributions; ///< of the others, the largest first
     /// The efficiency from a third of the selection's least pT up to that, which the search does not see.
     Share softAtStart;

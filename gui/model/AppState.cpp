@@ -129,6 +129,7 @@ void AppState::adopt(Loaded loaded) {
     m_run.m_whenShown = loaded.whenShown;
     if (isNewSample) {
         m_conditions.m_surveyed = loaded.surveyed;
+        m_conditions.m_followsShifts = false;
         ++m_cuts.m_sample;
         m_cuts.m_cuts = loaded.cuts ? *loaded.cuts : settled(before, m_conditions.survey());
     }

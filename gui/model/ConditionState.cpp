@@ -30,6 +30,10 @@ void ConditionState::setQuiet(bool quiet) {
     check();
 }
 
+Cuts ConditionState::afterShifts(const Cuts& cuts) const {
+    return m_followsShifts && m_surveyed.masks == cuts.masks ? settled(cuts, survey()) : cuts;
+}
+
 void ConditionState::followMasks() {
     const auto announce = [this] {
         check();
@@ -43,10 +47,9 @@ void ConditionState::followMasks() {
                     *open.reader, open.sources, open.sources[open.index], withMasks(open.whole, masks), stop));
                 return [this, announce, done = Surveyed{made, masks}] {
                     const std::optional<std::vector<Mask>> before = std::exchange(m_surveyed, done).masks;
-                    // A displaced layer takes the measured beam spot along.
-                    const Cuts now = m_state.cuts().values();
-                    if (before && shiftsAmong(*before) != shiftsAmong(*done.masks) && settled(now, survey()) != now)
-                        m_state.applyCuts(settled(now, survey()));
+                    m_followsShifts |= before && shiftsAmong(*before) != shiftsAmong(*done.masks);
+                    if (const Cuts now = m_state.cuts().values(); afterShifts(now) != now)
+                        m_state.applyCuts(afterShifts(now));
                     announce();
                 };
             },

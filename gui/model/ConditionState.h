@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/conditions/Findings.h"
+#include "gui/model/Cuts.h"
 #include "gui/model/Tasks.h"
 
 namespace tracklens::gui {
@@ -28,6 +28,8 @@ public:
     bool isSurveying() const { return m_job.isBusy(); }
     /// None while it is quiet, and none that would tell of hidden truth.
     const std::vector<Finding>& findings() const { return m_findings; }
+    /// A displaced layer takes the measured beam spot along. So once a layer was shifted, that follows each survey.
+    Cuts afterShifts(const Cuts& cuts) const;
     void setQuiet(bool quiet);
     /// Brings the findings up to date.
     void check();
@@ -45,6 +47,7 @@ private:
     Surveyed m_surveyed;
     std::vector<Finding> m_findings;
     bool m_isQuiet = false;
+    bool m_followsShifts = false;
     Job m_job;
 };
 

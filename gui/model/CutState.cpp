@@ -25,7 +25,8 @@ private:
     /// One sample must not get the measured beam spot of another.
     void apply(const Cuts& cuts) {
         AppState& state = m_owner.m_state;
-        state.applyCuts(m_sample == m_owner.m_sample ? cuts : settled(cuts, state.conditions().survey()));
+        state.applyCuts(m_sample == m_owner.m_sample ? state.conditions().afterShifts(cuts)
+                                                     : settled(cuts, state.conditions().survey()));
     }
 
     CutState& m_owner;

@@ -12,7 +12,15 @@ namespace tracklens::gui {
 QString cutsName(const Cuts& cuts) {
     const QString preset = cuts.presetName.isEmpty() ? "defaults" : QFileInfo(cuts.presetName).fileName();
     const std::size_t changed = differingParameters(cuts.preset, cuts.settings.parameters).size();
-    return changed == 0 ? preset : preset + QString(", %1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
+    QStringList parts{preset};
+    if (changed > 0)
+        parts << QString("%1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
+    const auto shifts = std::ranges::count(cuts.masks, MaskKind::Shift, &Mask::kind);
+    if (shifts < std::ssize(cuts.masks))
+        parts << "with masks";
+    if (shifts > 0)
+        parts << "with a shift";
+    return parts.join(", ");
 }
 
 Cuts settled(Cuts cuts, const Survey& survey) {

@@ -68,11 +68,11 @@ SampleState::SampleState(AnalysisState& analysis)
     AppState& state = analysis.state();
     connect(&state.cuts(), &CutState::changed, this, &SampleState::restart);
     connect(&analysis, &AnalysisState::criteriaChanged, this, &SampleState::restart);
-    connect(&state.events(), &EventState::changed, this, [this, &state, wasHidden = false]() mutable {
+    connect(&state.events(), &EventState::changed, this, [this, &state, hadTruth = false]() mutable {
         const std::shared_ptr<const EventReader>& reader = state.events().reader();
         const bool sameEvents = m_store && m_store->reader == reader;
         const bool sameTruth =
-            std::exchange(wasHidden, state.events().isTruthHidden()) == state.events().isTruthHidden();
+            std::exchange(hadTruth, state.currentEvent()->hasTruth()) == state.currentEvent()->hasTruth();
         if (!sameEvents)
             m_store = std::make_shared<Store>(reader, OtherSamples(reader, state.events().sources()),
                                               std::min(mostBytesKept, state.tasks().memoryBudget() / budgetParts));

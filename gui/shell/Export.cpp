@@ -34,7 +34,7 @@ QStringList captionOf(Model& model, const Frame& frame) {
                       QString("%1, %2 T")
                           .arg(toQString(detector.title.empty() ? detector.name : detector.title))
                           .arg(snapshot.settings.field.at(snapshot.settings.beamSpot).z, 0, 'g', 3),
-                      "Preset " + cutsName(cuts) + (cuts.masks.empty() ? "" : ", with masks")};
+                      "Preset " + cutsName(cuts)};
     const Scene& scene = model.scene.scene();
     if (const SceneOptions& shown = model.scene.options(); shown.minPt == 0 && shown.filter.empty())
         lines << countText(scene.countObjects(ObjectKind::Track)) + " tracks";

@@ -44,11 +44,13 @@ PlotAxis yAxisOf(const Plot& plot) {
     return {startsAtZero || (low >= 0 && low < high / 2) ? 0 : low - room, high + room};
 }
 
-/// Around 1 and the points, but not their errors, which are large where the statistics end.
+/// Around 1 and the points, but for those that are both far off and unsure, as where the statistics end.
 std::pair<double, double> ratioRangeOf(const Plot& ratio) {
     std::pair range(0.98, 1.02);
-    for (const PlotPoint& point : ratio.series.front().points)
-        range = {std::min(range.first, point.y), std::max(range.second, point.y)};
+    for (const PlotPoint& point : ratio.series.front().points) {
+        if (std::abs(point.y - 1) < 1 || point.yHigh - point.y < point.y / 10)
+            range = {std::min(range.first, point.y), std::max(range.second, point.y)};
+    }
     const double room = (range.second - range.first) / 5;
     return {range.first - room, range.second + room};
 }
@@ -146,8 +148,10 @@ private:
     }
 
     void axes() {
-        const double widest =
-            m_metrics.horizontalAdvance(tickText(m_x.valueAt(m_area.right())).left(m_plot.binCount > 0 ? 4 : 8));
+        const double widest = m_metrics.horizontalAdvance(tickText(m_x.valueAt(m_area.right()))
+                                                              .left(m_plot.binCount == 0       ? 8
+                                                                    : std::abs(m_x.high) < 1e4 ? 4
+                                                                                               : 12));
         const double spacing =
             std::max(widest + m_line, (m_picture.compact || m_plot.binCount > 0 ? 3.0 : 4.0) * m_line);
         if (!m_plot.xNames.empty() && m_part != Part::Upper)

@@ -30,7 +30,7 @@ void askToShiftLayer(AppState& state, QWidget* parent, Index layer) {
         boxes[k]->setSuffix(" µm");
     }
     form->addRow(makeLabel("A layer that is off by (x, y, z) has the residuals y cos φ − x sin φ\n"
-                           "in rφ, and z in z. To undo that, give the opposite.",
+                           "in rφ, and z in z. To undo that, give the opposite.\nThe values here are the whole shift.",
                            "muted"));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     form->addRow(buttons);

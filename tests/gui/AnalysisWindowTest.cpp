@@ -303,6 +303,9 @@ private slots:
                             {"--shift", shift, "--beam-spot", std::to_string(beam.x), std::to_string(beam.y), "0"}),
                    "efficiency");
         qInfo("efficiency: %.4f", restored);
+        window.find<QAction>("Undo").trigger();
+        window.trigger("Redo");
+        QVERIFY(window.state().settings().beamSpot == beam);
         QCOMPARE_GT(restored, figure(reportOf("validate", sixteenEvents()), "efficiency") - 0.01);
     }
 

@@ -22,6 +22,11 @@ double Binning::valueAt(double position) const {
     return logarithmic ? low * std::pow(high / low, share) : low + (high - low) * share;
 }
 
+bool Plot::isEmpty() const {
+    return !map && beyond == 0 &&
+           std::ranges::all_of(series, [](const PlotSeries& each) { return each.points.empty(); });
+}
+
 std::string formatPlotCsv(const Plot& plot) {
     std::string text = concat("series,x,x_low,x_high,y,y_low,y_high", plot.map ? ",value" : "",
                               plot.xNames.empty() ? "" : ",name", "\n");

@@ -74,6 +74,8 @@ struct Plot {
     std::optional<PlotMap> map = {};      ///< in place of series
     std::uint64_t beyond = 0;             ///< rows that lie outside the axes
 
+    /// Whether no row gave it anything, not even beyond its axes.
+    bool isEmpty() const;
     Binning xBins() const { return {xLow, xHigh, binCount, logX}; }
 };
 

@@ -67,7 +67,7 @@ PlotPage vertexPage() {
              histogramOf(TableKind::Vertices, "residual_z_um"),
              {"Fake vertices against tracks",
               TableKind::Vertices,
-              "",
+              "truth != none",
               {"tracks", Binning{1.5, 96, 6, true}},
               "fake rate",
               Statistic::Share,
@@ -151,7 +151,7 @@ PlotSpec rateAgainst(TrackKind kind, const std::string& column) {
     return {(kind == TrackKind::Fake ? "Fake" : "Duplicate") +
                 (" rate against " + shortTitle(TableKind::Tracks, column)),
             TableKind::Tracks,
-            countedTracks,
+            std::string(countedTracks) + " truth != none",
             usualAxis(column),
             name + " rate",
             Statistic::Share,

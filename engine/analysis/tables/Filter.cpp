@@ -2,6 +2,7 @@
 
 #include "engine/io/text/Numbers.h"
 #include "engine/io/text/Strings.h"
+#include "engine/io/text/Units.h"
 #include "engine/model/Error.h"
 
 #include <algorithm>
@@ -73,8 +74,14 @@ Filter::Filter(std::string_view text) {
         std::string name = takeWord(text, endOfName);
         const std::string relation = takeRelation(text);
         if (relation.empty()) {
+            const bool followsComparison =
+                !m_alternatives.back().empty() && !m_alternatives.back().back().column.empty();
             if (const std::string word = lowerCased(name); word == "or" || word == "||")
                 m_alternatives.emplace_back();
+            else if (word == "not")
+                throw Error("\"not\" is not known; write, for instance, truth != fake");
+            else if (followsComparison && (unitSize(word, Dimension::Length) || unitSize(word, Dimension::Momentum)))
+                throw Error("Leave out " + name + ": a number is in the unit that its column's key ends in");
             else if (word != "and" && word != "&&" && !word.empty())
                 m_alternatives.back().push_back({{}, false, {}, name});
             continue;
@@ -114,7 +121,7 @@ void Filter::narrow(const DataTable& table, const Condition& condition, std::vec
     } else if (less == more && column.isId() && whole) {
         const std::uint64_t id = whole->negative ? ~whole->magnitude + 1 : whole->magnitude;
         keep(false, [&](Index row, double) { return (column.ids[row] == id) == equal; });
-    } else if (column.type == ColumnType::Text && !whole) {
+    } else if (column.type == ColumnType::Text && !(whole && column.key == "layer")) {
         throw Error(column.key + " is text, and goes only with = and !=");
     } else {
         const double exact = limitOf(column, condition.operand);

@@ -258,7 +258,7 @@ private:
 
     /// A row stands for its track.
     void crossings() {
-        const std::vector<Crossing> all =
+        const std::vector<LayerCrossing> all =
             crossingsOf(m_event, m_input.settings->beamSpot, m_result, m_input.minQuality);
         setRows(all.size());
         m_table.addNumbers("track", "Track", 0, [&](Index i) { return all[i].track; });
@@ -274,7 +274,7 @@ private:
         m_table.addIds("hit_id", "Hit", [&](Index i) {
             return all[i].hit == noIndex ? std::nullopt : std::optional(m_event.hitIds[all[i].hit]);
         });
-        std::ranges::transform(all, m_table.objects.begin(), &Crossing::track);
+        std::ranges::transform(all, m_table.objects.begin(), &LayerCrossing::track);
     }
 
     /// A row stands for its vertex, if it has one.

@@ -133,6 +133,11 @@ CmsswExport exportCmsswChanges(const Parameters& base, const Parameters& paramet
         (entry.section == Section::Vertices ? vertices : tracks) +=
             concat("        module.", within, assignmentOf(entry), "\n");
     }
+    result.unmatched.insert(result.unmatched.begin(),
+                            tracks.empty() && vertices.empty()
+                                ? "no cut that CMSSW takes has changed, so this file sets nothing"
+                                : "only the changes are set; any figures hold if your configuration has the other cuts "
+                                  "of the preset already");
     const auto loop = [](const char* type, const std::string& body) {
         return body.empty() ? "" : concat("    for module in producers(process, '", type, "'):\n", body);
     };

@@ -110,7 +110,7 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
     const auto eighths = table.find({"size_v_eighths"});
     const auto size = eighths ? eighths : table.find({"size_v"});
     OneEvent oneEvent(table, options);
-    const auto measurement = table.find({"measurement_id", "measurement_id_1"});
+    const auto measurement = withTruth ? table.find({"measurement_id", "measurement_id_1"}) : std::nullopt;
     std::optional<ParticleIds> particle = withTruth ? ParticleIds::find(table) : std::nullopt;
 
     HitTable result;

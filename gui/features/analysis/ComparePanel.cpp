@@ -132,7 +132,9 @@ QString ComparePanel::objectsHtml() const {
     if (current.isScored()) {
         const ParticleDifference particles =
             compareParticles(*current.truth(), baseline->matching(), current.matching());
-        const auto list = [&](const QString& fate, const std::vector<Index>& indices) {
+        const auto list = [&](const QString& fate, std::vector<Index> indices) {
+            std::ranges::sort(indices, std::greater{},
+                              [&](Index particle) { return current.truth()->facts(particle).pt; });
             QStringList links;
             for (const Index particle : indices)
                 links << rich::link("particle:" + QString::number(particle),

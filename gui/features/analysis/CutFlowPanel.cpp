@@ -83,6 +83,9 @@ void CutFlowPanel::refresh() {
                 m_losses = losses;
                 m_summary->setText(
                     parts.empty() ? summary : summary.arg(countText(losses.lost.size()), countText(losses.particles)));
+                if (!parts.empty() && losses.particles == 0 && !focus.isEmpty())
+                    m_summary->setText("No selected particle passes the filter. Truth selection, in the toolbar, "
+                                       "lowers the least pT.");
                 const int scrolled = m_causes->verticalScrollBar()->value();
                 listCauses(baseline);
                 m_causes->verticalScrollBar()->setValue(scrolled);

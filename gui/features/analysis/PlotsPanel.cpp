@@ -134,7 +134,8 @@ void PlotsPanel::addTile() {
 }
 
 void PlotsPanel::fillAddMenu(QMenu& menu) {
-    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    for (const QAction* action : menu.actions())
+        delete action->menu();
     menu.clear();
     if (m_own.size() >= tileCount)
         return menu.addAction(QString("Remove one of your %1 plots first").arg(tileCount))->setEnabled(false);
@@ -146,7 +147,7 @@ void PlotsPanel::fillAddMenu(QMenu& menu) {
             for (const DataColumn& column : emptyTable(table)->columns) {
                 const QJsonObject stored{
                     {"table", toQString(tableName(table))}, {"column", toQString(column.key)}, {"shows", shows}};
-                if (column.isListed && column.key != "reason")
+                if (column.isListed && column.key != "reason" && !column.key.ends_with("_id"))
                     columns->addAction(toQString(column.title), this, [this, stored] {
                         m_own << stored;
                         m_page->setCurrentText(ownPage);
@@ -302,8 +303,7 @@ void PlotsPanel::refresh() {
 }
 
 void PlotsPanel::show(PlotTile& tile, const Plot& plot) const {
-    const auto isEmpty = [](const PlotSeries& series) { return series.points.empty(); };
-    if (!plot.map && plot.beyond == 0 && std::ranges::all_of(plot.series, isEmpty))
+    if (plot.isEmpty())
         return tile.setMessage(toQString(plot.title) + ": too few rows have a value.");
     PlotPicture picture{.plot = plot, .withLegend = false, .withRatio = m_ratio->isChecked()};
     if (m_picked && m_picked->spec.title == tile.spec()->title) {

@@ -146,7 +146,7 @@ QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
     m_cmssw->setMinimumWidth(1);
     m_cmssw->setToolTip(
         "† marks the cuts that this CMSSW release lacks. Tick to set them as CMSSW behaves, and to leave them "
-        "out here and in the tuner. File › CMSSW chooses the release.");
+        "out here and in the tuner. Undo brings their values back. File › CMSSW chooses the release.");
     connect(m_cmssw, &QCheckBox::clicked, &m_state.cuts(), &CutState::setKeepsToCmssw);
     grid->addWidget(m_cmssw, 3, 0, 1, 2);
     grid->setColumnStretch(1, 1);
@@ -211,8 +211,8 @@ void CutsPanel::followCmssw() {
     const CutState& cuts = m_state.cuts();
     m_cmssw->setVisible(cuts.isForCms());
     m_cmssw->setChecked(cuts.keepsToCmssw());
-    m_cmssw->setText("Keep to CMSSW " + toQString(cmsswReleaseText(cuts.cmsswRelease())).section(u' ', 0, 0) +
-                     ", which lacks †");
+    m_cmssw->setText("Only what CMSSW " + toQString(cmsswReleaseText(cuts.cmsswRelease())).section(u' ', 0, 0) +
+                     " has (no †)");
     std::vector<const ParameterSpec*> leftOut;
     if (cuts.keepsToCmssw()) {
         const Parameters& own = m_state.settings().parameters;

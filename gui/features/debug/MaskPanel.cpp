@@ -25,7 +25,7 @@ QString titleOf(const Mask& mask, const Event& event) {
         return QString("modules %1 to %2 of ").arg(mask.id).arg(mask.lastId) + owner;
     if (mask.kind > MaskKind::Modules)
         return (mask.kind == MaskKind::Shift ? "shift of " : "region of ") + owner + " (" +
-               toQString(maskText(mask)).section(u':', -1) + ")";
+               toQString(maskText(mask)).section(u':', -1) + (mask.kind == MaskKind::Shift ? " cm)" : ")");
     if (mask.kind == MaskKind::Module)
         return "module " + QString::number(mask.id) + " of " + owner;
     return "hit " + QString::number(mask.id) + (mask.owner.empty() || mask.owner == event.name ? "" : " of " + owner);

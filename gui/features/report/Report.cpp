@@ -124,7 +124,7 @@ public:
                                                        : ""),
                   0.36},
                  {toQString(change.text()), 0.49},
-                 {m_state.cuts().lacksInCmssw(*change.spec) ? "not in CMSSW" : "", 0.15}});
+                 {m_state.cuts().lacksInCmssw(*change.spec) ? "CMSSW lacks it" : "", 0.15}});
         if (changes.empty())
             m_slides.paragraph("No cut differs.");
         if (isOurs && m_baseline->masks != own.masks)
@@ -245,10 +245,14 @@ private:
         const QSizeF tile(room.width() / columns, room.height() / 2);
         for (int place = 0; const PlotSpec& spec : page.plots) {
             const auto [row, column] = std::div(place++, columns);
-            paintPlot(
-                painter, {room.topLeft() + QPointF(column * tile.width(), row * tile.height()), tile},
-                {.plot = makePlot(spec, m_tables.sources(spec.table, m_all)), .withLegend = false, .withRatio = true},
-                Theme::light());
+            const QRectF bounds(room.topLeft() + QPointF(column * tile.width(), row * tile.height()), tile);
+            const Plot plot = makePlot(spec, m_tables.sources(spec.table, m_all));
+            painter.setPen(Theme::light().muted);
+            if (plot.isEmpty())
+                painter.drawText(bounds, Qt::AlignCenter | Qt::TextWordWrap,
+                                 toQString(plot.title) + ": too few rows have a value.");
+            else
+                paintPlot(painter, bounds, {.plot = plot, .withLegend = false, .withRatio = true}, Theme::light());
         }
     }
 

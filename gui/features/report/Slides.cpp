@@ -42,8 +42,9 @@ void Slides::begin(const QString& title) {
     const Theme& theme = Theme::light();
     if (m_page++ > 0)
         m_device.newPage();
-    if (std::exchange(m_title, title) != title)
+    if (m_title != title)
         m_columnTitles.clear();
+    m_title = title;
     m_top = body.top();
     m_painter.fillRect(QRectF({}, size), Qt::white);
     m_painter.fillRect(QRectF(body.left(), body.top() - 10, body.width(), 1.5), theme.accent);

@@ -218,8 +218,7 @@ void TunerPanel::review() {
                         apply(m_search->parametersOf(*m_chosen), "tuned cuts");
                     }
                     std::vector<std::string> lines = contributionLines(plan, done);
-                    lines.insert(lines.begin(),
-                                 "What each change adds to the others. Those that did nothing are taken back.");
+                    lines.insert(lines.begin(), "What each change adds to the others:");
                     if (!done.warning(plan).empty())
                         lines.insert(lines.begin(), "⚠ " + done.warning(plan));
                     m_changes->setPlainText(toQString(joined(lines, "\n")));

@@ -66,7 +66,10 @@ private slots:
                                                                         {"pt > high", "not a number"},
                                                                         {"quality = best", "loose, tight, highPurity"},
                                                                         {"cause = \"open", "not closed"},
-                                                                        {"pt > 1 or", "each side"}})
+                                                                        {"pt > 1 or", "each side"},
+                                                                        {"pt > 2 GeV", "Leave out GeV"},
+                                                                        {"not z0Cut", "not known"},
+                                                                        {"event > 1", "is text"}})
             VERIFY_CONTAINS(errorOf([&] { passing(filter); }), cause);
     }
 

@@ -138,8 +138,20 @@ private slots:
         QCOMPARE_LT(figure(reportOf("validate", busy(), shifted), "efficiency"), sound - 0.05);
         const QString mend = reportOf("conditions", busy(), shifted)["findings"][0]["option"].toString();
         QVERIFY2(mend.startsWith("--shift BPix2:z=-0.0"), qPrintable(mend));
+        QCOMPARE_LE(std::abs(mend.section(u'=', 1).toDouble() + 0.03), 0.0021);
         const Arguments mended{"--shift", "BPix2:z=0.03", "--shift", mend.section(u' ', 1).toStdString()};
         QCOMPARE_GT(figure(reportOf("validate", busy(), mended), "efficiency"), sound - 0.01);
+    }
+
+    void aShiftAcrossTheBeamIsFoundInFullWithoutTruth() {
+        const ScratchFolder folder;
+        EventCopy event(sampleFolder() / "event000000014");
+        event.truth = event.particles = {};
+        const QString mend =
+            reportOf("conditions", event.write(folder), {"--shift", "BPix2:x=0.02"})["findings"][0]["option"]
+                .toString();
+        QVERIFY2(mend.startsWith("--shift BPix2:x=") && std::abs(mend.section(u'=', 1).toDouble() + 0.02) < 0.0011,
+                 qPrintable(mend));
     }
 
     void theExportStatesWhatCmsswWillGet() {
@@ -185,6 +197,14 @@ private slots:
             QCOMPARE(changes.field(row, "cut"), "tripletMinPt");
             QCOMPARE_LT(changes.number(row, "soft_efficiency"), changes.number(row, "soft_efficiency_at_start"));
         }
+    }
+
+    void aSearchForSpeedKeepsEveryChange() {
+        const ScratchFolder folder;
+        runOn("tune", busy(),
+              {"--vary", "quadrupletMaxZip=90:99", "--set", "quadrupletMaxZip=80", "--objectives", "time",
+               "--generations", "1", "--population", "4", "--out", folder.path()});
+        QCOMPARE_GE(CsvTable(folder.path("front.csv")).number(0, "quadrupletMaxZip"), 90);
     }
 
     void theTunerCanKeepToCmssw() {
