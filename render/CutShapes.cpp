@@ -43,6 +43,7 @@ public:
             const Rgba colour = passes ? m_palette.skyBlue : m_palette.vermilion;
             kept += passes;
             std::vector<Vector3> points;
+            points.reserve(candidate.hits.size());
             for (const Index hit : candidate.hits)
                 points.push_back(m_snapshot.hitPosition(hit));
             addPath(lines, points, colour);

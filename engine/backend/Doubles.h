@@ -30,7 +30,8 @@ TL_HOST_DEVICE double inEachLane(double value, const Function& function) {
 
 /// A class, since Eigen's matrices cannot hold a bare SIMD vector.
 class Doubles {
-    using Values = double __attribute__((vector_size(32)));
+    // Eigen aligns its arrays to 16 bytes in a program built for SSE, and may not ask for less than their elements do.
+    using Values __attribute__((vector_size(32), aligned(16))) = double;
     using Bits = decltype(Values{} < Values{});
 
 public:

@@ -168,7 +168,7 @@ std::vector<Vertex> parseVertices(std::string_view text, const std::string& orig
     return vertices;
 }
 
-TrackFiles::TrackFiles(std::filesystem::path path, const std::vector<EventSource>& sources, std::size_t shown)
+TrackFiles::TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown)
     : m_path(std::filesystem::absolute(path).lexically_normal()) {
     std::error_code problem;
     if (std::filesystem::is_directory(m_path, problem))

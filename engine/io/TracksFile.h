@@ -34,7 +34,7 @@ class TrackFiles {
 public:
     /// `path` is a folder of NAME-tracks.csv, one such file, which stands for those beside it too, or a file with an
     /// event column. Any other file is taken as that of `sources[shown]`. Throws Error.
-    TrackFiles(std::filesystem::path path, const std::vector<EventSource>& sources, std::size_t shown = 0);
+    TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown = 0);
 
     const std::filesystem::path& path() const { return m_path; }
     /// For a legend: that of the folder, or of the file if that names no event.

@@ -3,11 +3,18 @@
 #include "tests/support/Commands.h"
 #include "tests/support/CsvTable.h"
 
+#include <QApplication>
 #include <QDialog>
+#include <QHeaderView>
+#include <QLabel>
 #include <QMenu>
+#include <QPushButton>
 #include <QSpinBox>
+#include <QTableView>
 #include <QTextBrowser>
+#include <QToolButton>
 #include <QTreeWidget>
+#include <QWheelEvent>
 
 using namespace tracklens;
 using namespace tracklens::gui;

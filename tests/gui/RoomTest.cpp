@@ -4,6 +4,7 @@
 
 #include <QAbstractScrollArea>
 #include <QDockWidget>
+#include <QLabel>
 #include <QScrollBar>
 #include <QStatusBar>
 #include <QToolBar>

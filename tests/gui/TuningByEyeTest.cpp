@@ -3,6 +3,7 @@
 #include "gui/widgets/TablePanel.h"
 #include "tests/gui/TestWindow.h"
 
+#include <QComboBox>
 #include <QLabel>
 #include <QMenu>
 #include <QTabWidget>

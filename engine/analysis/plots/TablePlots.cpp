@@ -59,6 +59,7 @@ public:
     std::vector<int> binsOf(const Entering& part) const {
         const DataColumn& column = part.table->column(m_key);
         std::vector<double> byName;
+        byName.reserve(column.names.size());
         for (const std::string& name : column.names)
             byName.push_back(static_cast<double>(std::ranges::find(names, name) - names.begin()));
         std::vector<int> found(part.passes.size(), -1);

@@ -115,6 +115,7 @@ void Filter::narrow(const DataTable& table, const Condition& condition, std::vec
         keep(equal, [&](Index, double) { return !equal; });
     } else if (less == more && column.type == ColumnType::Text) {
         std::vector<char> isSame;
+        isSame.reserve(column.names.size());
         for (const std::string& name : column.names)
             isSame.push_back(lowerCased(name) == operand ? 1 : 0);
         keep(!equal, [&](Index, double value) { return (isSame[static_cast<std::size_t>(value)] != 0) == equal; });

@@ -321,6 +321,7 @@ private:
         setRows(m_event.name.empty() ? 0 : counterTable.size());
         const bool areFilled = m_input.settings->parameters.quality.doStats && !m_result.imported;
         std::vector<std::string> names;
+        names.reserve(counterTable.size());
         for (const CounterSpec& counter : counterTable)
             names.emplace_back(counter.name);
         m_table.addNames("counter", "Counter", ColumnType::Category, names, std::identity());
