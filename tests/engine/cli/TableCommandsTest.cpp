@@ -202,9 +202,9 @@ private slots:
     void aSearchForSpeedKeepsEveryChange() {
         const ScratchFolder folder;
         runOn("tune", busy(),
-              {"--vary", "quadrupletMaxZip=90:99", "--set", "quadrupletMaxZip=80", "--objectives", "time",
+              {"--vary", "quadrupletMaxZip=45:49", "--set", "quadrupletMaxZip=40", "--objectives", "time",
                "--generations", "1", "--population", "4", "--out", folder.path()});
-        QCOMPARE_GE(CsvTable(folder.path("front.csv")).number(0, "quadrupletMaxZip"), 90);
+        QCOMPARE_GE(CsvTable(folder.path("front.csv")).number(0, "quadrupletMaxZip"), 45);
     }
 
     void theTunerCanKeepToCmssw() {
