@@ -52,6 +52,15 @@ TL_HOST_DEVICE T fetchAdd(T& target, std::type_identity_t<T> value) {
 }
 
 template <class T>
+TL_HOST_DEVICE T exchangeShared(T& target, std::type_identity_t<T> value) {
+#ifdef __CUDA_ARCH__
+    return atomicExch(cudaWord(target), value);
+#else
+    return worksAlone ? std::exchange(target, value) : __atomic_exchange_n(&target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+template <class T>
 TL_HOST_DEVICE T fetchMin(T& target, std::type_identity_t<T> value) {
 #ifdef __CUDA_ARCH__
     return atomicMin(cudaWord(target), value);

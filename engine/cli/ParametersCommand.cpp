@@ -10,10 +10,14 @@ namespace {
 
 std::string defaultText(const ParameterSpec& spec, const Detector& detector) {
     const ParameterValue value = spec.defaultValue(detector);
-    if (spec.shape == ParameterShape::Scalar || spec.shape == ParameterShape::Coefficients)
+    if (spec.shape != ParameterShape::PerPair && spec.shape != ParameterShape::PerLayer)
         return formatValue(spec, value);
-    const bool isZero = std::ranges::all_of(value, [](double number) { return number == 0; });
-    return concat(isZero ? "0" : "the detector's", " for each ",
+    const auto isAlike = [&](const auto& other) {
+        return std::ranges::all_of(spec.defaultValue(*other), [&](double number) { return number == value[0]; });
+    };
+    const std::string first = formatValue(spec, {value[0]});
+    const bool isFixed = std::ranges::all_of(bundledDetectors(), isAlike);
+    return concat(isFixed ? first.substr(1, first.size() - 2) : "the detector's", " for each ",
                   spec.shape == ParameterShape::PerPair ? "pair" : "layer");
 }
 
@@ -21,8 +25,9 @@ std::string tableRow(const ParameterSpec& spec, const Detector& detector) {
     std::string keys = concat('`', spec.key, '`');
     for (const std::string_view alias : spec.aliases)
         keys += concat(", `", alias, '`');
-    const std::string range =
-        spec.type == ParameterType::Bool ? "" : concat(exactText(spec.range.min), " to ", exactText(spec.range.max));
+    const std::string range = spec.type == ParameterType::Bool || spec.shape == ParameterShape::Learned
+                                  ? ""
+                                  : concat(exactText(spec.range.min), " to ", exactText(spec.range.max));
     return concat("| ", keys, " | ", defaultText(spec, detector), " | ", range, " | ", spec.unit, " | ", spec.help,
                   " |\n");
 }

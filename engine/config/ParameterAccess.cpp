@@ -1,5 +1,6 @@
 #include "engine/config/ParameterAccess.h"
 
+#include "engine/config/SelectorLayout.h"
 #include "engine/model/Error.h"
 
 #include <algorithm>
@@ -64,7 +65,7 @@ void checkLength(const ParameterSpec& spec, std::size_t given, std::size_t expec
     } else if (spec.shape == ParameterShape::Scalar) {
         if (given != 1)
             throw Error(std::format("{} needs one value, not {} (decimals take a point)", spec.key, given));
-    } else if (given != expected) {
+    } else if (spec.shape != ParameterShape::Learned && given != expected) {
         throw Error(std::format("{} needs {} numbers, one for each {} of the detector, not {}", spec.key, expected,
                                 spec.shape == ParameterShape::PerPair ? "layer pair" : "layer", given));
     }
@@ -94,6 +95,8 @@ ParameterValue parseValue(const ParameterSpec& spec, std::string_view text) {
     if (text.starts_with('[') && text.ends_with(']'))
         text = text.substr(1, text.size() - 2);
     ParameterValue value;
+    if (spec.shape == ParameterShape::Learned && text.empty())
+        return value;
     for (const auto element : std::views::split(text, ','))
         value.push_back(parseElement(spec, trimmed({element.begin(), element.end()})));
     if (value.empty())
@@ -143,7 +146,8 @@ void setParameter(Parameters& parameters, std::string_view key, std::string_view
             throw Error(std::format("there is no {}: the list has {} elements, counted from 0", key, value.size()));
         value[*element] = parseElement(spec, trimmed(text));
     } else if (const ParameterValue given = parseValue(spec, trimmed(text));
-               given.size() == 1 && spec.shape != ParameterShape::Coefficients) {
+               given.size() == 1 && spec.shape != ParameterShape::Coefficients &&
+               spec.shape != ParameterShape::Learned) {
         std::ranges::fill(value, given[0]);
     } else {
         value = given;
@@ -180,6 +184,8 @@ void validate(const Parameters& parameters, const Detector& detector) {
                     spec.shape == ParameterShape::PerPair ? detector.pairs.size() : detector.layers.size());
         checkElements(spec, value);
     }
+    if (parameters.selector.use)
+        checkSelector(parameters.selector);
 }
 
 const ParameterSpec* switchAgainst(const ParameterSpec& spec, const Parameters& parameters) {

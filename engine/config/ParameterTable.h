@@ -18,6 +18,7 @@ enum class ParameterShape : std::uint8_t {
     PerLayer,
     PerPair,
     Coefficients, ///< two or four numbers
+    Learned,      ///< what training wrote, or nothing; not for sliders, scans or the tuner
 };
 
 /// One number for a scalar (0 or 1 for a Bool), or one for each element.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/config/VertexParameters.h"
 #include "engine/model/Field.h"
 
 #include <array>
@@ -27,6 +28,14 @@ struct CellParameters {
     int maxDYPred{};
     double dzdrFact{};
     int maxNumberOfDoublets{};
+    std::vector<double> pairBuilt;
+    bool doWindowCuts{};
+    std::vector<double> minInnerR;
+    std::vector<double> maxInnerR;
+    std::vector<double> minOuter;
+    std::vector<double> maxOuter;
+    std::vector<double> minDZ;
+    std::vector<double> maxDZ;
 
     bool operator==(const CellParameters&) const = default;
 };
@@ -42,6 +51,8 @@ struct LinkParameters {
     std::vector<double> dcaCuts;
     bool earlyFishbone{};
     double fishboneCut{};
+    std::vector<double> fishboneCuts;
+    bool onlySameLayersFishbone{};
 
     bool operator==(const LinkParameters&) const = default;
 };
@@ -49,6 +60,14 @@ struct LinkParameters {
 struct NtupletParameters {
     int minHits{};
     bool lateFishbone{};
+    std::vector<double> pairStarts;
+    std::vector<double> skipsLayers;
+    bool doDCurvCut{};
+    std::vector<double> maxDCurv;
+    std::vector<double> floorDCurv;
+    int maxFishboneHits{};
+    bool earlyDuplicatesByCurvature{};
+    double earlyDuplicateDCurv{};
 
     bool operator==(const NtupletParameters&) const = default;
 };
@@ -58,6 +77,7 @@ struct FitParameters {
     bool fitNas4{};
     bool useLayerMaterial{};
     double materialScale{};
+    int maxHits{};
 
     bool operator==(const FitParameters&) const = default;
 };
@@ -87,32 +107,23 @@ struct QualityParameters {
     bool useSimpleTripletCleaner{};
     bool dupPassThrough{};
     bool doStats{};
+    double quintupletMaxChi2{};
+    double sextupletMaxChi2{};
+    bool compareAllParameters{};
 
     bool operator==(const QualityParameters&) const = default;
 };
 
-enum class Clusterer : std::uint8_t { Density, Dbscan, Iterative };
+/// A learned score in place of the cleaning. SelectorLayout.h says what the three lists hold.
+struct SelectorParameters {
+    bool use{};
+    double minScore{};
+    int maxSharedHits{};
+    std::vector<double> trainedOn;
+    std::vector<double> inputs;
+    std::vector<double> weights;
 
-struct VertexParameters {
-    Clusterer clusterer{};
-    int minLayers{};
-    double ptMin{};
-    double ptMax{};
-    int minT{};
-    double eps{};
-    double errmax{};
-    double chi2max{};
-    double maxChi2ForFirstFit{};
-    bool doSplitting{};
-    double maxChi2ForSplit{};
-    double maxChi2ForFinalFit{};
-    bool usePeakSearch{};
-    double peakTrackChi2{};
-    double peakMinGain{};
-    double peakTransferChi2{};
-    double peakMinDistance{};
-
-    bool operator==(const VertexParameters&) const = default;
+    bool operator==(const SelectorParameters&) const = default;
 };
 
 /// The lists are in the order of Seed::Parameter.
@@ -135,6 +146,7 @@ struct Parameters {
     QualityParameters quality;
     VertexParameters vertex;
     SeedParameters seed;
+    SelectorParameters selector = {};
 
     bool operator==(const Parameters&) const = default;
 };

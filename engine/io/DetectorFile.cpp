@@ -18,6 +18,10 @@ constexpr int detectorFormatVersion = 1;
 const std::vector<std::string> kindNames{"barrel", "disk"};
 const std::vector<std::string> useNames{"always", "triplets", "jumping", "never"};
 
+/// The windows that a pair may leave out.
+constexpr std::array<std::pair<std::string_view, Interval LayerPair::*>, 3> optionalWindows{
+    {{"innerR", &LayerPair::innerR}, {"outerWindow", &LayerPair::outerWindow}, {"stepZ", &LayerPair::stepZ}}};
+
 template <class Enum>
 Enum readChoice(const TomlValue& value, const std::vector<std::string>& names) {
     const auto found = std::ranges::find(names, value.asText());
@@ -45,7 +49,8 @@ std::pair<double, double> readInterval(const TomlValue& value, double min, doubl
 }
 
 Layer readLayer(const TomlValue& table) {
-    table.allowOnly({"name", "kind", "volume", "layer", "r", "z", "sigma", "radiationLengths", "modulesPerLadder"});
+    table.allowOnly(
+        {"name", "kind", "volume", "layer", "r", "z", "sigma", "radiationLengths", "modulesPerLadder", "clusterSizes"});
     using Signed = std::numeric_limits<std::int32_t>;
     Layer layer;
     layer.name = table.at("name").asText();
@@ -59,11 +64,16 @@ Layer readLayer(const TomlValue& table) {
     layer.radiationLengths = optionalNumber(table, "radiationLengths", 10);
     if (const TomlValue* modules = table.find("modulesPerLadder"))
         layer.modulesPerLadder = modules->asInteger(0, 10'000);
+    if (const TomlValue* sizes = table.find("clusterSizes")) {
+        if (sizes->kind != TomlValue::Kind::Bool)
+            sizes->fail("clusterSizes must be true or false");
+        layer.hasClusterSizes = sizes->number != 0;
+    }
     return layer;
 }
 
 LayerPair readPair(const TomlValue& table, const std::vector<Layer>& layers) {
-    table.allowOnly({"inner", "outer", "built", "starts", "phiCut", "z", "maxR"});
+    table.allowOnly({"inner", "outer", "built", "starts", "phiCut", "z", "maxR", "innerR", "outerWindow", "stepZ"});
     const auto layerAt = [&](std::string_view key) -> Index {
         const TomlValue& name = table.at(key);
         const auto found = std::ranges::find(layers, name.asText(), &Layer::name);
@@ -80,6 +90,11 @@ LayerPair readPair(const TomlValue& table, const std::vector<Layer>& layers) {
     pair.phiCut = static_cast<double>(table.at("phiCut").asInteger(0, std::lround(range("phiCuts").max)));
     std::tie(pair.minZ, pair.maxZ) = readInterval(table.at("z"), range("minZ").min, range("maxZ").max);
     pair.maxR = table.at("maxR").asNumber(0, range("maxR").max);
+    for (const auto& [key, member] : optionalWindows) {
+        Interval& window = pair.*member;
+        if (const TomlValue* given = table.find(key))
+            std::tie(window.min, window.max) = readInterval(*given, window.min, window.max);
+    }
     return pair;
 }
 
@@ -98,9 +113,8 @@ void readLayersAndPairs(const TomlValue& root, Detector& detector) {
         pairs.fail("there are more layer pairs than the limit of ", limits::layerPairs);
     for (const TomlValue& table : pairs.children) {
         const LayerPair pair = readPair(table, detector.layers);
-        if (std::ranges::any_of(detector.pairs,
-                                [&](auto& p) { return p.inner == pair.inner && p.outer == pair.outer; }))
-            table.fail("this layer pair is listed twice");
+        if (std::ranges::any_of(detector.pairs, [&](const LayerPair& other) { return repeats(pair, other); }))
+            table.fail("this layer pair is listed twice, with the same windows");
         detector.pairs.push_back(pair);
     }
     try {
@@ -120,15 +134,21 @@ std::string formatLayer(const Layer& layer) {
                   ", r = ", two(layer.minR, layer.maxR), ", z = ", two(layer.minZ, layer.maxZ),
                   ", sigma = ", two(layer.sigmaU, layer.sigmaV),
                   ", radiationLengths = ", exactText(layer.radiationLengths),
-                  layer.modulesPerLadder > 0 ? concat(", modulesPerLadder = ", layer.modulesPerLadder) : "", " },\n");
+                  layer.modulesPerLadder > 0 ? concat(", modulesPerLadder = ", layer.modulesPerLadder) : "",
+                  layer.hasClusterSizes ? "" : ", clusterSizes = false", " },\n");
 }
 
 std::string formatPair(const LayerPair& pair, const std::vector<Layer>& layers) {
+    std::string windows;
+    for (const auto& [key, member] : optionalWindows) {
+        if (pair.*member != LayerPair{}.*member)
+            windows += concat(", ", key, " = ", two((pair.*member).min, (pair.*member).max));
+    }
     return concat("  { inner = ", tomlString(layers[pair.inner].name),
                   ", outer = ", tomlString(layers[pair.outer].name), ", built = \"",
                   useNames[static_cast<int>(pair.built)], "\", starts = \"", useNames[static_cast<int>(pair.starts)],
                   "\", phiCut = ", exactText(pair.phiCut), ", z = ", two(pair.minZ, pair.maxZ),
-                  ", maxR = ", exactText(pair.maxR), " },\n");
+                  ", maxR = ", exactText(pair.maxR), windows, " },\n");
 }
 
 } // namespace

@@ -57,11 +57,22 @@ double elementOf(const TomlValue& value, const ParameterSpec& spec) {
 /// One number fills a list over layers or pairs, which has `length` elements.
 ParameterValue valueOf(const TomlValue& value, const ParameterSpec& spec, std::size_t length) {
     if (value.kind != TomlValue::Kind::Array || spec.shape == ParameterShape::Scalar)
-        return ParameterValue(spec.shape == ParameterShape::Coefficients ? 1 : length, elementOf(value, spec));
+        return ParameterValue(spec.shape == ParameterShape::PerLayer || spec.shape == ParameterShape::PerPair ? length
+                                                                                                              : 1,
+                              elementOf(value, spec));
     ParameterValue elements;
     for (const TomlValue& element : value.children)
         elements.push_back(elementOf(element, spec));
     return elements;
+}
+
+/// A list of thousands of numbers gets a line for each 12.
+std::string inLines(std::string text, const ParameterSpec& spec) {
+    if (spec.shape != ParameterShape::Learned)
+        return text;
+    for (std::size_t place = 0, count = 0; (place = text.find(' ', place + 1)) != std::string::npos;)
+        text[place] = ++count % 12 == 0 ? '\n' : ' ';
+    return text;
 }
 
 /// With its name in messages.
@@ -139,7 +150,7 @@ std::string formatPreset(const Parameters& parameters, const Detector& detector)
         if (group != spec.group)
             text += concat("\n## ", stageName(spec.group), "\n");
         group = spec.group;
-        text += concat("\n# ", spec.help, "\n", spec.key, " = ", formatValue(spec, spec.get(parameters)),
+        text += concat("\n# ", spec.help, "\n", spec.key, " = ", inLines(formatValue(spec, spec.get(parameters)), spec),
                        spec.unit.empty() ? "" : " # ", spec.unit, "\n");
     }
     return text;

@@ -18,6 +18,7 @@ struct Module {
     Index layerId = 0;
     Index moduleId = 0;
     std::uint16_t layer = noLayer; ///< into Detector::layers
+    float thickness = 0;           ///< 0 if unknown
 };
 
 } // namespace tracklens

@@ -5,6 +5,7 @@
 #include "engine/model/Seed.h"
 #include "engine/model/Stage.h"
 #include "engine/model/Track.h"
+#include "engine/model/TrackFeatures.h"
 #include "engine/model/Vertex.h"
 
 #include <memory>
@@ -41,6 +42,8 @@ struct Result {
     std::array<StageReport, stageCount> stages;
     double milliseconds = 0;                          ///< the whole run, with transfers
     std::shared_ptr<const ImportFacts> imported = {}; ///< null unless another tracker found it
+    /// What each track's score was made from. Only with `graph` and useSelector; zeros for an unscored track.
+    std::vector<TrackFeatures> features = {};
 
     bool hasVertices() const { return !imported || imported->hasVertices; }
 

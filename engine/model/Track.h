@@ -37,6 +37,7 @@ enum class Verdict : std::uint8_t {
     DuplicateOnHit,  ///< * a compatible, better track shares a hit
     ShorterOnHit,    ///< * shared-hit cleaner
     TripletOnHit,    ///< * triplet cleaner
+    HitsTaken,       ///< * too many of its hits went to tracks with a higher score
 };
 
 /// The covariance of (φ, TIP, q/pT) and of (cot θ, ZIP); the two blocks are uncorrelated.
@@ -65,6 +66,9 @@ struct TrackFit {
     bool operator==(const TrackFit&) const = default;
 };
 
+/// The score of a track that has none.
+inline constexpr float unscored = -1000;
+
 /// An n-tuplet, with its fit if it got one.
 struct Track {
     TrackFit fit;
@@ -75,6 +79,7 @@ struct Track {
     std::uint8_t layerCount = 0; ///< its "length"
     Quality quality = Quality::Bad;
     Verdict verdict = Verdict::Kept;
+    float score = unscored; ///< under useSelector, if it passed the other cuts
 
     bool operator==(const Track&) const = default;
 };

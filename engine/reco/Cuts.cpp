@@ -57,8 +57,8 @@ PairCuts pairCuts(const Detector& detector, Index id, const Parameters& paramete
     PairCuts cuts;
     cuts.inner = pair.inner;
     cuts.outer = pair.outer;
-    cuts.built = inUse(pair.built, parameters);
-    cuts.starts = inUse(pair.starts, parameters);
+    cuts.built = isBuilt(detector, id, parameters);
+    cuts.starts = startsTracks(detector, id, parameters);
     cuts.gevPerCm = static_cast<float>(gevPerTeslaCm * field);
     cuts.sizePerSlope = static_cast<float>(p.dzdrFact);
     cuts.minZ = limit.element(p.minZ, id);
@@ -68,11 +68,20 @@ PairCuts pairCuts(const Detector& detector, Index id, const Parameters& paramete
     cuts.maxStep = limit.element(p.maxR, id, p.doZ0Cut);
     cuts.z0 = limit(p.z0Cut, p.doZ0Cut);
     cuts.minPt = limit.overridden(limit(p.ptCut, p.doPtCut), p.ptCuts, id);
+    cuts.hasWindows = p.doWindowCuts;
+    cuts.minInnerR = limit.element(p.minInnerR, id, p.doWindowCuts);
+    cuts.maxInnerR = limit.element(p.maxInnerR, id, p.doWindowCuts);
+    cuts.minOuter = limit.element(p.minOuter, id, p.doWindowCuts);
+    cuts.maxOuter = limit.element(p.maxOuter, id, p.doWindowCuts);
+    cuts.minStepZ = limit.element(p.minDZ, id, p.doWindowCuts);
+    cuts.maxStepZ = limit.element(p.maxDZ, id, p.doWindowCuts);
+    cuts.endsInBarrel = detector.layers[pair.outer].kind == LayerKind::Barrel;
+    cuts.skipsLayers = parameters.ntuplets.skipsLayers[id] != 0;
 
     const Index rank = barrelRank(detector, pair.inner);
-    if (!p.doClusterCut || rank == noIndex)
+    if (!p.doClusterCut || rank == noIndex || !detector.layers[pair.inner].hasClusterSizes)
         return cuts;
-    if (detector.layers[pair.outer].kind == LayerKind::Barrel) {
+    if (cuts.endsInBarrel && detector.layers[pair.outer].hasClusterSizes) {
         cuts.sizeDifference = rank == 0 ? limit(p.maxDYsize12) : limit(p.maxDYsize);
     } else {
         cuts.minSize = rank == 0 ? limit(p.minYsizeB1) : limit(p.minYsizeB2, rank == 1);
@@ -81,7 +90,8 @@ PairCuts pairCuts(const Detector& detector, Index id, const Parameters& paramete
     return cuts;
 }
 
-LayerCuts layerCuts(const Detector& detector, Index id, const Parameters& parameters) {
+LayerCuts layerCuts(const Detector& detector, Index id, const Settings& settings) {
+    const Parameters& parameters = settings.parameters;
     const LinkParameters& p = parameters.links;
     const Limits limit(parameters);
     LayerCuts cuts;
@@ -93,6 +103,17 @@ LayerCuts layerCuts(const Detector& detector, Index id, const Parameters& parame
         limit.overridden(cuts.isBarrel ? limit(p.thetaCutBarrel) : limit(p.thetaCutForward), p.thetaCuts, id);
     cuts.beamDistance =
         limit.overridden(cuts.isFirstBarrel ? limit(p.dcaCutInnerTriplet) : limit(p.dcaCutOuterTriplet), p.dcaCuts, id);
+    cuts.fishbone = limit.overridden(limit(p.fishboneCut), p.fishboneCuts, id);
+    cuts.curvatureStep = limit.element(parameters.ntuplets.floorDCurv, id, parameters.ntuplets.doDCurvCut);
+    cuts.curvatureStepShare = static_cast<float>(parameters.ntuplets.maxDCurv[id]);
+
+    const Layer& layer = detector.layers[id];
+    const Interval r{layer.minR, layer.maxR};
+    const Interval z{layer.minZ - settings.beamSpot.z, layer.maxZ - settings.beamSpot.z};
+    const auto [across, along] = cuts.isBarrel ? std::pair(r, z) : std::pair(z, r);
+    cuts.position = static_cast<float>((across.min + across.max) / 2);
+    cuts.from = static_cast<float>(along.min);
+    cuts.to = static_cast<float>(along.max);
     return cuts;
 }
 
@@ -105,7 +126,20 @@ LinkCuts linkCuts(const Detector& detector, const Parameters& parameters, float 
     cuts.curvature = limit(p.hardCurvCut);
     cuts.earlyFishbone = p.earlyFishbone;
     cuts.fishbone = limit(p.fishboneCut);
+    cuts.twinsOnOneLayer = p.onlySameLayersFishbone;
     return cuts;
+}
+
+PathCuts pathCuts(const Parameters& parameters) {
+    const NtupletParameters& p = parameters.ntuplets;
+    return {dependsOnPath(p), static_cast<Index>(p.maxFishboneHits),
+            Limits(parameters)(p.earlyDuplicateDCurv, p.earlyDuplicatesByCurvature)};
+}
+
+SelectorCuts selectorCuts(const Parameters& parameters) {
+    const SelectorParameters& p = parameters.selector;
+    const Limits limit(parameters);
+    return {limit(p.minScore, p.use), limit(p.maxSharedHits, p.use), static_cast<float>(parameters.cells.dzdrFact)};
 }
 
 FitSetup fitSetup(const Detector& detector, const Settings& settings) {
@@ -113,7 +147,7 @@ FitSetup fitSetup(const Detector& detector, const Settings& settings) {
     setup.beamSpot = settings.beamSpot;
     setup.field = settings.field.view();
     const FitParameters& p = settings.parameters.fit;
-    setup.maxHits = p.fitNas4 ? 4 : maxFitHits;
+    setup.maxHits = p.fitNas4 ? 4 : std::min<Index>(p.maxHits, maxFitHits);
     setup.useLayerMaterial = p.useLayerMaterial;
     setup.radiationLengthsPerCm = static_cast<float>(detector.radiationLengthsPerCm * p.materialScale);
     setup.beamPipeRadiationLengths = static_cast<float>(detector.beamPipeRadiationLengths * p.materialScale);
@@ -137,6 +171,8 @@ QualityCuts qualityCuts(const Parameters& parameters) {
     cuts.triplet = region(p.triplet);
     cuts.quadruplet = region(p.quadruplet);
     cuts.vertexDistance = limit(p.tripletMaxVertexDistance, p.tripletsNeedVertex);
+    cuts.quintupletChi2 = p.quintupletMaxChi2 > 0 ? limit(p.quintupletMaxChi2) : cuts.quadruplet.maxChi2;
+    cuts.sextupletChi2 = p.sextupletMaxChi2 > 0 ? limit(p.sextupletMaxChi2) : cuts.quadruplet.maxChi2;
     return cuts;
 }
 
@@ -147,7 +183,8 @@ CleaningCuts cleaningCuts(const Parameters& parameters) {
             static_cast<Index>(p.minHitsForSharingCut),
             p.useSimpleTripletCleaner,
             parameters.ntuplets.lateFishbone,
-            p.rankByChi2};
+            p.rankByChi2,
+            p.compareAllParameters};
 }
 
 VertexCuts vertexCuts(const Parameters& parameters) {
@@ -169,10 +206,15 @@ void indexBuiltPairs(CutTables& tables) {
     for (Index layer = 0; layer < tables.layers.size(); ++layer) {
         tables.layers[layer].firstPair = tables.builtPairs.size();
         for (Index id = 0; id < tables.pairs.size(); ++id) {
-            if (tables.pairs[id].built && tables.pairs[id].outer == layer) {
-                tables.builtPairs.push_back(id);
-                tables.pairOfLayers[tables.pairs[id].inner * tables.layers.size() + layer] = id;
-            }
+            PairCuts& pair = tables.pairs[id];
+            if (!pair.built || pair.outer != layer)
+                continue;
+            tables.builtPairs.push_back(id);
+            tables.layers[pair.inner].isPaired = tables.layers[layer].isPaired = true;
+            Index* listing = &tables.pairOfLayers[pair.inner * tables.layers.size() + layer];
+            for (; *listing != noIndex; listing = &tables.pairs[*listing].laterListing)
+                pair.earlierListing = *listing;
+            *listing = id;
         }
         tables.layers[layer].endPair = tables.builtPairs.size();
     }
@@ -200,11 +242,15 @@ CutTables resolveCuts(const Detector& detector, const Settings& settings) {
     tables.cuts.fit = fitSetup(detector, settings);
     tables.cuts.quality = qualityCuts(parameters);
     tables.cuts.cleaning = cleaningCuts(parameters);
+    tables.cuts.paths = pathCuts(parameters);
+    tables.cuts.selector = selectorCuts(parameters);
+    if (parameters.selector.use)
+        tables.selector = selectorOf(parameters.selector);
     tables.cuts.seed = parameters.seed;
     tables.cuts.vertex = parameters.vertex;
     tables.cuts.vertexCuts = vertexCuts(parameters);
     for (Index id = 0; id < detector.layers.size(); ++id)
-        tables.layers.push_back(layerCuts(detector, id, parameters));
+        tables.layers.push_back(layerCuts(detector, id, settings));
     for (Index id = 0; id < detector.pairs.size(); ++id)
         tables.pairs.push_back(pairCuts(detector, id, parameters, field));
     indexBuiltPairs(tables);

@@ -3,6 +3,7 @@
 // The settings as the steps read them: plain data, with every choice by layer, pair or flag already made.
 
 #include "engine/config/Parameters.h"
+#include "engine/config/SelectorLayout.h"
 #include "engine/model/Detector.h"
 #include "engine/model/Track.h"
 #include "engine/reco/Limit.h"
@@ -17,6 +18,12 @@ struct PairCuts {
     float gevPerCm = 0; ///< pT per radius of curvature
     float sizePerSlope = 0;
     Limit minZ, maxZ, phi, minStep, maxStep, z0, minPt, minSize, sizeDifference, sizeMismatch;
+    bool hasWindows = false; ///< else the next six are waived
+    Limit minInnerR, maxInnerR, minOuter, maxOuter, minStepZ, maxStepZ;
+    bool endsInBarrel = false;
+    bool skipsLayers = false;
+    Index earlierListing = noIndex; ///< of the same two layers, among the built pairs
+    Index laterListing = noIndex;
 };
 
 struct LayerCuts {
@@ -26,8 +33,16 @@ struct LayerCuts {
     float radiationLengths = 0;
     Index firstPair = 0; ///< the range of CutTables::builtPairs that end here
     Index endPair = 0;
-    Limit alignment;    ///< of a link with its middle hit here
-    Limit beamDistance; ///< of a link with its first hit here
+    Limit alignment;     ///< of a link with its middle hit here
+    Limit beamDistance;  ///< of a link with its first hit here
+    Limit fishbone;      ///< of twins that share a hit here
+    Limit curvatureStep; ///< of a path that ends here
+    float curvatureStepShare = 0;
+    // The sensors, in cm from the beam spot: r in the barrel and z on a disk, and their extent in the other.
+    float position = 0;
+    float from = 0;
+    float to = 0;
+    bool isPaired = false;
 };
 
 struct LinkCuts {
@@ -36,6 +51,13 @@ struct LinkCuts {
     Limit curvature;
     bool earlyFishbone = false;
     Limit fishbone; ///< of cos²
+    bool twinsOnOneLayer = false;
+};
+
+struct PathCuts {
+    bool dependOnPath = false; ///< whether a cell's neighbours depend on the cell before it
+    Index maxTwinHits = 0;
+    Limit earlyDuplicateCurvature;
 };
 
 struct FitSetup {
@@ -58,6 +80,7 @@ struct QualityCuts {
     float chi2MaxPt = 0;
     RegionCuts triplet, quadruplet;
     Limit vertexDistance;
+    Limit quintupletChi2, sextupletChi2;
 };
 
 struct CleaningCuts {
@@ -67,6 +90,13 @@ struct CleaningCuts {
     bool simpleTripletCleaner = false;
     bool lateFishbone = false;
     bool rankByChi2 = false;
+    bool allParameters = false;
+};
+
+struct SelectorCuts {
+    Limit minScore; ///< waived without a selector
+    Limit sharedHits;
+    float sizePerSlope = 0;
 };
 
 struct VertexCuts {
@@ -90,6 +120,8 @@ struct Cuts {
     VertexParameters vertex; ///< for the settings that are not among those cuts
     SeedParameters seed;
     Quality minOutputQuality = Quality::Bad;
+    PathCuts paths;
+    SelectorCuts selector;
 };
 
 struct CutTables {
@@ -97,7 +129,8 @@ struct CutTables {
     std::vector<LayerCuts> layers;
     std::vector<PairCuts> pairs;
     std::vector<Index> builtPairs;   ///< grouped by their outer layer
-    std::vector<Index> pairOfLayers; ///< at inner · layers + outer: a built pair, or noIndex
+    std::vector<Index> pairOfLayers; ///< at inner · layers + outer: their first built pair, or noIndex
+    std::optional<Selector> selector = {};
 };
 
 /// Throws Error if the settings do not suit the detector. The field's values stay those of the host.

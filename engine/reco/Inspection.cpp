@@ -5,6 +5,7 @@
 #include "engine/reco/cells/LinkCuts.h"
 #include "engine/reco/cells/TwinCut.h"
 #include "engine/reco/fit/HelixFit.h"
+#include "engine/reco/ntuplets/CurvatureCuts.h"
 #include "engine/reco/quality/DuplicateCut.h"
 #include "engine/reco/quality/TrackCuts.h"
 #include "engine/reco/seeds/EstimateSeed.h"
@@ -18,6 +19,10 @@ struct Inspector::State {
 
     HitPoint point(Index hit) const { return makeHitPoint(event->hits[hit], tables.cuts.beamSpot); }
     const LayerCuts& layer(Index hit) const { return tables.layers.at(event->hits[hit].layer); }
+
+    float curvature(std::span<const Index, 3> hits) const {
+        return curvatureOf(point(hits[0]), point(hits[1]), point(hits[2]), tables.cuts.links);
+    }
 
     bool areReconstructed(std::span<const Index> hits) const {
         return std::ranges::all_of(hits, [&](Index hit) { return event->hits[hit].layer < tables.layers.size(); });
@@ -43,7 +48,13 @@ Index Inspector::pairOf(Index inner, Index outer) const {
     const CutTables& tables = m_state->tables;
     const std::size_t count = tables.layers.size();
     const bool reconstructed = hits[inner].layer < count && hits[outer].layer < count;
-    return reconstructed ? tables.pairOfLayers[hits[inner].layer * count + hits[outer].layer] : noIndex;
+    Index best = reconstructed ? tables.pairOfLayers[hits[inner].layer * count + hits[outer].layer] : noIndex;
+    const auto failures = [&](Index pair) {
+        return std::ranges::count(checkCell(inner, outer, pair), false, &CutCheck::passed);
+    };
+    for (Index later = best; later != noIndex && (later = tables.pairs[later].laterListing) != noIndex;)
+        best = failures(later) < failures(best) ? later : best;
+    return best;
 }
 
 bool Inspector::startsTracks(Index pair) const {
@@ -72,6 +83,21 @@ std::vector<CutCheck> Inspector::checkLink(Index first, Index middle, Index last
     return std::move(recorder.checks);
 }
 
+std::vector<CutCheck> Inspector::checkStep(std::span<const Index, 4> hits) const {
+    CutRecorder recorder;
+    visitCurvatureStepCut(m_state->curvature(hits.first<3>()), m_state->curvature(hits.last<3>()),
+                          m_state->layer(hits[3]), recorder);
+    return std::move(recorder.checks);
+}
+
+std::vector<CutCheck> Inspector::checkEarlyDuplicate(std::span<const Index, 3> hits,
+                                                     std::span<const Index, 3> ofLonger) const {
+    CutRecorder recorder;
+    visitEarlyDuplicateCut(m_state->curvature(hits), m_state->curvature(ofLonger), m_state->tables.cuts.paths,
+                           recorder);
+    return std::move(recorder.checks);
+}
+
 std::vector<CutCheck> Inspector::checkTrack(const Track& track) const {
     return checkTrack(track, Result{});
 }
@@ -82,6 +108,7 @@ std::vector<CutCheck> Inspector::checkTrack(const Track& track, const Result& re
     CutRecorder recorder;
     visitChi2Cuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
     visitRegionCuts(track.fit, track.hitCount, m_state->tables.cuts.quality, recorder);
+    visitScoreCut(track.score, m_state->tables.cuts.selector, recorder);
     visitVertexCut(track.fit, track.layerCount, result.vertices.data(), result.vertices.size(),
                    m_state->tables.cuts.quality, recorder);
     return std::move(recorder.checks);
@@ -91,7 +118,8 @@ CutCheck Inspector::checkTwins(Index inner, Index twin, Index outer) const {
     const State& state = *m_state;
     const HitPoint end = state.point(outer);
     CutRecorder recorder;
-    visitTwinCut(between(end, state.point(inner)), between(end, state.point(twin)), state.tables.cuts.links, recorder);
+    visitTwinCut(between(end, state.point(inner)), between(end, state.point(twin)),
+                 twinCutsOn(state.layer(outer), state.tables.cuts.links), recorder);
     CutCheck check = recorder.checks.front();
     // Rounding may lift cos² above 1, and a cell of no length is parallel to any other.
     check.value = check.passed || check.value > 0 ? std::min(check.value, 1.0) : 1;

@@ -28,13 +28,16 @@ public:
     Inspector(Inspector&&) noexcept;
     ~Inspector();
 
-    /// The pair that joins the layers of two hits and is built under these settings, or noIndex.
+    /// The pair that joins the layers of two hits and is built under these settings, or noIndex. Among
+    /// several, the first of those whose cuts the two hits fail least often.
     Index pairOf(Index inner, Index outer) const;
     bool startsTracks(Index pair) const;
 
     /// Every cut that applies. The cell, link or highPurity track exists if all have passed.
     std::vector<CutCheck> checkCell(Index inner, Index outer, Index pair) const;
     std::vector<CutCheck> checkLink(Index first, Index middle, Index last) const;
+    /// Of four hits that follow each other on a path.
+    std::vector<CutCheck> checkStep(std::span<const Index, 4> hits) const;
     std::vector<CutCheck> checkTrack(const Track& track) const;
     /// Also the cut that needs the vertices of the track's result.
     std::vector<CutCheck> checkTrack(const Track& track, const Result& result) const;
@@ -43,6 +46,10 @@ public:
     CutCheck checkTwins(Index inner, Index twin, Index outer) const;
     /// It passes if the cleaning takes the two for one track, provided that they share a cell or a hit.
     CutCheck checkDuplicates(const TrackFit& a, const TrackFit& b) const;
+
+    /// Of the last three hits of two paths. It passes if the longer may remove the other before the fit; there is none
+    /// without earlyDuplicatesByCurvature.
+    std::vector<CutCheck> checkEarlyDuplicate(std::span<const Index, 3> hits, std::span<const Index, 3> ofLonger) const;
 
     /// Fits three or more hits, ordered inside out, exactly as the pipeline would with that method.
     TrackFit fit(std::span<const Index> hits, bool useRiemannFit) const;

@@ -1,6 +1,7 @@
 #include "engine/reco/Pipeline.h"
 
 #include "engine/backend/PinnedMemory.h"
+#include "engine/config/PairsInUse.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/reco/Executor.h"
 #include "engine/reco/OutOfMemory.h"
@@ -31,6 +32,8 @@ public:
         Memory& memory = m_executor->memory();
         const Workspace& workspace = m_storage.workspace();
         allocatingFor(Stage::Ntuplets, [&] { readTracksAndVertices(memory, workspace, m_summary, options, result); });
+        if (settings.parameters.selector.use && (options.withGraph || options.withFeatures))
+            allocatingFor(Stage::Ntuplets, [&] { result.features = readFeatures(memory, workspace, m_summary); });
         if (options.withGraph && !m_graph)
             allocatingFor(Stage::Cells,
                           [&] { m_graph = std::make_shared<CellGraph>(readGraph(memory, workspace, m_summary)); });
@@ -69,7 +72,7 @@ private:
         if (first < Stage::Fit)
             m_graph.reset();
         if (first == Stage::Hits) {
-            m_storage.prepare(*m_event);
+            m_storage.prepare(*m_event, parameters.ntuplets.maxFishboneHits);
             m_executor->setInput(workspace, m_event->hits);
         }
         workspace.maxCells = parameters.cells.maxNumberOfDoublets > 0 ? parameters.cells.maxNumberOfDoublets : noIndex;
@@ -79,7 +82,11 @@ private:
                         parameters.fit.useRiemannFit,
                         parameters.quality.doSharedHitCut,
                         parameters.quality.tripletsNeedVertex,
-                        m_withSeeds};
+                        m_withSeeds,
+                        vertexPlanOf(parameters.vertex),
+                        dependsOnPath(parameters.ntuplets),
+                        parameters.ntuplets.earlyDuplicatesByCurvature,
+                        parameters.selector.use};
         const std::vector<double> times = m_executor->run(workspace, plan, stop);
         m_summary = readSummary(m_executor->memory(), workspace);
         for (std::size_t stage = static_cast<std::size_t>(first), k = 0; stage < stageCount; ++stage, ++k)

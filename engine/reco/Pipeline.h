@@ -22,7 +22,8 @@ struct RunOptions {
     bool withGraph = false;            ///< also return the cells and links
     bool useCache = true;              ///< false runs every stage, whatever ran before
     std::stop_token stop = {};
-    bool withSeeds = false; ///< also estimate a seed for each track
+    bool withSeeds = false;    ///< also estimate a seed for each track
+    bool withFeatures = false; ///< return the features of the score even without the graph
 };
 
 struct BackendInfo {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Stage.h"
+#include "engine/reco/vertices/VertexPlan.h"
 
 #include <compare>
 
@@ -15,6 +16,10 @@ struct Plan {
     bool cleanSharedHits = false;
     bool tripletsNeedVertex = false;
     bool withSeeds = false;
+    VertexPlan vertices = {};
+    bool pathRules = false;
+    bool earlyDuplicatesByCurvature = false;
+    bool useSelector = false;
 
     auto operator<=>(const Plan&) const = default;
 };

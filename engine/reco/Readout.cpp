@@ -1,5 +1,7 @@
 #include "engine/reco/Readout.h"
 
+#include <algorithm>
+
 namespace tracklens {
 namespace {
 
@@ -25,6 +27,37 @@ void readColumn(Memory& memory, std::vector<Record>& records, const T* array, co
         set(records[k], values[k]);
 }
 
+/// A copy of all that tells a cell's layer pair.
+class HostHits {
+public:
+    HostHits(Memory& memory, const Workspace& w, const Summary& summary)
+        : m_cuts(view(memory, w.cuts, 1).front()), m_pairs(copy(memory, w.pairs, w.pairCount)),
+          m_pairOfLayers(copy(memory, w.pairOfLayers, square(w.layerCount))),
+          m_layers(copy(memory, w.hits.layer, summary.hits.stored)) {
+        m_w.cuts = &m_cuts;
+        m_w.pairs = m_pairs.data();
+        m_w.pairOfLayers = m_pairOfLayers.data();
+        m_w.layerCount = w.layerCount;
+        m_w.hits.layer = m_layers.data();
+        if (std::ranges::all_of(m_pairs, [](const PairCuts& pair) { return pair.laterListing == noIndex; }))
+            return;
+        using H = HitArrays;
+        for (const auto column : {&H::x, &H::y, &H::z, &H::r, &H::phi, &H::sizeY, &H::trustedSizeY})
+            m_w.hits.*column = m_columns.emplace_back(copy(memory, w.hits.*column, summary.hits.stored)).data();
+    }
+    HostHits(const HostHits&) = delete;
+
+    Index pairOf(Index inner, Index outer) const { return m_w.pairOf(inner, outer); }
+
+private:
+    Cuts m_cuts;
+    std::vector<PairCuts> m_pairs;
+    std::vector<Index> m_pairOfLayers;
+    std::vector<std::uint16_t> m_layers;
+    std::vector<std::vector<float>> m_columns;
+    HitWorkspace m_w;
+};
+
 } // namespace
 
 Summary readSummary(Memory& memory, const Workspace& w) {
@@ -43,15 +76,26 @@ void readTracksAndVertices(Memory& memory, const Workspace& w, const Summary& su
         result.trackCells = copy(memory, w.output.cells, count * w.tracks.stride);
 }
 
+std::vector<TrackFeatures> readFeatures(Memory& memory, const Workspace& w, const Summary& summary) {
+    const std::vector<Index> written = copy(memory, w.output.ntuplet, summary.output.stored);
+    const std::vector<float> scores = copy(memory, w.scores.score, summary.ntuplets.tracks.stored);
+    const std::span<const TrackFeatures> all = view(memory, w.scores.features, scores.size());
+    std::vector<TrackFeatures> features(written.size());
+    for (std::size_t k = 0; k < written.size(); ++k) {
+        if (scores[written[k]] != unscored)
+            features[k] = all[written[k]];
+    }
+    return features;
+}
+
 CellGraph readGraph(Memory& memory, const Workspace& w, const Summary& summary) {
     const std::vector<Index> rows = copy(memory, w.hits.row, summary.hits.stored);
-    const std::vector<std::uint16_t> layers = copy(memory, w.hits.layer, summary.hits.stored);
-    const std::vector<Index> pairs = copy(memory, w.pairOfLayers, square(w.layerCount));
+    const HostHits hits(memory, w, summary);
     CellGraph graph;
     graph.cells.resize(summary.cells.stored);
     readColumn(memory, graph.cells, w.cells.inner, [](Cell& cell, Index hit) { cell.inner = hit; });
     readColumn(memory, graph.cells, w.cells.outer, [&](Cell& cell, Index outer) {
-        cell.pair = pairs[layers[cell.inner] * w.layerCount + layers[outer]];
+        cell.pair = hits.pairOf(cell.inner, outer);
         cell.inner = rows[cell.inner];
         cell.outer = rows[outer];
     });

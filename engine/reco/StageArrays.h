@@ -15,8 +15,9 @@
 
 namespace tracklens {
 
-/// The items by which arrays are sized. A TrackHit is one of the places that each track has for its hits.
-enum class Per : std::uint8_t { Hit, Bin, Cell, Link, Track, TrackHit };
+/// The items by which arrays are sized. A TrackHit is one of the places that each track has for its hits,
+/// and a Slice is a short piece of the beam line.
+enum class Per : std::uint8_t { Hit, Bin, Cell, Link, Track, TrackHit, Slice };
 
 /// Writing the output follows the last stage, and is no stage of the reconstruction.
 inline constexpr auto afterLastStage = static_cast<Stage>(stageCount);
@@ -43,6 +44,8 @@ struct StageInputs {
     const Index* builtPairs = nullptr;
     const Index* pairOfLayers = nullptr;
     Summary* summary = nullptr;
+    const Selector* selector = nullptr; ///< valid only under useSelector
+    Index pairCount = 0;
 
     bool operator==(const StageInputs&) const = default;
 };

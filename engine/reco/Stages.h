@@ -5,9 +5,11 @@
 #include "engine/reco/Drivers.h"
 #include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Plan.h"
+#include "engine/reco/fit/EarlyDuplicates.h"
 #include "engine/reco/ntuplets/CountUse.h"
 #include "engine/reco/output/WriteOutput.h"
 #include "engine/reco/quality/Cleaning.h"
+#include "engine/reco/selector/ShareOutHits.h"
 
 namespace tracklens {
 
@@ -27,6 +29,10 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
         findLinks<drivers::Links, drivers::LinkStore>(backend, w);
         return backend.sum(w.allHits(), &summary->links.cells, drivers::Fishbone{w});
     case Stage::Ntuplets:
+        if (plan.pathRules) {
+            backend.forEach(w.allLinks(), MeasureLinks{w});
+            backend.forEach(w.allLinks(), MarkContinuedLinks{w});
+        }
         backend.expand(w.allLinks(), {&summary->ntuplets.tracks, w.tracks.capacity, w.tracks.limit}, FindNtuplets{w});
         if (plan.lateFishbone)
             backend.sum(w.allHits(), &summary->ntuplets.lateCells, LateFishbone{w});
@@ -34,12 +40,14 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
             backend.sum(w.allHits(), &summary->ntuplets.use, CountUse{w});
         return;
     case Stage::Fit:
+        if (plan.earlyDuplicatesByCurvature)
+            findEarlyDuplicatesByCurvature(backend, w);
         return fitTracks<drivers::BrokenLineFits>(backend, w,
                                                   plan.riemannFit ? FitMethod::Riemann : FitMethod::BrokenLine);
     case Stage::Quality:
-        return classifyAndClean(backend, w, plan.cleanSharedHits);
+        return plan.useSelector ? classifyAndSelect(backend, w) : classifyAndClean(backend, w, plan.cleanSharedHits);
     case Stage::Vertices:
-        findVertices(backend, w);
+        findVertices(backend, w, plan.vertices);
         if (plan.tripletsNeedVertex)
             backend.sum(w.allTracks(), &summary->vertices.missed, CheckTripletsAtVertices{w});
         return;

@@ -3,7 +3,6 @@
 #include "engine/backend/BitMasks.h"
 #include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Pipeline.h"
-#include "engine/reco/ntuplets/FindNtuplets.h"
 
 #include <format>
 
@@ -128,22 +127,27 @@ void Storage::setCuts(CutTables tables, const Field& field) {
     upload(w.cuts, &tables.cuts, 1);
     upload(w.layers, tables.layers.data(), tables.layers.size());
     upload(w.pairs, tables.pairs.data(), tables.pairs.size());
+    w.pairCount = tables.pairs.size();
     upload(w.pairOfLayers, tables.pairOfLayers.data(), tables.pairOfLayers.size());
     upload(w.builtPairs, tables.builtPairs.data(), tables.builtPairs.size());
+    if (tables.selector) {
+        upload(w.selector, &*tables.selector, 1);
+        if (w.scores.capacity == 0)
+            resize(w.scores, Per::Slice, beamSlices);
+    }
 }
 
-void Storage::prepare(const Event& event) {
+void Storage::prepare(const Event& event, Index twinHits) {
     Workspace& w = m_workspace;
     if (event.detector != m_detector) {
         w.layerCount = event.detector->layers.size();
-        const Index stride = longestPath(*event.detector) + maxTwinHits;
-        if (w.tracks.stride != stride)
-            w.tracks.capacity = 0;
-        w.tracks.stride = stride;
+        m_longestPath = longestPath(*event.detector);
         if (w.bins.capacity != w.layerCount * binsPerLayer || !w.bins.offsets)
             resize(w.bins, Per::Bin, w.layerCount * binsPerLayer);
         m_detector = event.detector;
     }
+    if (std::exchange(w.tracks.stride, m_longestPath + twinHits) != m_longestPath + twinHits)
+        w.tracks.capacity = 0;
     if (event.modules != m_modules) {
         w.moduleCount = event.modules ? event.modules->size() : 0;
         upload(w.modules, event.modules ? event.modules->data() : nullptr, w.moduleCount);

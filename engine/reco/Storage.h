@@ -22,8 +22,8 @@ public:
     /// Uploads the cuts, and the field map if it is another one.
     void setCuts(CutTables tables, const Field& field);
 
-    /// Makes room for an event's hits. Throws BudgetExceeded.
-    void prepare(const Event& event);
+    /// Makes room for an event's hits, and on each track for this many that the fishbone adds. Throws BudgetExceeded.
+    void prepare(const Event& event, Index twinHits = 2);
 
     /// Makes room for the first stage whose output did not fit, and returns it. Throws BudgetExceeded.
     std::optional<Stage> growAfter(const Summary& summary);
@@ -49,6 +49,7 @@ private:
     std::map<const void*, Allocation> m_allocations; ///< by the address of the pointer that names each
     std::size_t m_allocationCount = 0;
     std::shared_ptr<const Detector> m_detector;
+    Index m_longestPath = 0;
     std::shared_ptr<const std::vector<Module>> m_modules;
     std::shared_ptr<const FieldMap> m_fieldMap;
     const Vector3* m_fieldValues = nullptr;

@@ -22,7 +22,8 @@ struct Summary {
         Counts tracks; ///< fitted
         Tally entries;
     } fit;
-    Counts quality; ///< tracks that are at least loose, strict, highPurity
+    Counts quality;    ///< tracks that are at least loose, strict, highPurity
+    Tally beamProfile; ///< of the selector
     struct {
         Tally tracks;
         Tally found;

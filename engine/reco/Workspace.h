@@ -18,6 +18,8 @@ struct Workspace : OutputWorkspace {
             return links.capacity;
         case Per::Track:
             return tracks.capacity;
+        case Per::Slice:
+            return scores.capacity;
         case Per::TrackHit:
             break;
         }
@@ -37,6 +39,7 @@ TL_HOST_DEVICE void forEachStageArrays(W& w, const Visit& visit) {
     visit(w.tracks);
     visit(w.fit);
     visit(w.quality);
+    visit(w.scores);
     visit(w.vertices);
     visit(w.output);
 }

@@ -120,6 +120,8 @@ double VariedCut::valueIn(const Parameters& parameters) const {
 
 VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, const Parameters& start,
                     const Detector& detector) {
+    if (spec.shape == ParameterShape::Learned)
+        throw Error(concat(spec.key, " comes from training, and cannot be varied; vary minScore"));
     VariedCut cut{&spec, std::move(elements), spec.range};
     double low = HUGE_VAL;
     double high = -HUGE_VAL;

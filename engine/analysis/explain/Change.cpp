@@ -14,7 +14,8 @@ constexpr int leastDigits = 3;
 constexpr int mostDigits = 8;
 
 /// The flags that turn off a cut whose value lies beyond any limit that can be set.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> switches{{{"z0Cut", "doZ0Cut"},
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> switches{{{"floorDCurv", "doDCurvCut"},
+                                                                                 {"z0Cut", "doZ0Cut"},
                                                                                  {"maxR", "doZ0Cut"},
                                                                                  {"ptCut", "doPtCut"},
                                                                                  {"ptCuts", "doPtCut"},
@@ -123,7 +124,7 @@ std::vector<Change> changesBetween(const Parameters& before, const Parameters& a
 
 std::optional<Change> loosened(const Parameters& parameters, const CutCheck& check) {
     if (findParameter(check.key).type == ParameterType::Bool)
-        return changeOf(parameters, check.key, 0);
+        return changeOf(parameters, check.key, 0, check.element);
     if (const auto change = moveLimit(parameters, check, check.isUpperLimit ? 1 : -1, true))
         return change;
     for (const auto& [cut, flag] : switches) {

@@ -33,6 +33,30 @@ Explainer::Explainer(std::shared_ptr<const Event> event, const Settings& setting
         std::span<const Cell>& group = m_cellsEndingOn[cell.outer];
         group = {group.empty() ? &cell : group.data(), group.size() + 1};
     }
+    const std::vector<double>& skips = m_settings.parameters.ntuplets.skipsLayers;
+    if (std::ranges::count(skips, 1.0) == 0)
+        return;
+    std::ranges::copy_if(m_result->graph->links, std::back_inserter(m_directLinks), [&](const Link& link) {
+        const Cell& next = m_result->graph->cells[link.outer];
+        return skips[next.pair] == 0 && !wasKilledEarly(next);
+    });
+    std::ranges::stable_sort(m_directLinks, {}, &Link::inner);
+}
+
+Index Explainer::nearerContinuation(std::span<const Index, 4> hits) const {
+    const Index pair = m_inspector.pairOf(hits[2], hits[3]);
+    const std::span<const Cell> ending = cellsEndingOn(hits[2]);
+    const auto cell = std::ranges::find(ending, hits[1], &Cell::inner);
+    if (pair == noIndex || m_settings.parameters.ntuplets.skipsLayers[pair] == 0 || cell == ending.end())
+        return noIndex;
+    const std::vector<Cell>& cells = m_result->graph->cells;
+    const auto id = static_cast<Index>(&*cell - cells.data());
+    for (const Link& link : std::ranges::equal_range(m_directLinks, id, {}, &Link::inner)) {
+        const std::array step{hits[0], hits[1], hits[2], cells[link.outer].outer};
+        if (std::ranges::all_of(m_inspector.checkStep(step), &CutCheck::passed))
+            return step.back();
+    }
+    return noIndex;
 }
 
 Index Explainer::anyPairOf(Index inner, Index outer) const {
@@ -68,6 +92,17 @@ void Explainer::addLastCuts(std::span<const Index> path, std::vector<PlacedCut>&
     if (path.size() >= 3) {
         const std::span<const Index> link = path.last(3);
         add(m_inspector.checkLink(link[0], link[1], link[2]), LossStage::Link, link);
+    }
+    if (path.size() >= 4) {
+        const std::span<const Index, 4> step = path.last<4>();
+        add(m_inspector.checkStep(step), LossStage::Link, step);
+        if (const Index nearer = nearerContinuation(step); nearer != noIndex) {
+            const Index pair = m_inspector.pairOf(step[2], step[3]);
+            cuts.push_back({{"skipsLayers", pair, "nearer continuations", 1, 0},
+                            LossStage::Link,
+                            {step.begin(), step.end()},
+                            nearer});
+        }
     }
 }
 
@@ -105,6 +140,8 @@ Index Explainer::closestWinningTwin(const Cell& cell) const {
         const Hit& theirHit = m_event->hits[other.inner];
         const Vector3 theirs = fromEnd(other.inner);
         const bool sameLayer = ownHit.layer == theirHit.layer;
+        if (!sameLayer && m_settings.parameters.links.onlySameLayersFishbone)
+            continue;
         if (sameLayer && ownHit.module == theirHit.module && ownHit.module != noIndex)
             continue;
         // Between layers the shorter twin lives, and on one layer the longer.

@@ -37,6 +37,10 @@ public:
     /// The inner hit of the best aligned cell that would kill this one if the two were twins, or noIndex.
     Index closestWinningTwin(const Cell& cell) const;
 
+    /// Of four hits whose last cell skips a layer: the hit that continues the first three without skipping one, and
+    /// so is taken instead. noIndex if there is none.
+    Index nearerContinuation(std::span<const Index, 4> hits) const;
+
     std::span<const Cell> cellsEndingOn(Index hit) const { return m_cellsEndingOn[hit]; }
     const std::shared_ptr<const Event>& event() const { return m_event; }
     const Settings& settings() const { return m_settings; }
@@ -58,6 +62,7 @@ private:
     Inspector m_inspector;
     std::vector<std::span<const Cell>> m_cellsEndingOn;
     TracksByHit m_tracksByHit;
+    std::vector<Link> m_directLinks; ///< to a live cell that skips no layer, by inner cell; empty if no pair skips one
 };
 
 /// The late fishbone kills only cells on n-tuplets, and the early one keeps its victims off them.

@@ -30,7 +30,8 @@ constexpr std::string_view lossStageName(LossStage stage) {
 struct PlacedCut {
     CutCheck check;
     LossStage stage = LossStage::Cell;
-    std::vector<Index> hits; ///< inside out
+    std::vector<Index> hits;   ///< inside out
+    Index nearerHit = noIndex; ///< for skipsLayers: the hit that the path went on to instead
 };
 
 /// One way in which a set of hits might have become a track, and what stopped it.

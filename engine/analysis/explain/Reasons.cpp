@@ -1,6 +1,7 @@
 // Puts an attempt into words.
 
 #include "engine/analysis/explain/Explainer.h"
+#include "engine/analysis/explain/ScoreParts.h"
 #include "engine/model/Mask.h"
 
 #include <algorithm>
@@ -80,7 +81,15 @@ private:
         std::string reason;
         for (const PlacedCut& cut : attempt.failed)
             reason += (reason.empty() ? "Its " : " Its ") + cutText(m_event, cut) + ".";
+        if (attempt.failed.front().check.key == "minScore")
+            reason += scoreSentence(attempt.track);
         return {std::string(attempt.failed.front().check.key), reason};
+    }
+
+    std::string scoreSentence(Index track) const {
+        const std::string parts =
+            scorePartsText(scorePartsOf(m_explainer.result(), track, m_explainer.settings().parameters));
+        return parts.empty() ? "" : " Its score is " + parts + ".";
     }
 
     Wording fishbone(const Attempt& attempt) const {
@@ -89,12 +98,11 @@ private:
         if (attempt.twinHit == noIndex)
             return {"fishboneCut", "The fishbone killed one of its cells in favour of a twin."};
         const PlacedCut& cut = attempt.failed.front();
-        return {
-            "fishboneCut",
-            std::format("The fishbone killed its cell {} in favour of the twin from hit {}, {}. fishboneCut: {} {}.",
-                        layerNames(m_event, cut.hits), m_event.hitIds[attempt.twinHit],
-                        isOwn(attempt.twinHit) ? "its own, which leads to no track" : "which is not its own",
-                        cut.check.what, comparisonText(cut.check))};
+        return {std::string(cut.check.key),
+                std::format("The fishbone killed its cell {} in favour of the twin from hit {}, {}. {}: {} {}.",
+                            layerNames(m_event, cut.hits), m_event.hitIds[attempt.twinHit],
+                            isOwn(attempt.twinHit) ? "its own, which leads to no track" : "which is not its own",
+                            keyOf(cut.check.key, cut.check.element), cut.check.what, comparisonText(cut.check))};
     }
 
     Wording wrongHit(const Attempt& attempt) const {
@@ -133,7 +141,7 @@ private:
         const auto asDuplicate = [&](const char* cause, const char* relation) {
             Wording wording = say(cause, relation);
             wording.reason += std::format(" They agree within χ² {:.3g}, and duplicateChi2 is {:g}.",
-                                          duplicateChi2Of(own.fit, rival.fit),
+                                          m_explainer.inspector().checkDuplicates(own.fit, rival.fit).value,
                                           m_explainer.settings().parameters.quality.duplicateChi2);
             return wording;
         };
@@ -150,6 +158,11 @@ private:
             return say("longer track on a hit", "shares a hit and is longer");
         case Verdict::TripletOnHit:
             return say("triplet cleaner", "shares a hit and ranks higher among triplets");
+        case Verdict::HitsTaken: {
+            Wording wording = say("better score on its hits", "has a higher score and took hits from it");
+            wording.reason += scoreSentence(attempt.track);
+            return wording;
+        }
         default:
             return say("cleaning", "ranks higher");
         }
@@ -170,8 +183,9 @@ private:
     static std::string summary(const Track& track) {
         if (!track.fit.valid())
             return std::format("{} layers", track.layerCount);
-        return std::format("{} layers, |TIP| {:.0f} µm, χ² {:.3g}", track.layerCount,
-                           1e4 * std::abs(track.fit.helix.tip), track.fit.chi2);
+        return std::format("{} layers, |TIP| {:.0f} µm, χ² {:.3g}{}", track.layerCount,
+                           1e4 * std::abs(track.fit.helix.tip), track.fit.chi2,
+                           track.score == unscored ? "" : std::format(", score {:.2f}", track.score));
     }
 
     const Explainer& m_explainer;
@@ -207,7 +221,14 @@ std::string layerNames(const Event& event, std::span<const Index> hits) {
 }
 
 std::string cutText(const Event& event, const PlacedCut& cut) {
-    const std::string_view object = cut.stage == LossStage::Quality ? "track" : cut.hits.size() == 2 ? "cell" : "link";
+    if (cut.nearerHit != noIndex)
+        return std::format("path {} skips a layer ({}), and gives way to hit {} on {}", layerNames(event, cut.hits),
+                           keyOf(cut.check.key, cut.check.element), event.hitIds[cut.nearerHit],
+                           layerNames(event, {&cut.nearerHit, 1}));
+    const std::string_view object = cut.stage == LossStage::Quality ? "track"
+                                    : cut.hits.size() == 2          ? "cell"
+                                    : cut.hits.size() == 3          ? "link"
+                                                                    : "path";
     return std::format("{} {} {} {}: {} {}", object, layerNames(event, cut.hits), cut.check.passed ? "passes" : "fails",
                        keyOf(cut.check.key, cut.check.element), cut.check.what, comparisonText(cut.check));
 }

@@ -1,5 +1,7 @@
 #include "engine/analysis/explain/Remedies.h"
 
+#include "engine/config/ParameterAccess.h"
+
 #include <algorithm>
 
 namespace tracklens {
@@ -73,6 +75,11 @@ public:
             if (const auto change = tightened(m_parameters, check))
                 addOnce(remedies, {*change});
         }
+        if (verdict == Verdict::ShorterOnCell)
+            spareShorter(attempt, remedies);
+        if (verdict == Verdict::HitsTaken &&
+            m_parameters.selector.maxSharedHits < findParameter("maxSharedHits").range.max)
+            offer("maxSharedHits", m_parameters.selector.maxSharedHits + 1);
         if (verdict == Verdict::TripletOnHit)
             offer("useSimpleTripletCleaner", 0);
         if (verdict == Verdict::DuplicateOnHit || verdict == Verdict::ShorterOnHit || verdict == Verdict::TripletOnHit)
@@ -92,7 +99,6 @@ private:
                 merge(remedy, changeOf(m_parameters, "minHitsPerNtuplet", 3));
             if (use == PairUse::JumpingForward)
                 merge(remedy, changeOf(m_parameters, "includeJumpingForwardDoublets", 1));
-            return use != PairUse::Never;
         };
         if (std::ssize(path) < m_parameters.ntuplets.minHits)
             merge(remedy, changeOf(m_parameters, "minHitsPerNtuplet", static_cast<double>(path.size())));
@@ -101,10 +107,23 @@ private:
             if (id == noIndex)
                 return false;
             const LayerPair& pair = m_explainer.event()->detector->pairs[id];
-            if (!admit(pair.built) || (k == 1 && !admit(pair.starts)))
-                return false;
+            admit(pair.built);
+            merge(remedy, changeOf(m_parameters, "pairBuilt", 1, id));
+            if (k == 1) {
+                admit(pair.starts);
+                merge(remedy, changeOf(m_parameters, "pairStarts", 1, id));
+            }
         }
         return true;
+    }
+
+    void spareShorter(const Attempt& attempt, std::vector<Remedy>& remedies) const {
+        const std::vector<Index> longer = m_explainer.pathOf(attempt.rival);
+        for (const CutCheck& check : m_explainer.inspector().checkEarlyDuplicate(std::span(attempt.path).last<3>(),
+                                                                                 std::span(longer).last<3>())) {
+            if (const auto change = tightened(m_parameters, check))
+                addOnce(remedies, {*change});
+        }
     }
 
     /// Keeps the fishbone from adding a wrong hit to the track. False if it added none.

@@ -24,6 +24,8 @@ constexpr std::array cleaners{
     Cleaner{Verdict::ShorterOnHit, "Shorter tracks on a hit",
             "A track gives way to a longer, high-purity track with which it shares a hit."},
     Cleaner{Verdict::TripletOnHit, "The triplet cleaner", "Of the triplets that share a hit, only the best is kept."},
+    Cleaner{Verdict::HitsTaken, "The best scores first",
+            "The tracks with the highest learned scores keep their hits. Those that lose too many give way."},
 };
 
 std::string ptText(const Helix& helix) {

@@ -99,6 +99,52 @@ public:
         }
     }
 
+    /// Every two links in a row whose cells are alive.
+    void steps() {
+        if (!m_parameters.ntuplets.doDCurvCut)
+            return;
+        const auto& [cells, links] = *m_result.graph;
+        for (const Link& next : links) {
+            checkStop();
+            const Cell& last = cells[next.outer];
+            if (wasKilledEarly(last) || wasKilledEarly(cells[next.inner]))
+                continue;
+            for (const Link& before : std::ranges::equal_range(links, next.inner, {}, &Link::outer)) {
+                const Cell& first = cells[before.inner];
+                const std::array hits{first.inner, first.outer, last.inner, last.outer};
+                if (!wasKilledEarly(first))
+                    offer(inspector().checkStep(hits), hits, "paths of four hits");
+            }
+        }
+    }
+
+    /// Each n-tuplet with the longest that shares a cell, if that is longer.
+    void earlyDuplicates() {
+        if (!m_parameters.ntuplets.earlyDuplicatesByCurvature)
+            return;
+        const std::vector<Track>& tracks = m_result.tracks;
+        std::vector<Index> longestOn(m_result.graph->cells.size(), noIndex);
+        const auto longerOf = [&](Index a, Index b) {
+            return a == noIndex || tracks[b].layerCount > tracks[a].layerCount ? b : a;
+        };
+        for (Index track = 0; track < tracks.size(); ++track) {
+            for (const Index cell : m_result.cellsOf(tracks[track]))
+                longestOn[cell] = longerOf(longestOn[cell], track);
+        }
+        for (Index track = 0; track < tracks.size(); ++track) {
+            checkStop();
+            Index longest = track;
+            for (const Index cell : m_result.cellsOf(tracks[track]))
+                longest = longerOf(longest, longestOn[cell]);
+            if (longest == track)
+                continue;
+            const std::vector<Index> own = m_explainer.pathOf(track);
+            const std::vector<Index> longer = m_explainer.pathOf(longest);
+            offer(inspector().checkEarlyDuplicate(std::span(own).last<3>(), std::span(longer).last<3>()), own,
+                  "n-tuplets beside a longer one");
+        }
+    }
+
     void tracks() {
         for (const Track& track : m_result.tracks) {
             checkStop();
@@ -109,6 +155,8 @@ public:
 
     /// Each fitted n-tuplet with the next few that end on its last hit; "true" is a pair from one particle.
     void duplicates() {
+        if (m_parameters.selector.use)
+            return;
         constexpr std::size_t mostPartners = 8;
         std::vector<std::pair<Index, const Track*>> byLastHit;
         for (const Track& track : m_result.tracks) {
@@ -268,6 +316,8 @@ void scanCandidates(const InspectedRun& run, Stage group, CandidateSink& sink, c
         scan.links();
         return scan.twins();
     case Stage::Ntuplets:
+        scan.steps();
+        scan.earlyDuplicates();
         return scan.lengths();
     case Stage::Quality:
         scan.tracks();

@@ -47,6 +47,30 @@ TL_HOST_DEVICE void visitInnerZCuts(Real innerZ, const PairCuts& cuts, Visitor& 
     visit.atMost(cuts.maxZ, innerZ, "z of the inner hit");
 }
 
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitInnerRCuts(Real innerR, const PairCuts& cuts, Visitor& visit) {
+    if (!cuts.hasWindows)
+        return;
+    visit.atLeast(cuts.minInnerR, innerR, "r of the inner hit");
+    visit.atMost(cuts.maxInnerR, innerR, "r of the inner hit");
+}
+
+template <class Real, class Visitor>
+TL_HOST_DEVICE void visitOuterCuts(Real outerZ, Real outerR, const PairCuts& cuts, Visitor& visit) {
+    if (!cuts.hasWindows)
+        return;
+    const char* what = cuts.endsInBarrel ? "z of the outer hit" : "r of the outer hit";
+    visit.atLeast(cuts.minOuter, cuts.endsInBarrel ? outerZ : outerR, what);
+    visit.atMost(cuts.maxOuter, cuts.endsInBarrel ? outerZ : outerR, what);
+}
+
+/// Whether any cell of this pair can end on the hit.
+TL_HOST_DEVICE inline bool mayEndOn(const HitPoint& outer, const PairCuts& cuts) {
+    AllPass all;
+    visitOuterCuts(outer.z, outer.r, cuts, all);
+    return all.passed;
+}
+
 template <class Point, class Visitor, class Real = decltype(Point::r)>
 TL_HOST_DEVICE void visitTwoHitCuts(const Point& inner, const HitPoint& outer, const PairCuts& cuts, Visitor& visit) {
     visit.atMost(cuts.phi, azimuthGap(inner, outer), "difference in azimuth");
@@ -56,6 +80,10 @@ TL_HOST_DEVICE void visitTwoHitCuts(const Point& inner, const HitPoint& outer, c
     visit.atLeast(cuts.minPt, cellPt(inner, outer, cuts.gevPerCm), "pT with the beam spot");
     visit.atMost(cuts.sizeDifference, absolute(outer.sizeY - inner.sizeY), "difference in cluster length",
                  lesser(inner.sizeY, outer.sizeY - Real{}) > 0);
+    if (cuts.hasWindows) {
+        visit.atLeast(cuts.minStepZ, outer.z - inner.z, "step in z");
+        visit.atMost(cuts.maxStepZ, outer.z - inner.z, "step in z");
+    }
 }
 
 template <class Real, class Visitor>
@@ -73,7 +101,10 @@ TL_HOST_DEVICE void visitSizeMismatchCut(const Point& inner, const HitPoint& out
 /// The cuts of every cell. SweepCells visits the parts of this and of the next one apart, so a new cut goes in a part.
 template <class Point, class Visitor>
 TL_HOST_DEVICE void visitCellWindow(const Point& inner, const HitPoint& outer, const PairCuts& cuts, Visitor& visit) {
+    using Real = decltype(Point::r);
     visitInnerZCuts(inner.z, cuts, visit);
+    visitInnerRCuts(inner.r, cuts, visit);
+    visitOuterCuts(outer.z - Real{}, outer.r - Real{}, cuts, visit);
     visitTwoHitCuts(inner, outer, cuts, visit);
 }
 
@@ -83,6 +114,34 @@ TL_HOST_DEVICE void visitForwardClusterCuts(const Point& inner, const HitPoint& 
                                             Visitor& visit) {
     visitClusterLengthCut(inner.sizeY, cuts, visit);
     visitSizeMismatchCut(inner, outer, cuts, visit);
+}
+
+template <class Point>
+TL_HOST_DEVICE auto passesCellCuts(const Point& inner, const HitPoint& outer, const PairCuts& cuts) {
+    AllPassOf<decltype(Point::r)> all;
+    visitCellWindow(inner, outer, cuts, all);
+    if (!cuts.sizeMismatch.waived)
+        visitForwardClusterCuts(inner, outer, cuts, all);
+    return all.passed;
+}
+
+// Where two layers are listed more than once, a cell belongs to the first listing whose cuts it passes.
+
+template <class Point, class Passed>
+TL_HOST_DEVICE Passed unlessListedEarlier(Passed passed, const Point& inner, const HitPoint& outer,
+                                          const PairCuts& cuts, const PairCuts* pairs) {
+    for (Index earlier = cuts.earlierListing; earlier != noIndex; earlier = pairs[earlier].earlierListing)
+        passed &= !passesCellCuts(inner, outer, pairs[earlier]);
+    return passed;
+}
+
+/// Of a cell that exists.
+template <class Point>
+TL_HOST_DEVICE Index listingOf(const Point& inner, const HitPoint& outer, Index firstListing, const PairCuts* pairs) {
+    Index listing = firstListing;
+    while (pairs[listing].laterListing != noIndex && !passesCellCuts(inner, outer, pairs[listing]))
+        listing = pairs[listing].laterListing;
+    return listing;
 }
 
 } // namespace tracklens

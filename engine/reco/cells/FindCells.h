@@ -91,6 +91,8 @@ private:
         Index blocks = 0;
         for (Index place = layer.firstPair; place < layer.endPair; ++place) {
             const Index pair = w.builtPairs[place];
+            if (!mayEndOn(point, w.pairs[pair]))
+                continue;
             const auto found = [&](Index first, std::uint32_t mask) {
                 if (blocks % Searchers::members == Searchers::member())
                     keep(Block{first, mask, cells}, blocks);
@@ -116,7 +118,7 @@ private:
             visitCellWindow(inner, outer, cuts, all);
             if constexpr (IntoDisk)
                 visitForwardClusterCuts(inner, outer, cuts, all);
-            return all.passed;
+            return unlessListedEarlier(all.passed, inner, outer, cuts, w.pairs);
         };
         const Index* offsets = w.bins.offsets + cuts.inner * binsPerLayer;
         forEachPartOfWindow(cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {

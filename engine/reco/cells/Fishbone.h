@@ -23,6 +23,8 @@ public:
         const HitArrays& hits = m_w.hits;
         const Index twinHit = m_w.cells.inner[twin];
         const bool sameLayer = hits.layer[m_hit] == hits.layer[twinHit];
+        if (!sameLayer && m_w.cuts->links.twinsOnOneLayer)
+            return;
         if (sameLayer && hits.module[m_hit] == hits.module[twinHit] && hits.module[m_hit] != noIndex)
             return;
         const float excess = dot(own, own) - dot(theirs, theirs);
@@ -93,7 +95,7 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const LinkWorkspace& w, Index cell, 
     const Index hit = w.cells.inner[cell];
     const HitPoint end = w.hits.point(outer);
     const Vector3 own = between(end, w.hits.point(hit));
-    const LinkCuts cuts = w.cuts->links;
+    const LinkCuts cuts = twinCutsOn(w.layers[w.hits.layer[outer]], w.cuts->links);
     TwinJudge judge(w, cell);
     siblings.forEach([&](Index other) {
         if (other == cell)
@@ -123,11 +125,14 @@ struct EarlyFishbone {
     template <class Compare>
     TL_HOST_DEVICE void prepare(Index cell, Counts& counts, const Compare& compare) const {
         // Asked for first, so that the GPU has them by the end of the comparison.
-        const bool starts = w.pairs[w.pairOf(w.cells.inner[cell], w.cells.outer[cell])].starts;
+        const PairCuts& pair = w.pairs[w.pairOf(w.cells.inner[cell], w.cells.outer[cell])];
+        const bool starts = pair.starts;
+        const bool skips = pair.skipsLayers;
         const CellLinks stored = w.links.record[cell].links;
         const Index linkCount = stored.count * w.links.linkedInward[cell];
         const TwinFinding finding = w.cuts->links.earlyFishbone ? compare() : TwinFinding{};
-        w.links.record[cell] = {{stored.first, linkCount}, {starts, finding.killed, false}, finding.twinHit, noKey, {}};
+        w.links.record[cell] = {
+            {stored.first, linkCount}, {starts, finding.killed, false, skips}, finding.twinHit, noKey, {}};
         counts[0] += 1;
         counts[1] += finding.killed;
         counts[2] += !finding.killed && finding.twinHit != noIndex;

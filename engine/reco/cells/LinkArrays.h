@@ -9,6 +9,7 @@ struct alignas(4) CellMarks {
     bool starts; ///< a track may begin with it
     bool killed;
     bool killedLate;
+    bool skipsLayers;
 };
 
 /// A cell's links to the cells further in.
@@ -18,7 +19,8 @@ struct alignas(8) CellLinks {
 };
 
 /// Set only for linked cells. They lie far apart, so each keeps all that is known of it in one cache line.
-/// Later stages therefore write here too: N-tuplets `killedLate` and `longestTrack`, and Quality `bestTrack`.
+/// Later stages therefore write here too: N-tuplets `killedLate` and `longestTrack`, and Quality `bestTrack`,
+/// in which Fit may keep a list before that.
 struct alignas(32) CellRecord {
     CellLinks links;
     CellMarks marks;

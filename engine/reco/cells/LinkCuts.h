@@ -41,6 +41,9 @@ public:
     /// 1/R in 1/cm, times `scale`.
     TL_HOST_DEVICE Ratio curvature(float scale) const { return {2 * std::fabs(m_a) * scale, m_b}; }
 
+    /// The same with the sense of the turn; 0 if two hits coincide.
+    TL_HOST_DEVICE float signedCurvature(float scale) const { return m_b > 0 ? 2 * m_a * scale / m_b : 0; }
+
     /// | |centre| − R | in cm, in a form that holds for a line too. NaN if two hits coincide.
     TL_HOST_DEVICE float beamDistance() const {
         const float atBeam = m_a * (m_x * m_x + m_y * m_y) - m_bx * m_x - m_by * m_y;

@@ -104,6 +104,7 @@ private:
         const Index* next = appendPassing(listed + lists.candidateCount, first, end, [&](EightFrom hit) {
             AllPassOf<Floats> all;
             visitInnerZCuts(load(hits.z, hit), cuts, all);
+            visitInnerRCuts(load(hits.r, hit), cuts, all);
             visitClusterLengthCut(load(sizeY, hit), cuts, all);
             return all.passed;
         });
@@ -131,6 +132,8 @@ private:
         Index* const found = lists.found.withRoomFor(std::size_t{cells} + lists.candidateCount + floatLanes);
         Index* next = found + cells;
         for (const Pair& pair : std::span(lists.pairs.data(), lists.pairCount)) {
+            if (!mayEndOn(outer, *pair.cuts))
+                continue;
             forEachPartOfWindow(*pair.cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {
                 const Index first = pair.offsets[firstBin];
                 const Index end = pair.offsets[endBin];
@@ -144,8 +147,8 @@ private:
     }
 
     template <bool IntoDisk>
-    static Index* test(const HitPoint& outer, const PairCuts& sharedCuts, const Lists& lists, Index first, Index end,
-                       Index* found) {
+    Index* test(const HitPoint& outer, const PairCuts& sharedCuts, const Lists& lists, Index first, Index end,
+                Index* found) const {
         const PairCuts cuts = sharedCuts; // a copy stays in registers, whatever is written meanwhile
         const float* r = lists.r.data();
         const float* z = lists.z.data();
@@ -157,7 +160,7 @@ private:
             visitTwoHitCuts(inner, outer, cuts, all);
             if constexpr (IntoDisk)
                 visitSizeMismatchCut(inner, outer, cuts, all);
-            return all.passed;
+            return unlessListedEarlier(all.passed, inner, outer, cuts, m_w.pairs);
         });
     }
 

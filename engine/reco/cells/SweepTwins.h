@@ -46,8 +46,9 @@ private:
     /// Compares entry k of the list with its siblings, which begin at `first`.
     TwinFinding compare(const Listed& list, Index k, Index first) const {
         const Vector3 own = list.direction(k);
-        const LinkCuts cuts = m_single.w.cuts->links;
-        TwinJudge judge(m_single.w, list.cells[k]);
+        const LinkWorkspace& w = m_single.w;
+        const LinkCuts cuts = twinCutsOn(w.layers[w.hits.layer[w.cells.outer[list.cells[k]]]], w.cuts->links);
+        TwinJudge judge(w, list.cells[k]);
         for (Index block = first; block < list.ends[k]; block += floatLanes) {
             const Ints twins = areTwins(own, list.direction(EightFrom{block}), cuts);
             const std::uint32_t others =

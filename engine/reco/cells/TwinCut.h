@@ -19,6 +19,12 @@ TL_HOST_DEVICE RatioOf<decltype(Other::x)> twinAlignment(const Vector3& a, const
     return {square(dot(a, b)), dot(a, a) * dot(b, b)};
 }
 
+/// The cuts for two cells that end on this layer.
+TL_HOST_DEVICE inline LinkCuts twinCutsOn(const LayerCuts& layer, LinkCuts cuts) {
+    cuts.fishbone = layer.fishbone;
+    return cuts;
+}
+
 /// Two cells that fail it are twins.
 template <class Other, class Visitor>
 TL_HOST_DEVICE void visitTwinCut(const Vector3& a, const Other& b, const LinkCuts& cuts, Visitor& visit) {

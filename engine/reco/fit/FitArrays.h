@@ -22,9 +22,10 @@ struct FitArrays {
     HitEntry* entries;
     Index* entryCount; ///< by hit
     Index* entryOffsets;
+    float* lastCurvature; ///< of its last three layers; set only under earlyDuplicatesByCurvature
 
     void forEachArray(const auto& visit) {
-        visit(Per::Track, 1, result, longerTrack);
+        visit(Per::Track, 1, result, longerTrack, lastCurvature);
         visit(Per::TrackHit, 1, entrySlots, unsorted, entries);
         visit(Per::Hit, 1, entryCount, entryOffsets);
     }

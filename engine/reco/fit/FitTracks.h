@@ -22,7 +22,8 @@ struct FitTracks {
 
     /// Notes the outcome of the early duplicate removal.
     TL_HOST_DEVICE bool survives(Index track) const {
-        const Index longer = longerTrackOnCells(w, track);
+        const Index longer =
+            w.cuts->paths.earlyDuplicateCurvature.waived ? longerTrackOnCells(w, track) : w.fit.longerTrack[track];
         w.fit.longerTrack[track] = longer;
         if (longer != noIndex)
             w.fit.result[track] = {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/reco/StageArrays.h"
+#include "engine/reco/cells/CellCuts.h"
 
 namespace tracklens {
 
@@ -57,8 +58,14 @@ struct HitWorkspace : StageInputs {
     HitArrays hits{};
     BinArrays bins{};
 
+    /// Of a cell that exists.
     TL_HOST_DEVICE Index pairOf(Index inner, Index outer) const {
-        return pairOfLayers[hits.layer[inner] * layerCount + hits.layer[outer]];
+        const Index first = pairOfLayers[hits.layer[inner] * layerCount + hits.layer[outer]];
+        if (first == noIndex || pairs[first].laterListing == noIndex)
+            return first;
+        HitPoint point = hits.point(inner);
+        point.sizeY = cuts->idealConditions ? point.sizeY : hits.trustedSizeY[inner];
+        return listingOf(point, hits.point(outer), first, pairs);
     }
 
     Extent allHits() const { return {&summary->hits.stored, hits.capacity}; }

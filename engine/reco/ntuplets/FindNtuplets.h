@@ -2,11 +2,11 @@
 
 #include "engine/backend/IndexLists.h"
 #include "engine/reco/ntuplets/LengthCut.h"
-#include "engine/reco/ntuplets/NtupletArrays.h"
+#include "engine/reco/ntuplets/PathRules.h"
 
 namespace tracklens {
 
-/// The most hits that the fishbone adds to one track.
+/// The most hits that the fishbone adds to one track, unless maxFishboneHits says otherwise.
 inline constexpr Index maxTwinHits = 2;
 
 /// Longer tracks make smaller keys.
@@ -50,7 +50,8 @@ private:
         Index nextLink[maxLayersOnTrack];
         Index endLink[maxLayersOnTrack];
         path[0] = w.links.outer[lastLink];
-        if (w.links.record[path[0]].marks.killed || w.links.continued[path[0]])
+        const bool byPath = w.cuts->paths.dependOnPath;
+        if (w.links.record[path[0]].marks.killed || (byPath ? w.tracks.goesOn[lastLink] : w.links.continued[path[0]]))
             return;
         nextLink[0] = lastLink;
         endLink[0] = lastLink + 1;
@@ -60,7 +61,10 @@ private:
                 --depth;
                 continue;
             }
-            const Index cell = w.links.inner[nextLink[depth - 1]++];
+            const Index link = nextLink[depth - 1]++;
+            if (byPath && depth > 1 && !mayFollow(w, link, nextLink[depth - 2] - 1))
+                continue;
+            const Index cell = w.links.inner[link];
             path[depth] = cell;
             const CellLinks links = w.links.record[cell].links;
             nextLink[depth] = links.first;
@@ -81,7 +85,7 @@ private:
             const Index cell = path[cellCount - 1 - k];
             const Index inner = w.cells.inner[cell];
             const Index twin = w.links.record[cell].twinHit;
-            const bool takesTwin = twin != noIndex && hitCount - k < maxTwinHits;
+            const bool takesTwin = twin != noIndex && hitCount - k < w.cuts->paths.maxTwinHits;
             w.tracks.cellsOf(track)[k] = cell;
             fetchMin(w.links.record[cell].longestTrack, lengthKey(cellCount + 1, track));
             hits[hitCount++] = inner;

@@ -21,10 +21,16 @@ struct NtupletArrays : ArrayGroup {
     Index* cells;
     Index* countOnHit; ///< by hit: 0, 1, or any larger number for more
 
+    // By link; set only under PathCuts::dependOnPath.
+    float* linkCurvature;
+    std::uint8_t* goesOn;
+    std::uint8_t* goesOnDirectly; ///< by a pair that skips no layer
+
     void forEachArray(const auto& visit) {
         visit(Per::Track, 1, state);
         visit(Per::TrackHit, 1, hits, cells);
         visit(Per::Hit, 1, countOnHit);
+        visit(Per::Link, 1, linkCurvature, goesOn, goesOnDirectly);
     }
 
     TL_HOST_DEVICE void clear(auto& clearing) const {

@@ -13,9 +13,10 @@ struct OutputArrays {
     Index* hits;
     Index* cells;
     Seed* seeds;
+    Index* ntuplet; ///< that each was
 
     void forEachArray(const auto& visit) {
-        visit(Per::Track, 1, tracks, seeds);
+        visit(Per::Track, 1, tracks, seeds, ntuplet);
         visit(Per::TrackHit, 1, hits, cells);
     }
 

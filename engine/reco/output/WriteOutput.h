@@ -21,9 +21,11 @@ struct WriteTracks {
         const TrackState state = finalState(w, track);
         const Index first = place * tracks.stride;
         const Index rival = w.cuts->minOutputQuality == Quality::Bad ? w.quality.rival[track] : noIndex;
+        const float score = w.cuts->selector.minScore.waived ? unscored : w.scores.score[track];
         w.output.tracks[place] = {
-            w.fit.result[track], first,         rival,        vertexOf(w.vertices, track), state.hitCount,
-            state.layerCount,    state.quality, state.verdict};
+            w.fit.result[track], first,         rival, vertexOf(w.vertices, track), state.hitCount, state.layerCount,
+            state.quality,       state.verdict, score};
+        w.output.ntuplet[place] = track;
         for (Index k = 0; k < tracks.stride; ++k) {
             w.output.hits[first + k] = k < state.hitCount ? w.hits.row[tracks.hitsOf(track)[k]] : noIndex;
             w.output.cells[first + k] = k + 1 < state.layerCount ? tracks.cellsOf(track)[k] : noIndex;

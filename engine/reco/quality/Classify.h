@@ -5,7 +5,7 @@
 
 namespace tracklens {
 
-/// Gives each track its quality before cleaning, and clears the keys that it will read.
+/// Gives each track its quality before cleaning, and clears the keys that the cleaning will read.
 struct Classify {
     QualityWorkspace w;
 
@@ -26,7 +26,6 @@ struct Classify {
 
 private:
     TL_HOST_DEVICE void judge(Index track, const TrackFit& fit, TrackState& state) const {
-        w.quality.rank[track] = rankOf(fit, state.layerCount, w.cuts->cleaning);
         AllPass chi2;
         AllPass region;
         visitChi2Cuts(fit, state.hitCount, w.cuts->quality, chi2);
@@ -38,6 +37,9 @@ private:
             state.quality = Quality::Dup;
             state.verdict = Verdict::LateFishbone;
         }
+        if (!w.cuts->selector.minScore.waived)
+            return;
+        w.quality.rank[track] = rankOf(fit, state.layerCount, w.cuts->cleaning);
         forEachCellOf(w.tracks, track, [&](Index cell) { storeShared(w.links.record[cell].bestTrack, noKey); });
         forEachHitOf(w.tracks, track, [&](Index hit) {
             storeShared(w.quality.longestPure[hit], noKey);

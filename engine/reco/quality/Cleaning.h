@@ -57,11 +57,13 @@ struct RemoveDuplicatesOnCells {
     QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
+        // With compareAllParameters, a duplicate still counts against the other tracks on its cells.
+        const MinKey key = qualityKey(w, track);
+        const Quality before = w.tracks.state[track].quality;
         demote(w, track, w.cuts->cleaning.rejected, Verdict::DuplicateOnCell, w.quality.challenger[track]);
         w.quality.challenger[track] = noKey;
-        if (w.tracks.state[track].quality <= Quality::Loose)
+        if ((w.cuts->cleaning.allParameters ? before : w.tracks.state[track].quality) <= Quality::Loose)
             return;
-        const MinKey key = qualityKey(w, track);
         forEachCellOf(w.tracks, track, [&](Index cell) { fetchMin(w.links.record[cell].bestTrack, key); });
     }
 };
@@ -72,7 +74,12 @@ struct KeepBestOnCells {
     TL_HOST_DEVICE void operator()(Index track) const {
         if (w.tracks.state[track].quality <= Quality::Loose)
             return;
-        const MinKey best = leastOnCells(w.tracks, track, [&](Index cell) { return w.links.record[cell].bestTrack; });
+        const MinKey best = leastOnCells(w.tracks, track, [&](Index cell) {
+            const MinKey key = w.links.record[cell].bestTrack;
+            const bool isSpared =
+                w.cuts->cleaning.allParameters && w.quality.rank[indexIn(key)] >= w.quality.rank[track];
+            return isSpared ? noKey : key;
+        });
         demote(w, track, Quality::Loose, Verdict::WorseOnCell, best);
     }
 };

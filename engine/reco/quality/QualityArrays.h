@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/reco/fit/FitArrays.h"
+#include "engine/reco/selector/ScoreArrays.h"
 
 namespace tracklens {
 
@@ -28,6 +29,7 @@ struct QualityArrays {
 
 struct QualityWorkspace : FitWorkspace {
     QualityArrays quality{};
+    ScoreArrays scores{};
 
     bool operator==(const QualityWorkspace&) const = default;
 };

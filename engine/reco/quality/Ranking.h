@@ -9,12 +9,13 @@
 
 namespace tracklens {
 
-/// 31 bits, of which fewer win: |TIP|. With rankByChi2 it is the length, and then twice the negative log-likelihood
+/// 31 bits, of which fewer win: |TIP|, or χ² with compareAllParameters.
+/// With rankByChi2 it is the length, and then twice the negative log-likelihood
 /// per degree of freedom, with the beam spot as a hit. That counts wide errors against a track, since chance hits
 /// fit a soft one more easily.
 TL_HOST_DEVICE inline std::uint32_t rankOf(const TrackFit& fit, Index layerCount, const CleaningCuts& cuts) {
     if (!cuts.rankByChi2)
-        return bitsAs<std::uint32_t>(std::fabs(fit.helix.tip));
+        return bitsAs<std::uint32_t>(std::fabs(cuts.allParameters ? fit.chi2 : fit.helix.tip));
     constexpr float leastTipVariance = 1e-6F;
     const auto ndof = static_cast<float>(2 * fit.hitCount - 5);
     const float flaw = (fit.chi2 * ndof + square(fit.helix.tip) / fit.covariance.tip) / (ndof + 1) +

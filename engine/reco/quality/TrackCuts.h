@@ -43,7 +43,10 @@ template <class Visitor>
 TL_HOST_DEVICE void visitChi2Cuts(const TrackFit& fit, Index hitCount, const QualityCuts& cuts, Visitor& visit) {
     visit.atMost(cuts.chi2Scale, Ratio{fit.chi2, greater(chi2Allowance(fit.helix.pt(), cuts), 0.0F)},
                  "χ² over its allowance at this pT");
-    visit.atMost(regionOf(hitCount, cuts).maxChi2, fit.chi2, "χ² per degree of freedom");
+    const Limit& byLength = hitCount < 5    ? regionOf(hitCount, cuts).maxChi2
+                            : hitCount == 5 ? cuts.quintupletChi2
+                                            : cuts.sextupletChi2;
+    visit.atMost(byLength, fit.chi2, "χ² per degree of freedom");
 }
 
 /// A track that fails only these is tight.
@@ -54,6 +57,12 @@ TL_HOST_DEVICE void visitRegionCuts(const TrackFit& fit, Index hitCount, const Q
     visit.atMost(region.maxTip, std::fabs(fit.helix.tip), "transverse impact parameter");
     visit.atMost(region.maxZip, std::fabs(fit.helix.zip), "z at the beam");
     visit.atMost(region.maxTipSignificance, tipSignificance(fit), "transverse impact parameter over its error");
+}
+
+/// Applied to a track that has passed all of those. One that fails it is tight.
+template <class Visitor>
+TL_HOST_DEVICE void visitScoreCut(float score, const SelectorCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minScore, score, "score", score != unscored);
 }
 
 /// Applied after cleaning and vertex finding. A track that fails it is tight.

@@ -2,6 +2,7 @@
 
 #include "engine/reco/vertices/Clustering.h"
 #include "engine/reco/vertices/PeakSearch.h"
+#include "engine/reco/vertices/VertexPlan.h"
 
 namespace tracklens {
 
@@ -62,7 +63,7 @@ TL_HOST_DEVICE inline Index vertexOf(const VertexArrays& vertices, Index track) 
 }
 
 template <class Backend>
-void findVertices(Backend& backend, const VertexWorkspace& w) {
+void findVertices(Backend& backend, const VertexWorkspace& w, const VertexPlan& = {}) {
     const Index room = w.tracks.capacity;
     Tally* selected = &w.summary->vertices.tracks;
     Tally* found = &w.summary->vertices.found;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/config/VertexParameters.h"
+
+#include <compare>
+
+namespace tracklens {
+
+/// The choices that decide which steps the Vertices stage consists of.
+struct VertexPlan {
+    auto operator<=>(const VertexPlan&) const = default;
+};
+
+inline VertexPlan vertexPlanOf(const VertexParameters&) {
+    return {};
+}
+
+} // namespace tracklens
