@@ -25,9 +25,9 @@ std::string quotedIfNeeded(const std::string& word) {
 } // namespace
 
 std::string_view findingKindName(FindingKind kind) {
-    constexpr std::array<std::string_view, 12> names{"beam-spot",   "field",      "no-bending",      "momentum-unit",
-                                                     "vertex-unit", "hit-errors", "cluster-lengths", "truth",
-                                                     "detector",    "preset",     "occupancy",       "layer"};
+    constexpr std::array<std::string_view, 13> names{
+        "beam-spot", "field",    "no-bending", "momentum-unit", "vertex-unit", "hit-errors", "cluster-lengths",
+        "truth",     "detector", "preset",     "occupancy",     "layer",       "selector"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -20,6 +20,7 @@ enum class FindingKind : std::uint8_t {
     Preset,
     Occupancy,
     Layer,
+    Selector,
 };
 
 /// "beam-spot", "field", "no-bending", ...

@@ -1,5 +1,6 @@
 #include "engine/conditions/Findings.h"
 
+#include "engine/conditions/SelectorCheck.h"
 #include "engine/conditions/Statistics.h"
 #include "engine/io/ConditionsFile.h"
 #include "engine/io/PresetFile.h"
@@ -187,11 +188,31 @@ MaybeFinding checkPreset(const Survey& survey, const std::string& chosen) {
                            std::lround(purpose.typicalHits), " hits an event, and these have ",
                            std::lround(survey.hitsPerEvent), ". Expect many fakes."),
                     concat("the mean of ", survey.events, survey.events == 1 ? " event" : " events")};
+    double nearest = INFINITY;
     for (const std::string& other : bundledPresetNames(detector)) {
-        if (purposeOfPreset(other).typicalHits > purpose.typicalHits)
+        const double hits = purposeOfPreset(other).typicalHits;
+        if (const double distance = std::abs(std::log(hits / survey.hitsPerEvent));
+            hits > purpose.typicalHits && distance < nearest) {
+            nearest = distance;
             finding.mend.preset = other;
+        }
     }
     return finding;
+}
+
+MaybeFinding checkSelectorSuits(const Survey& survey, const Conditions& conditions,
+                                const SelectorParameters& selector) {
+    if (!selector.use || selector.weights.empty())
+        return std::nullopt;
+    TrainingSample seen = survey.likeness;
+    seen.field = std::abs(conditions.field.value.at(conditions.beamSpot.value).z);
+    const std::vector<std::string> departures = departuresFrom(trainingSampleOf(selector), seen);
+    if (departures.empty())
+        return std::nullopt;
+    return Finding{FindingKind::Selector,
+                   concat("These events are unlike those that the selector was trained on: ", joined(departures, "; "),
+                          ". Its scores may mislead. Train one on events like these, or take a preset of plain cuts."),
+                   concat(survey.events, survey.events == 1 ? " event" : " events")};
 }
 
 MaybeFinding checkTrackLengths(const Detector& detector, const Parameters& parameters) {
@@ -214,7 +235,8 @@ std::vector<Finding> findingsOf(const Survey& survey, const Conditions& conditio
     std::vector<Finding> findings = survey.findings;
     for (const MaybeFinding& finding : {checkBeamSpot(survey, conditions, parameters), checkField(survey, conditions),
                                         checkClusters(survey, parameters.cells), checkPreset(survey, preset),
-                                        checkTrackLengths(*survey.detector, parameters)}) {
+                                        checkTrackLengths(*survey.detector, parameters),
+                                        checkSelectorSuits(survey, conditions, parameters.selector)}) {
         if (finding)
             findings.push_back(*finding);
     }

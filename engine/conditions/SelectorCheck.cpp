@@ -6,8 +6,8 @@
 
 namespace tracklens {
 
-TrainingSample describeSample(std::span<const std::shared_ptr<const Event>> events, const Settings& settings) {
-    TrainingSample sample{.fewestHits = INFINITY, .field = std::abs(settings.field.at(settings.beamSpot).z)};
+TrainingSample describeSample(std::span<const std::shared_ptr<const Event>> events) {
+    TrainingSample sample{.fewestHits = INFINITY};
     std::vector<float> errors;
     std::size_t sized = 0;
     for (const std::shared_ptr<const Event>& event : events) {

@@ -3,6 +3,7 @@
 #include "engine/conditions/HitSurvey.h"
 #include "engine/conditions/LayerResiduals.h"
 #include "engine/conditions/MissedLayer.h"
+#include "engine/conditions/SelectorCheck.h"
 #include "engine/conditions/TruthSurvey.h"
 #include "engine/model/Error.h"
 
@@ -70,6 +71,7 @@ Survey surveyEvents(EventSpan events, const std::stop_token& stop) {
     survey.detector = events[0]->detector;
     survey.provenance = events[0]->provenance;
     survey.events = events.size();
+    survey.likeness = describeSample(events);
     for (const auto& event : events) {
         const auto placed = std::ssize(event->hits) - std::ranges::count(event->hits, noLayer, &Hit::layer);
         survey.hitsPerEvent += static_cast<double>(placed) / static_cast<double>(events.size());

@@ -2,6 +2,7 @@
 
 #include "engine/conditions/BeamFit.h"
 #include "engine/conditions/Finding.h"
+#include "engine/config/SelectorLayout.h"
 #include "engine/io/EventReader.h"
 
 #include <stop_token>
@@ -34,6 +35,7 @@ struct Survey {
     ClusterLengths clusters;         ///< of all tracks
     ClusterLengths inclinedClusters; ///< of those with |cot θ| > 1
     std::vector<Finding> findings;   ///< those that no cut, field or beam spot changes
+    TrainingSample likeness = {};    ///< for comparing with a selector's events; without the field
 };
 
 /// Of events of one detector; there must be at least one. It runs on one CPU thread, so that every machine finds the

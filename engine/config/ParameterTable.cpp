@@ -192,6 +192,8 @@ void declareNtupletsAndFit(Declarations& d) {
              "A longer track is fitted with this many hits, evenly spread.");
     d.flag({"useLayerMaterial", "Scatter in the modules"}, TL_AT(fit.useLayerMaterial), false,
            "Scatter in each hit's module, by its thickness and crossing angle, not in material spread evenly.");
+    d.flag({"useUnfittedMaterial", "Also in those left out", {"useLayerMaterial"}}, TL_AT(fit.useUnfittedMaterial),
+           false, "Scatter also in the modules of the hits that the fit of a long track leaves out.");
     d.number({"materialScale", "Amount of material"}, TL_AT(fit.materialScale), 1, "", {0.1, 10, logarithmic},
              "Scales the detector's material.");
 }

@@ -78,6 +78,7 @@ struct FitParameters {
     bool useLayerMaterial{};
     double materialScale{};
     int maxHits{};
+    bool useUnfittedMaterial{};
 
     bool operator==(const FitParameters&) const = default;
 };

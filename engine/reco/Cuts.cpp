@@ -149,6 +149,7 @@ FitSetup fitSetup(const Detector& detector, const Settings& settings) {
     const FitParameters& p = settings.parameters.fit;
     setup.maxHits = p.fitNas4 ? 4 : std::min<Index>(p.maxHits, maxFitHits);
     setup.useLayerMaterial = p.useLayerMaterial;
+    setup.useUnfittedMaterial = p.useLayerMaterial && p.useUnfittedMaterial;
     setup.radiationLengthsPerCm = static_cast<float>(detector.radiationLengthsPerCm * p.materialScale);
     setup.beamPipeRadiationLengths = static_cast<float>(detector.beamPipeRadiationLengths * p.materialScale);
     return setup;

@@ -67,6 +67,7 @@ struct FitSetup {
     bool useLayerMaterial = false;
     float radiationLengthsPerCm = 0;
     float beamPipeRadiationLengths = 0;
+    bool useUnfittedMaterial = false;
 };
 
 struct RegionCuts {

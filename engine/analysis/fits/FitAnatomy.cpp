@@ -98,7 +98,9 @@ struct FitInspector::State {
         const FitSource source{event->hits.data(), modules.data(), static_cast<Index>(modules.size()),
                                tables.layers.data(), tables.cuts.fit};
         FitHits gathered{};
-        gatherFitHits(source, hits.size(), [&](Index k) { return chosen.emplace_back(hits[k]); }, gathered);
+        gatherFitHits(source, hits.size(), [&](Index k) { return hits[k]; }, gathered);
+        for (Index j = 0; j < gathered.count; ++j)
+            chosen.push_back(hits[fittedHit(j, gathered.count, hits.size())]);
         return gathered;
     }
 };

@@ -74,19 +74,43 @@ TL_HOST_DEVICE inline Index fitHitCount(Index hitCount, const FitSetup& setup) {
     return lesser(hitCount, setup.maxHits);
 }
 
+/// Which of a track's hits is the j-th of the `count` that are fitted: ⌊j·n/N + ½⌋, but always the last one.
+TL_HOST_DEVICE inline Index fittedHit(Index j, Index count, Index hitCount) {
+    return count == hitCount ? j : j + 1 == count ? hitCount - 1 : (2 * j * hitCount + count) / (2 * count);
+}
+
+/// Shares the module of a hit that is left out between the fitted hits on its two sides, the nearer taking more.
+TL_HOST_DEVICE inline void shareMaterial(const FitHit& omitted, FitHit& before, FitHit& after) {
+    const auto step = [&](const FitHit& from, const FitHit& to) {
+        return Eigen::Vector3d(to.xy.x() - from.xy.x(), to.xy.y() - from.xy.y(), to.z - from.z);
+    };
+    const Eigen::Vector3d chord = step(before, after);
+    const double length2 = square(chord.x()) + square(chord.y()) + square(chord.z()) + 1e-12;
+    const auto along = [&](double x, double y, double z) { return x * chord.x() + y * chord.y() + z * chord.z(); };
+    const auto cosine = [&](const FitHit& hit) {
+        return greater(absolute(along(hit.normal.x, hit.normal.y, hit.normal.z)) / std::sqrt(length2), 0.05);
+    };
+    const Eigen::Vector3d first = step(before, omitted);
+    const double share = lesser(greater(along(first.x(), first.y(), first.z()) / length2, 0.0), 1.0);
+    // Thicknesses are at normal incidence, and the fit divides each by its own hit's cosine.
+    const double crossed = omitted.radiationLengths / cosine(omitted);
+    before.radiationLengths += static_cast<float>((1 - share) * crossed * cosine(before));
+    after.radiationLengths += static_cast<float>(share * crossed * cosine(after));
+}
+
 /// rowOf(k) is the k-th of the track's `hitCount` hits.
 template <class RowOf>
 TL_HOST_DEVICE void gatherFitHits(const FitSource& source, Index hitCount, const RowOf& rowOf, FitHits& chosen) {
     const Index count = fitHitCount(hitCount, source.setup);
     double field = 0;
     for (Index j = 0; j < count; ++j) {
-        // Hit ⌊j·n/N + ½⌋, but always the last one.
-        const Index k = count == hitCount ? j
-                        : j + 1 == count  ? hitCount - 1
-                                          : (2 * j * hitCount + count) / (2 * count);
-        const Hit& hit = source.hits[rowOf(k)];
+        const Hit& hit = source.hits[rowOf(fittedHit(j, count, hitCount))];
         chosen.hits[j] = makeFitHit(hit, source);
         field += source.setup.field.at(hit.position).z;
+    }
+    for (Index j = 0; source.setup.useUnfittedMaterial && count < hitCount && j + 1 < count; ++j) {
+        for (Index k = fittedHit(j, count, hitCount) + 1; k < fittedHit(j + 1, count, hitCount); ++k)
+            shareMaterial(makeFitHit(source.hits[rowOf(k)], source), chosen.hits[j], chosen.hits[j + 1]);
     }
     chosen.count = count;
     chosen.gevPerCm = gevPerTeslaCm * field / count;

@@ -83,7 +83,8 @@ public:
             if (!isHeldOut)
                 trained.push_back(testbed.events[k]);
         }
-        m_sample = describeSample(trained, m_settings);
+        m_sample = describeSample(trained);
+        m_sample.field = std::abs(m_settings.field.at(m_settings.beamSpot).z);
     }
 
     Training run() {
