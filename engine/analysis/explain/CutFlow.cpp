@@ -4,12 +4,42 @@
 #include <tuple>
 
 namespace tracklens {
+namespace {
+
+std::string placeOfLoss(const Explainer& explainer, const Attempt& attempt) {
+    const Event& event = *explainer.event();
+    const auto pairOf = [&](std::span<const Index> hits) {
+        const Index pair = explainer.anyPairOf(hits[0], hits[1]);
+        return pair == noIndex ? layerNames(event, hits.first(2)) : pairName(*event.detector, pair);
+    };
+    if (attempt.stage == LossStage::LayerPair) {
+        const auto gap = std::ranges::adjacent_find(attempt.path, [&](Index inner, Index outer) {
+            return explainer.inspector().pairOf(inner, outer) == noIndex;
+        });
+        return gap == attempt.path.end() ? "" : pairOf({gap, 2});
+    }
+    if (attempt.stage == LossStage::StartingPair)
+        return pairOf(attempt.path);
+    if (attempt.failed.empty() || attempt.stage < LossStage::Cell || attempt.stage > LossStage::Fishbone)
+        return {};
+    const PlacedCut& cut = attempt.failed.front();
+    const std::span<const Index> hits = cut.hits;
+    if (cut.stage == LossStage::Cell || cut.nearerHit != noIndex)
+        return pairOf(hits.last(2));
+    // The layer by which the cut can be set.
+    const bool isMissDistance = cut.check.key.starts_with("dcaCut") || cut.check.key == "caDCACuts";
+    return layerNames(event, hits.size() != 3 ? hits.last(1) : hits.subspan(isMissDistance ? 0 : 1, 1));
+}
+
+} // namespace
 
 std::vector<Fate> explainLosses(const Explainer& explainer, const PreparedTruth& truth, const Matching& matching) {
     std::vector<Fate> losses;
     for (const Index particle : truth.selected()) {
-        if (matching.trackOfParticle[particle] == noIndex)
-            losses.push_back({particle, explainer.explain(truth.hitsOf(particle))});
+        if (matching.trackOfParticle[particle] != noIndex)
+            continue;
+        Fate& fate = losses.emplace_back(particle, explainer.explain(truth.hitsOf(particle)));
+        fate.place = placeOfLoss(explainer, fate.explanation.attempt);
     }
     return losses;
 }

@@ -7,6 +7,9 @@ namespace tracklens {
 struct Fate {
     Index particle = noIndex;
     Explanation explanation;
+    /// The name of the layer pair, or of the layer, whose cut lost it; empty for a loss after the search. A pair that
+    /// the detector lacks is named too.
+    std::string place = {};
 };
 
 /// Explains each selected particle that has no track, in the order of the particles.
