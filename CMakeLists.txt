@@ -7,6 +7,7 @@ option(TRACKLENS_TESTS "Build the tests" ON)
 option(TRACKLENS_UNITY "Compile each library's sources in batches" ON)
 option(TRACKLENS_WERROR "Take the compilers' warnings for errors" OFF)
 option(TRACKLENS_FUZZ "Link the readers' fuzzer (needs clang; see ./run fuzz)" OFF)
+set(TRACKLENS_PYTHON "" CACHE FILEPATH "A Python with nanobind, uproot and pyarrow, for the module, ROOT and Parquet")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

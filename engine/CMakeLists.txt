@@ -3,6 +3,11 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
+if(TRACKLENS_PYTHON) # the module is a shared library
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+endif()
+
 # All of the engine, as other projects see it: TrackLens::engine.
 add_library(tracklens_engine INTERFACE)
 set_target_properties(tracklens_engine PROPERTIES EXPORT_NAME engine)
@@ -94,10 +99,19 @@ tracklens_engine_library(cli/options PUBLIC tracklens_io tracklens_cli11)
 target_compile_options(tracklens_options PRIVATE -O0)
 target_include_directories(tracklens_options INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/packaging/forwarding>")
 
+# The commands register themselves, so they are linked as objects. Python uses their options and reports too.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp cli/*.h)
-add_executable(tracklens-cli ${sources})
-set_target_properties(tracklens-cli PROPERTIES UNITY_BUILD ${TRACKLENS_UNITY} UNITY_BUILD_BATCH_SIZE 14)
-target_link_libraries(tracklens-cli PRIVATE
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(tracklens_commands OBJECT ${sources})
+set_target_properties(tracklens_commands PROPERTIES UNITY_BUILD ${TRACKLENS_UNITY} UNITY_BUILD_BATCH_SIZE 14)
+target_link_libraries(tracklens_commands PUBLIC
     tracklens_options tracklens_tuning nlohmann_json::nlohmann_json Threads::Threads)
+target_compile_options(tracklens_commands PRIVATE -O0)
+target_compile_definitions(tracklens_commands PUBLIC TRACKLENS_VERSION="${PROJECT_VERSION}")
+add_executable(tracklens-cli cli/main.cpp)
+target_link_libraries(tracklens-cli PRIVATE tracklens_commands)
 target_compile_options(tracklens-cli PRIVATE -O0)
-target_compile_definitions(tracklens-cli PRIVATE TRACKLENS_VERSION="${PROJECT_VERSION}")
+
+if(TRACKLENS_PYTHON)
+    add_subdirectory(python)
+endif()

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
     LaunchOptions options;
     CLI::App app("An event display with its own track reconstruction.", "tracklens");
     app.set_version_flag("--version", "TrackLens " TRACKLENS_VERSION);
-    app.add_option("INPUT", options.inputs, "Hits files, folders of them, or a session; by default the bundled events")
+    app.add_option("INPUT", options.inputs,
+                   "Hits files (CSV, ROOT or Parquet), folders of them, or a session; by default the bundled events")
         ->type_name("");
     app.add_option("--event", options.event, "The event to show or export; by default the first")->type_name("NAME");
     app.add_option("--screenshot", options.screenshot, "Reconstruct, save the whole window, and exit")

@@ -25,7 +25,7 @@ find_pixi() {
 }
 
 # Puts the pinned compilers and libraries into this shell's environment, unless TRACKLENS_TOOLCHAIN says that
-# a toolchain is there already.
+# a toolchain is there already. Python then comes only with the commands that cannot do without it.
 enter_toolchain() {
     local pixi hook
     if [ -z "${TRACKLENS_TOOLCHAIN:-}" ]; then
@@ -38,6 +38,7 @@ enter_toolchain() {
         set -u
         unset CFLAGS CXXFLAGS CPPFLAGS # CMakeLists.txt alone chooses the compiler flags
         export TRACKLENS_TOOLCHAIN=$CONDA_PREFIX
+        enter_python
     fi
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
     export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
@@ -51,9 +52,17 @@ optional_environment() {
         echo "${!given}"
     else
         pixi=$(find_pixi) &&
-            "$pixi" install --manifest-path "$workspace/pixi.toml" --environment "$1" >&2 &&
+            "$pixi" install --quiet --manifest-path "$workspace/pixi.toml" --environment "$1" >&2 &&
             echo "$workspace/.pixi/envs/$1"
     fi
+}
+
+# Names the environment of the Python package and the importers in TRACKLENS_ENV_PYTHON.
+enter_python() {
+    [ -n "${TRACKLENS_ENV_PYTHON:-}" ] || [ -d "$workspace/.pixi/envs/python" ] ||
+        echo "Installing Python, uproot and Arrow into $workspace/.pixi: 1 GB." >&2
+    TRACKLENS_ENV_PYTHON=$(optional_environment python)
+    export TRACKLENS_ENV_PYTHON
 }
 
 has_virtual_display() {

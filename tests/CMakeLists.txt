@@ -52,6 +52,10 @@ target_link_libraries(tracklens_consumers PRIVATE tracklens_engine)
 target_compile_options(tracklens_consumers PRIVATE -UEIGEN_DONT_VECTORIZE)
 add_test(NAME Install COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install/run" "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
 
+if(TRACKLENS_PYTHON)
+    add_subdirectory(python)
+endif()
+
 if(TRACKLENS_GUI)
     add_test(NAME Layers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layers")
     find_package(VTK REQUIRED COMPONENTS IOGeometry IOXML)

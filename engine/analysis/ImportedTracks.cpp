@@ -64,6 +64,20 @@ private:
                }) != hits.end();
     }
 
+    /// With both q/pT and the curvature, and about the beam spot.
+    Helix completed(Helix helix) const {
+        const Vector3& beam = m_settings.beamSpot;
+        const double bz = m_settings.field.at(beam).z;
+        if (helix.qOverPt == 0)
+            helix.qOverPt = static_cast<float>(helix.curvature / (gevPerTeslaCm * bz));
+        else
+            helix.curvature = static_cast<float>(gevPerTeslaCm * bz * helix.qOverPt);
+        if (!m_listed.isAboutOrigin || beam == Vector3{})
+            return helix;
+        const Vector3 at = helix.positionAt(0);
+        return Helix::fromParticle({at.x - beam.x, at.y - beam.y, at.z - beam.z}, helix.momentum(), helix.charge(), bz);
+    }
+
     void add(const ListedTrack& listed) {
         std::vector<Index> hits(listed.hitIds.size());
         std::ranges::transform(listed.hitIds, hits.begin(), [&](std::int64_t id) { return hitOf(id); });
@@ -73,7 +87,9 @@ private:
             return std::hypot(at.x - m_settings.beamSpot.x, at.y - m_settings.beamSpot.y);
         });
         std::vector<Index> fitted = hits;
-        m_outside += std::erase_if(fitted, [&](Index hit) { return m_event.hits[hit].layer == noLayer; });
+        const std::size_t outside =
+            std::erase_if(fitted, [&](Index hit) { return m_event.hits[hit].layer == noLayer; });
+        m_outside += listed.fit.valid() ? 0 : outside;
         std::set<Index> layers;
         for (const Index hit : fitted)
             layers.insert(m_event.hits[hit].layer);
@@ -87,8 +103,7 @@ private:
         if (track.vertex != noIndex && track.vertex >= m_listed.vertices->size())
             failIn(m_listed.origin, "a track names the vertex ", track.vertex, ", which the vertices file lacks");
         if (track.fit.valid())
-            track.fit.helix.curvature = static_cast<float>(gevPerTeslaCm * m_settings.field.at(m_settings.beamSpot).z *
-                                                           track.fit.helix.qOverPt);
+            track.fit.helix = completed(track.fit.helix);
         else
             track.fit = m_inspector.fit(fitted, m_settings.parameters.fit.useRiemannFit);
         m_lacking += lacking;

@@ -32,7 +32,9 @@ void Command::addAll(CLI::App& app, Action& chosen) {
 }
 
 void EventArguments::addTo(CLI::App& app) {
-    app.add_option("INPUT", inputs, "Hits files, or folders or zip archives of them")->required()->type_name("");
+    app.add_option("INPUT", inputs, "Hits files (CSV, ROOT or Parquet), folders of them, or zip archives of CSV")
+        ->required()
+        ->type_name("");
     addCommonOptions(app, common);
 }
 

@@ -12,20 +12,6 @@ struct Arguments : EventArguments {
     bool json = false;
 };
 
-Json reportOf(const Sample& sample) {
-    const std::optional<BeamFit>& beam = sample.survey.beam;
-    const std::optional<double> field = fieldFromTruth(sample.survey);
-    return {{"beam_spot_cm", beam ? toJson(beam->position) : Json()},
-            {"beam_spot_error_cm", beam ? toJson(beam->error) : Json()},
-            {"field_t", field ? Json(*field) : Json()},
-            {"findings", toJson(sample.findings)},
-            {"folder", sample.folder.string()},
-            {"detector", sample.survey.detector->name},
-            {"events", sample.survey.events},
-            {"tracks", beam ? beam->tracks : 0},
-            {"used", toJson(sample.conditions)}};
-}
-
 std::string textOf(const Sample& sample) {
     const Survey& survey = sample.survey;
     const Conditions& used = sample.conditions;

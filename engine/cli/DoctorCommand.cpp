@@ -1,5 +1,6 @@
 #include "engine/cli/Command.h"
 #include "engine/io/Samples.h"
+#include "engine/io/event/ImporterProcess.h"
 #include "engine/io/text/Strings.h"
 #include "engine/reco/CudaReport.h"
 
@@ -56,9 +57,19 @@ std::string describeSamples() {
     }
 }
 
+std::string describeImporters() {
+    try {
+        return importerCommand().empty() ? concat("CSV only: ", noImporters)
+                                         : "CSV, ROOT and Parquet: " + askImporter("importers", {"versions"}).at(0);
+    } catch (const Error& error) {
+        return concat("CSV only: ", error.what());
+    }
+}
+
 int doctor() {
     print("Version", TRACKLENS_VERSION);
     print("Samples", describeSamples());
+    print("Files", describeImporters());
     print("CPU", "usable: " + Pipeline({.backend = BackendChoice::Cpu}).backend().device);
     const CudaReport cuda = examineCuda();
     print("CUDA", (cuda.usable ? "usable: " : "not usable: ") + cuda.verdict);

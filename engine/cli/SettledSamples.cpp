@@ -4,29 +4,35 @@
 
 namespace tracklens {
 
+Sample settleSample(const std::filesystem::path& folder, const Survey& survey, Settings settings,
+                    const CommonOptions& options) {
+    const Conditions conditions = settleConditions(survey, options.field, options.givenBeamSpot());
+    settings.field = conditions.field.value;
+    settings.beamSpot = conditions.beamSpot.value;
+    return {folder, survey, conditions, settings, findingsOf(survey, conditions, settings.parameters, options.preset)};
+}
+
 std::shared_ptr<const Sample> SettledSamples::of(std::size_t index, const std::shared_ptr<const Event>& event) {
     const EventSource& source = m_sources[index];
-    const std::pair key(folderOf(source), event->detector->name);
+    const std::tuple key(folderOf(source), event->detector->name,
+                         source.ownConditions ? *source.ownConditions.text : "");
     const std::lock_guard lock(m_mutex);
     if (const auto known = m_entries.find(key); known != m_entries.end()) {
         known->second.firstIndex = std::min(known->second.firstIndex, index);
         return known->second.sample;
     }
 
-    const auto sample = std::make_shared<Sample>();
-    sample->folder = key.first;
+    Settings settings;
     try {
-        sample->settings = makeSettings(m_options, *event->detector);
+        settings = makeSettings(m_options, *event->detector);
     } catch (const Error& error) {
         throw UnsuitableOptions(error.what());
     }
-    sample->survey = surveySample(m_reader, m_sources, source, event);
-    sample->conditions = settleConditions(sample->survey, m_options.field, m_options.givenBeamSpot());
-    sample->settings.field = sample->conditions.field.value;
-    sample->settings.beamSpot = sample->conditions.beamSpot.value;
-    sample->findings = findingsOf(sample->survey, sample->conditions, sample->settings.parameters, m_options.preset);
+    const auto sample = std::make_shared<const Sample>(
+        settleSample(folderOf(source), surveySample(m_reader, m_sources, source, event), settings, m_options));
 
-    const std::string where = areNeighbours(m_sources.front(), m_sources.back()) ? "" : key.first.string() + ": ";
+    const std::string where =
+        folderOf(m_sources.front()) == folderOf(m_sources.back()) ? "" : sample->folder.string() + ": ";
     for (const std::string& note : notesOn(sample->conditions, sample->survey))
         m_progress.note(where + note);
     for (const Finding& finding : sample->findings)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cli/Progress.h"
+#include "engine/cli/options/CommonOptions.h"
 #include "engine/conditions/Findings.h"
 
 #include <map>
@@ -15,6 +16,10 @@ struct Sample {
     Settings settings;
     std::vector<Finding> findings;
 };
+
+/// `settings` are those of makeSettings().
+Sample settleSample(const std::filesystem::path& folder, const Survey& survey, Settings settings,
+                    const CommonOptions& options);
 
 /// The preset or an assignment cannot be used with a sample's detector.
 class UnsuitableOptions : public Error {
@@ -47,7 +52,7 @@ private:
     const CommonOptions& m_options;
     Progress& m_progress;
     mutable std::mutex m_mutex;
-    std::map<std::pair<std::filesystem::path, std::string>, Entry> m_entries;
+    std::map<std::tuple<std::filesystem::path, std::string, std::string>, Entry> m_entries;
 };
 
 } // namespace tracklens

@@ -6,12 +6,13 @@ namespace tracklens {
 
 void TruthArguments::addTracksTo(CLI::App& app) {
     app.add_option("--tracks", tracks,
-                   "Take another tracker's tracks in place of ours: a file, or a folder of NAME-tracks.csv")
+                   "Take another tracker's tracks in place of ours: a file, a folder of NAME-tracks.csv, or a ROOT or "
+                   "Parquet INPUT again for its own")
         ->type_name("PATH");
 }
 
 std::unique_ptr<TrackFiles> TruthArguments::trackFiles(const std::vector<EventSource>& sources) const {
-    return tracks.empty() ? nullptr : std::make_unique<TrackFiles>(tracks, sources);
+    return tracks.empty() ? nullptr : std::make_unique<TrackFiles>(tracks, sources, 0, common.reading.collections);
 }
 
 void TruthArguments::addWithTruthTo(CLI::App& app) {

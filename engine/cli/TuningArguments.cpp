@@ -8,9 +8,6 @@
 
 namespace tracklens {
 
-namespace {
-
-/// One set of settings serves all events. Two measurements of one beam spot differ a little.
 void checkSameConditions(const Sample& a, const Sample& b) {
     constexpr double sameWithin = 0.003; // cm
     const Settings& first = a.settings;
@@ -22,8 +19,6 @@ void checkSameConditions(const Sample& a, const Sample& b) {
                            fieldText(first.field), " and a beam at ", pointText(first.beamSpot), " against ",
                            fieldText(other.field), " and ", pointText(other.beamSpot), "; take one folder at a time"));
 }
-
-} // namespace
 
 void TuningArguments::addWithCutsTo(CLI::App& app) {
     app.add_option("--vary", varied,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/cli/Interruption.h"
+#include "engine/cli/SettledSamples.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/tuning/TrialRunner.h"
 
@@ -17,6 +18,9 @@ struct TuningArguments : TruthArguments {
     Testbed loadTestbed() const;
     std::vector<VariedCut> variedCuts(const Testbed& testbed) const;
 };
+
+/// Throws Error unless one set of settings can serve both. Two measurements of one beam spot differ a little.
+void checkSameConditions(const Sample& a, const Sample& b);
 
 /// Such as "480 trials on 16 events in 2.1 s (229 trials/s, cpu)".
 std::string speedText(std::uint64_t trials, std::size_t events, double seconds, const BackendInfo& backend);

@@ -1,5 +1,6 @@
 #include "engine/conditions/Conditions.h"
 
+#include "engine/conditions/Findings.h"
 #include "engine/io/ConditionsFile.h"
 #include "engine/io/text/Strings.h"
 
@@ -16,6 +17,8 @@ Conditions settleConditions(const Survey& survey, const std::optional<Field>& fi
         conditions.field = {*field, Source::Given};
     else if (stated.field && bendsTracks(*stated.field))
         conditions.field = {*stated.field, Source::File};
+    else if (const auto implied = stated.fieldFollowsTruth ? otherFieldByTruth(survey, conditions) : std::nullopt)
+        conditions.field = {Field::alongZ(*implied), Source::Measured};
 
     if (beamSpot)
         conditions.beamSpot = {*beamSpot, Source::Given};
@@ -38,10 +41,14 @@ std::vector<std::string> notesOn(const Conditions& conditions, const Survey& sur
             "The beam spot could not be measured, which takes ", leastBeamTracks,
             " tracks that meet from different sides; it is assumed at the origin, and --beam-spot sets another"));
     if (source == Source::File && beamSpot != Vector3{})
-        notes.push_back(concat("The beam spot is ", pointText(beamSpot), ", from ", conditionsFileName));
+        notes.push_back(concat("The beam spot is ", pointText(beamSpot), ", from ", survey.provenance.statedIn()));
     if (conditions.field.source == Source::File &&
         conditions.field.value != Field::alongZ(survey.detector->nominalField))
-        notes.push_back(concat("The field is ", fieldText(conditions.field.value), ", from ", conditionsFileName));
+        notes.push_back(
+            concat("The field is ", fieldText(conditions.field.value), ", from ", survey.provenance.statedIn()));
+    if (conditions.field.source == Source::Measured)
+        notes.push_back(concat("The field is ", fieldText(conditions.field.value), ", by the bending of ",
+                               survey.bendings.size(), " true particles; --field sets another"));
     return notes;
 }
 

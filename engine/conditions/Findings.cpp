@@ -42,9 +42,9 @@ double roundedField(const Estimate& tesla) {
     return isNear ? coarse : std::round(100 * tesla.value) / 100;
 }
 
-std::string sourceText(Source source) {
+std::string sourceText(Source source, const Survey& survey) {
     return source == Source::Given  ? "given"
-           : source == Source::File ? concat("in ", conditionsFileName)
+           : source == Source::File ? "in " + survey.provenance.statedIn()
                                     : std::string(sourceName(source));
 }
 
@@ -61,7 +61,7 @@ MaybeFinding checkBeamSpot(const Survey& survey, const Conditions& conditions, c
     const Vector3 better = toMicrons({across.x, across.y, isOffInZ ? std::round(10 * beam.position.z) / 10 : used.z});
     return Finding{FindingKind::BeamSpot,
                    concat("The tracks come from ", pointText(better), ", not from the beam spot of ", pointText(used),
-                          " that is ", sourceText(source), ". The cuts lose tracks that miss the beam spot."),
+                          " that is ", sourceText(source, survey), ". The cuts lose tracks that miss the beam spot."),
                    concat("to ", std::lround(1e4 * std::max(beam.error.x, beam.error.y)), " µm across the beam and ",
                           roughText(beam.error.z, 2), " cm along it, from ", beam.tracks, " tracks"),
                    {.beamSpot = better}};
@@ -93,7 +93,7 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
         return Finding{FindingKind::NoBending,
                        concat("Nothing bends: there was no field along the beam. Tracks are found as if it were ",
                               fieldText(field), ", and their momenta and charges mean nothing."),
-                       std::string(conditionsFileName)};
+                       survey.provenance.statedIn()};
     if (survey.bendings.size() < leastBendings || !bendsTracks(field))
         return survey.straight;
     if (MaybeFinding charges = checkCharges(survey.bendings, field))
@@ -120,17 +120,18 @@ MaybeFinding checkField(const Survey& survey, const Conditions& conditions) {
     if (std::fabs(ratio) < 0.01 + 4 * error)
         return Finding{FindingKind::NoBending,
                        concat("Nothing bends: the particles run straight, though ", fieldText(field), " is ",
-                              sourceText(source),
+                              sourceText(source, survey),
                               ". The field was off, and the tracks' momenta and charges mean nothing."),
                        certainty};
     const double tesla = roundedField({ratio * centre, error * std::fabs(centre)});
     const bool isScaled = std::fabs(std::fabs(ratio) - 1) > 0.03;
     return Finding{
         FindingKind::Field,
-        concat(
-            "The truth implies a field of about ", tesla, " T, but ", fieldText(field), " is ", sourceText(source), ".",
-            isScaled ? concat(" Every pT comes out ", roughText(1 / std::fabs(ratio), 2), " times the true one.") : "",
-            ratio < 0 ? " Every charge comes out reversed." : ""),
+        concat("The truth implies a field of about ", tesla, " T, but ", fieldText(field), " is ",
+               sourceText(source, survey), ".",
+               isScaled ? concat(" Every pT comes out ", roughText(1 / std::fabs(ratio), 2), " times the true one.")
+                        : "",
+               ratio < 0 ? " Every charge comes out reversed." : ""),
         certainty,
         {.fieldTesla = std::fabs(tesla) <= limits::fieldTesla ? std::optional(tesla) : std::nullopt}};
 }
@@ -250,6 +251,11 @@ std::optional<double> fieldFromTruth(const Survey& survey) {
     const auto [tesla, error] = fieldRatio(survey.bendings, Field::alongZ(1));
     const bool isKnown = error < std::max(0.1, 0.1 * std::fabs(tesla)) && std::fabs(tesla) <= limits::fieldTesla;
     return isKnown ? std::optional(tesla) : std::nullopt;
+}
+
+std::optional<double> otherFieldByTruth(const Survey& survey, const Conditions& conditions) {
+    const MaybeFinding finding = checkField(survey, conditions);
+    return finding ? finding->mend.fieldTesla : std::nullopt;
 }
 
 } // namespace tracklens

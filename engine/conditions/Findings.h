@@ -14,4 +14,7 @@ std::vector<Finding> findingsOf(const Survey& survey, const Conditions& conditio
 /// The field along z, in T, that truth and hits imply together; nothing if they do not tell it.
 std::optional<double> fieldFromTruth(const Survey& survey);
 
+/// The field along z, in T, that the finding on the field of `conditions` would offer; nothing if there is none.
+std::optional<double> otherFieldByTruth(const Survey& survey, const Conditions& conditions);
+
 } // namespace tracklens

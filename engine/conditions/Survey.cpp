@@ -109,7 +109,10 @@ Survey surveyEvents(EventSpan events, const std::stop_token& stop) {
 }
 
 bool areNeighbours(const EventSource& a, const EventSource& b) {
-    return folderOf(a) == folderOf(b);
+    const auto stated = [](const EventSource& s) {
+        return s.ownConditions ? std::string_view(*s.ownConditions.text) : std::string_view();
+    };
+    return stated(a) == stated(b) && folderOf(a) == folderOf(b);
 }
 
 Survey surveySample(const EventReader& reader, std::span<const EventSource> sources, const EventSource& source,

@@ -42,7 +42,8 @@ struct Survey {
 /// same. Throws Cancelled.
 Survey surveyEvents(std::span<const std::shared_ptr<const Event>> events, const std::stop_token& stop = {});
 
-/// Whether two events lie in one folder, and so belong to one sample if they are of one detector.
+/// Whether two events lie in one folder and state the same conditions, and so belong to one sample if they are of one
+/// detector.
 bool areNeighbours(const EventSource& a, const EventSource& b);
 
 /// Reads and surveys the first events of the sample to which `event`, read from `source`, belongs among `sources`.

@@ -50,6 +50,8 @@ std::string formatConditions(const StatedConditions& conditions) {
                               conditionsFormatVersion, '\n');
     if (const std::optional<Field>& field = conditions.field; field && field->map) {
         text += concat("field_map = ", tomlString(fieldMapFileName), '\n');
+    } else if (conditions.fieldFollowsTruth && !field) {
+        text += "field_t = \"truth\"\n";
     } else if (field) {
         const Vector3& b = field->constant;
         text += concat("field_t = ", b.x == 0 && b.y == 0 ? exactText(b.z) : vectorText(b), '\n');
@@ -86,14 +88,16 @@ StatedConditions parseConditions(const std::string& text, const InputFile& file,
     const TomlValue root = parseVersionedToml(text, file.displayName(), conditionsFormatVersion);
     root.allowOnly({"version", "field_t", "field_map", "field_map_units", "beam_spot_cm", "units"});
     StatedConditions conditions;
-    if (const TomlValue* field = root.find("field_t")) {
+    if (const TomlValue* field = root.find("field_t"); field && field->text == "truth") {
+        conditions.fieldFollowsTruth = true;
+    } else if (field) {
         conditions.field = field->kind == TomlValue::Kind::Array
                                ? Field{readVector(*field, limits::fieldTesla), nullptr}
                                : Field::alongZ(field->asNumber(-limits::fieldTesla, limits::fieldTesla));
     }
     const std::optional<double> mapUnit = readUnit(root.find("field_map_units"));
     if (const TomlValue* map = root.find("field_map")) {
-        if (conditions.field)
+        if (root.find("field_t"))
             map->fail("give field_t or field_map, not both");
         conditions.field = readMap(*map, mapUnit, file, notes);
     }

@@ -50,7 +50,7 @@ public:
         if (source.modules)
             event->modules =
                 attachModules(source.modules, event->detector, tables.cmPerUnit.value_or(cmPerMm), hits, tables.notes);
-        m_files.formatOf(source.hits).readClusterSizes(source, event->modules.get(), tables);
+        m_files.formatOf(tables.files.hits).readClusterSizes(tables.files, event->modules.get(), tables);
         placeHits(hits, *event->detector, tables.notes);
         event->hits.assign(hits.hits.begin(), hits.hits.end());
         event->hitIds = std::move(hits.ids);

@@ -14,7 +14,8 @@ struct ReadOptions {
     bool withTruth = true;                 ///< false leaves truth and particles unread
     std::pmr::memory_resource* hitMemory = std::pmr::get_default_resource(); ///< see Pipeline::hitMemory()
     std::vector<Mask> masks = {};
-    std::vector<std::string> columns = {}; ///< each [hits:|truth:|particles:]NAME=TITLE; see ColumnNames.h
+    std::vector<std::string> columns = {};     ///< each [hits:|truth:|particles:]NAME=TITLE; see ColumnNames.h
+    std::vector<std::string> collections = {}; ///< the hit collections to read; empty for the usual choice
 };
 
 /// Reads events, keeping what those of one folder share. Any number of threads may call read() at once.

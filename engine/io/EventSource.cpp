@@ -4,6 +4,7 @@
 #include "engine/io/ZipArchive.h"
 #include "engine/io/event/EventFiles.h"
 #include "engine/io/event/FileRole.h"
+#include "engine/io/event/ImportedFiles.h"
 #include "engine/io/text/FileError.h"
 
 #include <algorithm>
@@ -48,6 +49,7 @@ class Folder {
 public:
     void add(const FolderEntry& entry) {
         const auto [place, isNew] = m_entries.try_emplace({entry.name.role, entry.name.event}, entry);
+        m_hasImported |= isNamedAsImported(entry.file.path);
         const auto order = [](const FolderEntry& e) { return std::pair(e.name.rank, e.file.displayName()); };
         if (!isNew && order(entry) < order(place->second))
             place->second = entry;
@@ -57,6 +59,15 @@ public:
         const auto found = m_entries.find({role, event});
         return found == m_entries.end() ? InputFile{} : found->second.file;
     }
+
+    bool has(FileRole role) const {
+        const auto next = m_entries.lower_bound({role, ""});
+        return next != m_entries.end() && next->first.first == role;
+    }
+
+    /// ROOT or Parquet files, or a folder that is named after hits, as ColliderML's are.
+    bool mayHoldImported() const { return m_hasImported; }
+    void addFolder(const std::string& name) { m_hasImported |= name.ends_with("tracker_hits"); }
 
     /// Space points win over `hits`, which may then be empty.
     EventSource event(const std::string& name, const InputFile& hits, const InputFile& modulesAbove) const {
@@ -70,6 +81,9 @@ public:
         source.pixels = file(FileRole::Pixels, name);
         source.measurementMap = file(FileRole::MeasurementMap, name);
         source.modules = modules(modulesAbove);
+        source.measurements = file(FileRole::Measurements, name);
+        if (!source.hits && source.modules)
+            source.hits = source.measurements;
         source.conditions = file(FileRole::Settings, std::string(conditionsFileName));
         return source;
     }
@@ -82,9 +96,10 @@ public:
     /// Where no file is named as hits, every CSV file that has no other role is taken for some.
     std::vector<Found> events(const InputFile& modulesAbove) const {
         std::map<SortKey, const FolderEntry*> byName;
-        for (const FileRole role : {FileRole::Hits, FileRole::SpacePoints, FileRole::Unnamed}) {
-            if (role == FileRole::Unnamed && !byName.empty())
-                break;
+        for (const FileRole role : {FileRole::Hits, FileRole::SpacePoints, FileRole::Measurements, FileRole::Unnamed}) {
+            if ((role == FileRole::Unnamed && !byName.empty()) ||
+                (role == FileRole::Measurements && !modules(modulesAbove)))
+                continue;
             for (const auto& [key, entry] : m_entries) {
                 if (key.first == role)
                     byName.try_emplace({naturalKey(key.second), key.second}, &entry);
@@ -92,28 +107,30 @@ public:
         }
         std::vector<Found> sources;
         for (const auto& [key, entry] : byName) {
-            const bool onlySpacePoints = entry->name.role == FileRole::SpacePoints;
-            sources.push_back(
-                {event(key.second, onlySpacePoints ? InputFile{} : entry->file, modulesAbove), entry->size});
+            const bool holdsHits = entry->name.role == FileRole::Hits || entry->name.role == FileRole::Unnamed;
+            sources.push_back({event(key.second, holdsHits ? entry->file : InputFile{}, modulesAbove), entry->size});
         }
         return sources;
     }
 
 private:
     std::map<std::pair<FileRole, std::string>, FolderEntry> m_entries;
+    bool m_hasImported = false;
 };
 
 class Finder {
 public:
-    explicit Finder(const std::vector<std::string>& columns) : m_files({.columns = columns}) {}
+    explicit Finder(const std::vector<std::string>& columns) : m_columns(columns), m_files({.columns = columns}) {}
 
-    std::vector<Found> eventsOf(const fs::path& input) {
+    std::vector<Found> eventsOf(const fs::path& input, bool isAlone) {
         std::error_code problem;
         const fs::file_status status = fs::status(input, problem);
         if (problem)
             failIn(input.string(), problem.message());
         if (fs::is_directory(status))
-            return split(inFolder(input), nullptr);
+            return inFolder(input);
+        if (needsImporter(input))
+            return ofImportedFile(input, isAlone);
         const bool namedAsTable = parseFileName(input.filename().string()).role <= FileRole::MeasurementMap;
         if (!namedAsTable && fs::is_regular_file(status) && ZipArchive::isArchive(input))
             return inArchive(input);
@@ -129,8 +146,12 @@ private:
              entry.increment(problem)) {
             const std::string leaf = entry->path().filename().string();
             std::error_code unreadable; // reported when the event is read
-            if (leaf.starts_with('.') || entry->is_directory(unreadable))
+            if (leaf.starts_with('.'))
                 continue;
+            if (entry->is_directory(unreadable)) {
+                place->second.addFolder(leaf);
+                continue;
+            }
             const std::size_t size = entry->file_size(unreadable);
             place->second.add({{path / leaf}, parseFileName(leaf), unreadable ? 0 : size});
         }
@@ -146,7 +167,45 @@ private:
         std::error_code problem;
         if (const fs::directory_iterator probe(path, problem); problem)
             failIn(path.string(), problem.message());
-        return listing(path).events(modulesAbove(path));
+        const Folder& folder = listing(path);
+        const std::vector<Found> texts = folder.events(modulesAbove(path));
+        if (folder.mayHoldImported() && !folder.has(FileRole::Hits) && !folder.has(FileRole::SpacePoints)) {
+            try {
+                return imported(listImported(path, m_columns));
+            } catch (const Error&) {
+                if (texts.empty())
+                    throw;
+            }
+        }
+        return split(texts, nullptr);
+    }
+
+    /// Among other inputs, a file that cannot be read stands for one event, which fails in its turn.
+    std::vector<Found> ofImportedFile(const fs::path& path, bool isAlone) {
+        try {
+            return imported(listImported(path, m_columns));
+        } catch (const Error&) {
+            if (isAlone)
+                throw;
+        }
+        Found found;
+        found.source.name = path.stem().string();
+        found.source.hits = {path};
+        found.source.isImported = true;
+        return {found};
+    }
+
+    std::vector<Found> imported(const std::vector<ImportedEvent>& events) {
+        std::vector<Found> sources;
+        EventSource shared;
+        for (const auto& [listed, size] : events) {
+            if (const fs::path folder = listed.hits.path.parent_path(); listed.hits != shared.hits)
+                shared = listing(folder).event("", listed.hits, modulesAbove(folder));
+            EventSource& source = sources.emplace_back(listed, size).source;
+            source.modules = shared.modules;
+            source.conditions = shared.conditions;
+        }
+        return sources;
     }
 
     std::vector<Found> inArchive(const fs::path& path) {
@@ -215,9 +274,23 @@ private:
         return sizes;
     }
 
+    std::vector<std::string> m_columns;
     EventFiles m_files;
     std::map<fs::path, Folder> m_listings;
 };
+
+/// Every job of a production may count its events from the same number. They are then named after their files too.
+void nameApart(std::vector<Found>& events) {
+    std::set<std::string> names;
+    const auto isTaken = [&](const Found& e) { return e.source.isImported && !names.insert(e.source.name).second; };
+    if (std::ranges::none_of(events, isTaken))
+        return;
+    for (Found& event : events) {
+        EventSource& source = event.source;
+        if (const std::string stem = source.hits.path.stem(); source.isImported && !source.name.starts_with(stem))
+            source.name = concat(stem, '-', source.name);
+    }
+}
 
 std::vector<EventSource> withSiblings(const std::vector<Found>& events) {
     struct Family {
@@ -255,7 +328,7 @@ std::vector<EventSource> findEvents(const std::vector<fs::path>& inputs, const s
     std::vector<Found> events;
     std::set<std::pair<std::string, std::string>> seen;
     for (const fs::path& input : inputs) {
-        std::vector<Found> found = finder.eventsOf(input);
+        std::vector<Found> found = finder.eventsOf(input, inputs.size() == 1);
         const bool mayBeEmpty = !fs::is_directory(input) && (!events.empty() || &input != &inputs.back());
         if (found.empty() && !mayBeEmpty)
             failIn(input.string(), "no hits file, such as NAME-hits.csv or NAME-hits.csv.gz, was found here");
@@ -264,6 +337,7 @@ std::vector<EventSource> findEvents(const std::vector<fs::path>& inputs, const s
                 events.push_back(std::move(event));
         }
     }
+    nameApart(events);
     return withSiblings(events);
 }
 

@@ -1,7 +1,6 @@
 #include "engine/io/InputFile.h"
 
 #include "engine/io/ZipArchive.h"
-#include "engine/io/text/Binary.h"
 #include "engine/io/text/FileError.h"
 
 #include <cstdio>
@@ -24,11 +23,17 @@ ByteStream openOnDisk(const std::filesystem::path& path) {
 
 } // namespace
 
+InputFile InputFile::inMemory(std::filesystem::path name, std::string text) {
+    return {std::move(name), {}, std::make_shared<std::string>(std::move(text))};
+}
+
 std::string InputFile::displayName() const {
     return member.empty() ? path.string() : path.string() + "/" + member;
 }
 
 std::string readText(const InputFile& file, std::size_t maxBytes) {
+    if (file.text)
+        return *file.text;
     if (!file.member.empty())
         return ZipArchive(file.path).readText(file.member, maxBytes);
     std::error_code problem;
@@ -42,7 +47,6 @@ std::string readText(const InputFile& file, std::size_t maxBytes) {
             failIn(file.displayName(), "the zip archive holds ", members.size(), " files where one is expected");
         return archive.readText(members[0].name, maxBytes);
     }
-    refuseRootFile(file.path);
     return decodeText([&] { return openOnDisk(file.path); }, size, file.displayName(), maxBytes);
 }
 

@@ -3,14 +3,18 @@
 #include "engine/io/Limits.h"
 
 #include <filesystem>
+#include <memory>
 #include <string>
 
 namespace tracklens {
 
-/// A file on disk or inside a zip archive; either may be gzipped.
+/// A file on disk or inside a zip archive, either of which may be gzipped, or a text in memory.
 struct InputFile {
     std::filesystem::path path;
-    std::string member = {}; ///< its name in the archive at `path`; empty for a file on disk
+    std::string member = {};                      ///< its name in the archive at `path`; empty for a file on disk
+    std::shared_ptr<const std::string> text = {}; ///< if set, `path` only names it
+
+    static InputFile inMemory(std::filesystem::path name, std::string text);
 
     /// For messages: "events/a.csv" or "events.zip/a.csv".
     std::string displayName() const;

@@ -4,7 +4,13 @@
 
 namespace tracklens {
 
-/// A file or folder of resources/, such as "samples", in the running program's build or install tree.
+/// The folder that holds bin, lib and share: by default the one above that of the running program. The build tree has
+/// the same layout.
+std::filesystem::path installPrefix();
+/// For a program that lies elsewhere. Call it before any event is read.
+void setInstallPrefix(const std::filesystem::path& prefix);
+
+/// A file or folder of resources/, such as "samples", below installPrefix().
 /// Throws Error if it is not there.
 std::filesystem::path findResource(const std::filesystem::path& relative);
 

@@ -1,6 +1,7 @@
 #include "engine/io/TracksFile.h"
 
 #include "engine/io/event/EventRows.h"
+#include "engine/io/event/ImportedFiles.h"
 #include "engine/io/text/Numbers.h"
 
 #include <algorithm>
@@ -73,16 +74,48 @@ private:
     std::array<std::optional<Column>, 6> m_others;
 };
 
+/// Parameters about the origin, as other frameworks keep them. Those of EDM4hep have no momentum.
+class PerigeeColumns {
+public:
+    explicit PerigeeColumns(const Table& table)
+        : m_columns{table.find({"phi"}), table.find({"perigee_tip"}, Dimension::Length, 1), table.find({"cot_theta"}),
+                    table.find({"perigee_zip"}, Dimension::Length, 1)},
+          m_qOverPt(table.find({"q_over_pt"})), m_curvature(table.find({"curvature"})) {}
+
+    bool exist() const { return m_columns[1].has_value(); }
+
+    TrackFit read(Table& table, std::size_t hitCount) const {
+        const auto value = [&](const std::optional<Column>& column) {
+            return table.filled(column) ? static_cast<float>(table.real(*column)) : 0;
+        };
+        if (!std::ranges::all_of(m_columns, [&](const auto& column) { return table.filled(column); }) ||
+            (value(m_qOverPt) == 0 && value(m_curvature) == 0))
+            return {};
+        return {{value(m_columns[0]), value(m_columns[1]), value(m_qOverPt), value(m_columns[2]), value(m_columns[3]),
+                 value(m_curvature)},
+                {},
+                0,
+                static_cast<std::uint32_t>(hitCount)};
+    }
+
+private:
+    std::array<std::optional<Column>, 4> m_columns;
+    std::optional<Column> m_qOverPt;
+    std::optional<Column> m_curvature; ///< 1/cm
+};
+
 void readTrackRows(Table& table, const Column& hits, ListedTracks& listed) {
     listed.idsAreMeasurements = !table.find({"hit_ids"});
     const FitColumns fit(table);
+    const PerigeeColumns perigee(table);
+    listed.isAboutOrigin = perigee.exist();
     const auto quality = table.find({"quality"});
     const auto vertex = table.find({"vertex"});
     while (table.next()) {
         ListedTrack& track = listed.tracks.emplace_back(ListedTrack{parseHitList(table, hits)});
         if (track.hitIds.size() > mostHitsOnTrack)
             failAt(table.origin(), table.line(), "a track may have at most ", mostHitsOnTrack, " hits");
-        track.fit = fit.read(table, track.hitIds.size());
+        track.fit = perigee.exist() ? perigee.read(table, track.hitIds.size()) : fit.read(table, track.hitIds.size());
         if (table.filled(quality)) {
             const auto named = std::ranges::find(allQualities, lowerCased(table.text(*quality)),
                                                  [](Quality each) { return lowerCased(qualityName(each)); });
@@ -134,6 +167,17 @@ bool endsInNumber(const std::string& name, const std::string& number) {
     return own && std::to_string(own->magnitude) == number;
 }
 
+/// Whether the folder holds the event's ROOT or Parquet file, at any depth, and no other file that is named after it.
+bool standsForOwnTracks(const std::filesystem::path& folder, const EventSource& source) {
+    namespace fs = std::filesystem;
+    std::error_code ignored;
+    const fs::path below = fs::absolute(source.hits.path).lexically_normal().lexically_relative(folder);
+    return source.isImported && !below.empty() && *below.begin() != ".." &&
+           std::ranges::none_of(fs::directory_iterator(folder, ignored), [&](const fs::path& file) {
+               return endingAfter(source.name, file.filename()) && !isNamedAsImported(file);
+           });
+}
+
 } // namespace
 
 ListedTracks parseTracks(std::string_view text, const std::string& origin, const TableOptions& options) {
@@ -168,16 +212,27 @@ std::vector<Vertex> parseVertices(std::string_view text, const std::string& orig
     return vertices;
 }
 
-TrackFiles::TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown)
-    : m_path(std::filesystem::absolute(path).lexically_normal()) {
+TrackFiles::TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown,
+                       std::vector<std::string> collections)
+    : m_path(std::filesystem::absolute(path).lexically_normal()), m_collections(std::move(collections)) {
     std::error_code problem;
     if (std::filesystem::is_directory(m_path, problem))
         m_folder = m_path.has_filename() ? m_path : m_path.parent_path();
     else if (!std::filesystem::exists(m_path, problem))
         failIn(path.string(), "there is no such file or folder");
+    if (needsImporter(m_path) || (!m_folder.empty() && standsForOwnTracks(m_folder, sources.at(shown)))) {
+        if (!sources.at(shown).isImported)
+            failIn(path.string(), "tracks in ROOT or Parquet go only with the hits of such a file");
+        m_isImported = true;
+        m_name = m_path.stem();
+        m_isOwn = !m_folder.empty() || std::ranges::any_of(sources, [&](const EventSource& source) {
+            return std::filesystem::absolute(source.hits.path).lexically_normal() == m_path;
+        });
+        return;
+    }
     const std::string file = m_path.filename().string();
     for (const EventSource& source : m_folder.empty() ? std::span(sources) : std::span<const EventSource>()) {
-        if (const auto ending = endingAfter(source.name, file); ending && source.key.empty()) {
+        if (const auto ending = endingAfter(source.name, file); ending && (source.key.empty() || source.isImported)) {
             m_folder = m_path.parent_path();
             m_ending = *ending;
         }
@@ -215,6 +270,17 @@ std::filesystem::path TrackFiles::fileOf(const EventSource& source) const {
 }
 
 ListedTracks TrackFiles::read(const EventSource& source) const {
+    if (m_isImported) {
+        if (!source.isImported)
+            failIn(m_path.string(), "it has no tracks of ", source.name);
+        const TrackTables tables = importTracksOf(source, m_collections, m_isOwn ? source.hits.path : m_path);
+        ListedTracks listed = parseTracks(*tables.tracks.text, tables.tracks.displayName());
+        if (tables.vertices)
+            listed.vertices = parseVertices(*tables.vertices.text, tables.vertices.displayName());
+        listed.notes = tables.notes;
+        listed.tracker = tables.name;
+        return listed;
+    }
     if (m_folder.empty()) {
         if (m_rowsByEvent.empty() && source.name == m_onlyEvent)
             return parseTracks(m_text, m_path.string());

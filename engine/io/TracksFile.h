@@ -11,7 +11,7 @@ namespace tracklens {
 
 struct ListedTrack {
     std::vector<std::int64_t> hitIds;
-    TrackFit fit = {}; ///< not valid if the file has no parameters; it lacks the curvature
+    TrackFit fit = {}; ///< not valid if the file has no parameters; it has either q/pT or the curvature
     Quality quality = Quality::HighPurity;
     Index vertex = noIndex;
 };
@@ -23,6 +23,8 @@ struct ListedTracks {
     std::optional<std::vector<Vertex>> vertices = {};
     bool idsAreMeasurements = false; ///< as ACTS counts them, from 0
     std::vector<std::string> notes = {};
+    bool isAboutOrigin = false; ///< TIP and ZIP are measured from there, not from the beam spot
+    std::string tracker = {};   ///< the name of the collection, if the file gives one
 };
 
 /// Reads our own tracks file, a TrackML submission (hit_id, track_id) or ACTS's CSV of tracks. Throws Error.
@@ -33,8 +35,11 @@ std::vector<Vertex> parseVertices(std::string_view text, const std::string& orig
 class TrackFiles {
 public:
     /// `path` is a folder of NAME-tracks.csv, one such file, which stands for those beside it too, or a file with an
-    /// event column. Any other file is taken as that of `sources[shown]`. Throws Error.
-    TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown = 0);
+    /// event column. Any other file is taken as that of `sources[shown]`. For events from ROOT or Parquet, one of
+    /// their files or their folder stands for the tracks that came with them, on the hits of `collections`. Throws
+    /// Error.
+    TrackFiles(const std::filesystem::path& path, const std::vector<EventSource>& sources, std::size_t shown = 0,
+               std::vector<std::string> collections = {});
 
     const std::filesystem::path& path() const { return m_path; }
     /// For a legend: that of the folder, or of the file if that names no event.
@@ -53,6 +58,9 @@ private:
     std::string m_text;               ///< of the only file
     std::map<std::string, std::vector<RowSpan>> m_rowsByEvent;
     std::string m_onlyEvent; ///< if that has no event column
+    bool m_isImported = false;
+    bool m_isOwn = false; ///< each event has the tracks of its own file
+    std::vector<std::string> m_collections;
 };
 
 } // namespace tracklens

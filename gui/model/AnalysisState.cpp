@@ -91,9 +91,10 @@ void AnalysisState::setBaseline(const std::optional<Baseline>& baseline) {
 
 void AnalysisState::openTracks(const std::filesystem::path& path) {
     const EventState& events = m_state.events();
-    const auto files = std::make_shared<TrackFiles>(path, events.sources(), events.index());
-    files->read(events.sources()[events.index()]);
-    setBaseline(Baseline{toQString(files->name()), m_state.settings(), {}, files});
+    const auto files =
+        std::make_shared<TrackFiles>(path, events.sources(), events.index(), events.reading().collections);
+    const std::string tracker = files->read(events.sources()[events.index()]).tracker;
+    setBaseline(Baseline{toQString(tracker.empty() ? files->name() : tracker), m_state.settings(), {}, files});
 }
 
 const Assessment* AnalysisState::baseline() const {

@@ -103,11 +103,12 @@ void AppState::offer(const Loaded& loaded) {
 }
 
 Cuts AppState::startingCuts(const Detector& detector) {
-    // The command line's preset, values and masks are meant for the first detector alone.
+    // The command line's preset, values, masks and collections are meant for the first detector alone.
     const CommonOptions options = m_options;
     m_options.preset.clear();
     m_options.assignments.clear();
     m_options.reading.masks.clear();
+    m_options.reading.collections.clear();
     validate(options.reading.masks, detector);
     return {makeSettings(options, detector),
             toQString(options.preset.empty() ? detector.defaultPreset : options.preset),

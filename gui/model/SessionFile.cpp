@@ -23,8 +23,9 @@ int versionFor(const Session& session) {
             return parseMask(text.toStdString()).kind > MaskKind::Layer;
         });
     };
-    if (!session.trials.isEmpty() || !session.reading.columns.empty() || analysis["tracksPath"].isString() ||
-        hasLaterMask(session.cuts["masks"]) || hasLaterMask(analysis["baselineConditions"]["masks"]))
+    if (!session.trials.isEmpty() || !session.reading.columns.empty() || !session.reading.collections.empty() ||
+        analysis["tracksPath"].isString() || hasLaterMask(session.cuts["masks"]) ||
+        hasLaterMask(analysis["baselineConditions"]["masks"]))
         return 3;
     return session.cuts.contains("masks") ? 2 : 1;
 }
@@ -68,6 +69,7 @@ Session parseSession(const QJsonObject& json, const fs::path& folder) {
     if (json.contains("nominalField"))
         fromJson(json["nominalField"], "nominalField", session.reading.fieldTesla.emplace());
     fromJson(json["columns"], "columns", session.reading.columns);
+    fromJson(json["collections"], "collections", session.reading.collections);
     session.cuts = json["cuts"].toObject();
     // A session that does not say otherwise shows everything.
     session.scene = showingAll();
@@ -121,6 +123,8 @@ void saveSession(const fs::path& file, const Session& session) {
         json["trials"] = session.trials;
     if (!session.reading.columns.empty())
         json["columns"] = toJson(session.reading.columns);
+    if (!session.reading.collections.empty())
+        json["collections"] = toJson(session.reading.collections);
     if (session.reading.cmPerUnit)
         json["cmPerUnit"] = *session.reading.cmPerUnit;
     if (session.reading.fieldTesla)

@@ -1,6 +1,7 @@
 #include "gui/model/Tasks.h"
 
 #include "engine/backend/MemoryBudget.h"
+#include "engine/io/event/ImporterProcess.h"
 
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -43,6 +44,7 @@ void Job::start(Work work, std::function<void(const QString&)> failed) {
     m_next = [this, stop = m_stop.get_token(), work = std::move(work), failed = std::move(failed)] {
         Continuation continuation;
         try {
+            const ImportStop importStop(stop);
             continuation = work(stop);
         } catch (const std::exception& error) {
             continuation = [failed, message = QString::fromUtf8(error.what())] { failed(message); };

@@ -20,6 +20,7 @@ build:
       # CMakeLists.txt alone chooses the compiler flags, since results must not depend on them.
       - export CFLAGS="" CPPFLAGS="" CXXFLAGS="-isystem $PREFIX/include"
       - cmake -S . -B build -G Ninja -C packaging/Release.cmake $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX="$PREFIX"
+        -DTRACKLENS_PYTHON="$PREFIX/bin/python3"
       - cmake --build build --parallel "$CPU_COUNT"
       - cmake --install build
 
@@ -48,7 +49,16 @@ requirements:
     - zlib
     - libdeflate
     - libzip
+    - python
+    - nanobind 2.12.*
+    - libparquet # it decides which build of VTK can be installed, so it must be there when we link with one
   run:
+    - python
+    - numpy
+    - uproot >=5.7
+    - pyarrow-core >=22
+    - libparquet
+    - mesalib # draws where there is no graphics driver
     - vtk 9.7.*
     - libglx
     - libopengl
@@ -56,6 +66,7 @@ requirements:
     by_name: # the CUDA runtime is linked in, and the GPU is optional
       - cuda-version
       - cuda-cudart
+      - libparquet
 
 tests:
   - script:
@@ -65,6 +76,8 @@ tests:
       - grep "built for 75 80 90 100 120" doctor.txt
       - tracklens-cli reconstruct "$PREFIX/share/tracklens/samples" --out results
       - tracklens --export event.svg
+      - grep "CSV, ROOT and Parquet" doctor.txt
+      - python -c "import tracklens; assert tracklens.validate(tracklens.samples())['efficiency'] > 0.9"
   - script:
       - cmake -S "$PREFIX/share/doc/tracklens/examples/count-tracks" -B example -G Ninja -DCMAKE_PREFIX_PATH="$PREFIX"
       - cmake --build example

@@ -121,6 +121,12 @@ void addCommonOptions(CLI::App& app, CommonOptions& options) {
         ->type_name("NAME=TITLE")
         ->allow_extra_args(false)
         ->group("Common options");
+    app.add_option("--collections", options.reading.collections,
+                   "The hit collections to read, where the files have several; by default those of the pixels")
+        ->delimiter(',')
+        ->type_name("NAME,...")
+        ->allow_extra_args(false)
+        ->group("Common options");
     addFieldAndBeamOptions(app, options);
 }
 

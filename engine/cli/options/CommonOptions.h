@@ -25,9 +25,9 @@ struct CommonOptions {
     }
 };
 
-/// Adds --preset, --set, --mask, --shift, --backend, --threads, --memory, --detector, --units, --column, --field,
-/// --field-units and --beam-spot. `options` must outlive the parse, which also reads a field map and so may throw
-/// Error.
+/// Adds --preset, --set, --mask, --shift, --backend, --threads, --memory, --detector, --units, --column,
+/// --collections, --field, --field-units and --beam-spot. `options` must outlive the parse, which also reads a field
+/// map and so may throw Error.
 void addCommonOptions(CLI::App& app, CommonOptions& options);
 /// Only the last three of those.
 void addFieldAndBeamOptions(CLI::App& app, CommonOptions& options);

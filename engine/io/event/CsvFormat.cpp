@@ -1,6 +1,8 @@
 #include "engine/io/event/CsvFormat.h"
 
 #include "engine/io/ZipArchive.h"
+#include "engine/io/event/MeasurementsFile.h"
+#include "engine/io/event/ModulesFile.h"
 #include "engine/io/event/PixelsFile.h"
 #include "engine/io/event/TruthChecks.h"
 #include "engine/io/event/TruthFiles.h"
@@ -37,7 +39,8 @@ std::vector<ListedEvent> CsvFormat::listEvents(const InputFile& hits, const ZipA
 CsvFormat::Part CsvFormat::open(const InputFile& file, FileRole role, const std::string& key) {
     Part part{nullptr, file.displayName(), {m_columns.of(role)}};
     if (key.empty()) {
-        part.text = std::make_shared<Text>(Text{std::make_shared<std::string>(readText(file)), {}});
+        part.text =
+            std::make_shared<Text>(Text{file.text ? file.text : std::make_shared<std::string>(readText(file)), {}});
         return part;
     }
     part.text = m_sharedTexts.get(file, nullptr, "", [&] {
@@ -67,6 +70,13 @@ HitTable CsvFormat::parseHitsOf(const InputFile& file, const EventSource& source
 }
 
 void CsvFormat::readHits(const EventSource& source, bool withTruth, EventTables& tables) {
+    if (source.hits == source.measurements) {
+        const auto modules = m_modules.get(source.modules, nullptr, "", [&] {
+            return parseModules(readText(source.modules), source.modules.displayName(), cmPerMm);
+        });
+        tables.hits = parseMeasurements(readText(source.hits), source.hits.displayName(), *modules, tables.notes);
+        return;
+    }
     tables.hits = parseHitsOf(source.hits, source, withTruth, tables);
     if (!withTruth)
         noteUnusedColumns(source, {tables.hits.renamed.begin(), tables.hits.renamed.end()}, false, tables);

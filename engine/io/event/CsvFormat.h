@@ -43,6 +43,7 @@ private:
 
     ColumnNames m_columns;
     FileCache<Text> m_sharedTexts{5}; ///< of files that hold several events; as many as one event has
+    FileCache<std::vector<Module>> m_modules;
 };
 
 } // namespace tracklens

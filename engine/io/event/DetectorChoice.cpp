@@ -2,6 +2,7 @@
 
 #include "engine/io/DetectorFile.h"
 #include "engine/io/EventWriter.h"
+#include "engine/io/event/ImporterProcess.h"
 #include "engine/io/event/Recognition.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ std::shared_ptr<const Detector> DetectorChoice::of(const EventSource& source, Ev
 
 std::shared_ptr<const Detector> DetectorChoice::beside(const InputFile& hitsFile, EventTables& tables) {
     const InputFile file{hitsFile.path.parent_path() / detectorFileName};
-    if (std::error_code ignored; !std::filesystem::is_regular_file(file.path, ignored))
+    if (std::error_code ignored; hitsFile.text || !std::filesystem::is_regular_file(file.path, ignored))
         return nullptr;
     try {
         auto detector = m_beside.get(
@@ -94,7 +95,9 @@ std::shared_ptr<const DerivedDetector> DetectorChoice::derivedForFolder(const Ev
         return nullptr;
     const EventSource& largest = source.largestSibling ? *source.largestSibling : source;
     const auto folder = m_folders.get(largest.hits, source.siblings, largest.key, [&] {
-        return surveyFolder(largest, source.siblings ? *source.siblings : std::vector<EventSource>());
+        Folder made = surveyFolder(largest, source.siblings ? *source.siblings : std::vector<EventSource>());
+        ImportStop::check(); // a survey that was cut short must not be kept
+        return made;
     });
     if (!folder->derived)
         return nullptr;

@@ -25,7 +25,10 @@ private:
         std::vector<std::string> notes;
     };
 
-    std::optional<double> m_cmPerUnit;
+    void readConditions(const EventSource& source, EventTables& tables);
+    void readOneCollection(const EventSource& source, bool withTruth, EventTables& tables) const;
+
+    ReadOptions m_options;
     std::vector<std::unique_ptr<EventFormat>> m_formats;
     FileCache<Stated> m_conditions;
 };

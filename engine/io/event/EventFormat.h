@@ -15,6 +15,7 @@ struct EventTables {
     Truth truth;
     Provenance provenance;
     std::vector<std::string> notes;
+    EventSource files = {}; ///< those that were read: the chosen hit collection, or an importer's tables
 };
 
 /// One of the events of a file.

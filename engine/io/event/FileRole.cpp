@@ -21,7 +21,7 @@ constexpr struct {
     {"cells", FileRole::Pixels},
     {"measurement-simhit-map", FileRole::MeasurementMap},
     {"particles_final", FileRole::Unused},
-    {"measurements", FileRole::Unused},
+    {"measurements", FileRole::Measurements},
     {"tracks", FileRole::Unused},
     {"vertices", FileRole::Unused},
     {"seeds", FileRole::Unused},

@@ -11,6 +11,7 @@ enum class FileRole : std::uint8_t {
     Truth,
     Particles,
     Pixels,
+    Measurements,
     MeasurementMap,
     Modules,
     Settings, ///< a TOML file, or the field map of conditions.toml

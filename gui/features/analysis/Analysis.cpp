@@ -99,7 +99,7 @@ void Analysis::addActions() {
 void Analysis::chooseTracks() {
     const QString file = QFileDialog::getOpenFileName(
         &m_shell.window(), "Open the tracks of this event; those beside them serve for the others", {},
-        "Tracks (*track* *submission*);;All files (*)");
+        "Tracks (*track* *submission* *.root *.parquet);;All files (*)");
     if (!file.isEmpty() && m_model.state.attempt([&] { m_analysis.openTracks(toPath(file)); }))
         m_shell.panels().showTab("compare");
 }

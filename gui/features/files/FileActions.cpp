@@ -50,7 +50,8 @@ FileActions::FileActions(Model& model, Shell& shell)
 void FileActions::addOpening() {
     Actions& actions = m_shell.actions();
     QAction* files = actions.add({"open.files", Group::Open, "&Open…", QKeySequence::Open, "open"}, [this] {
-        const QString kinds = "Events and sessions (*hits* *spacepoint* *.zip *" + toQString(sessionExtension) + ")";
+        const QString kinds = "Events and sessions (*hits* *spacepoint* *measurements* *.root *.parquet *.zip *" +
+                              toQString(sessionExtension) + ")";
         std::vector<std::filesystem::path> paths;
         for (const QString& file : QFileDialog::getOpenFileNames(&m_shell.window(), "Open events or a session",
                                                                  lastFolder(), kinds + ";;All files (*)"))
@@ -66,6 +67,11 @@ void FileActions::addOpening() {
     });
     actions.add({"open.samples", Group::Open, "Open the sa&mples"},
                 [this] { m_state.attempt([this] { open({sampleFolder()}); }); });
+    QAction* collections =
+        actions.add({"open.collections", Group::Open, "Choose the &hit collections…"}, [this] { chooseCollections(); });
+    keepUpdated(m_state.events(), &EventState::changed, *this, [this, collections] {
+        collections->setEnabled(m_state.currentEvent() && !m_state.currentEvent()->provenance.collections.empty());
+    });
     QMenu* recent = actions.addMenu({"open.recent", Group::Open, "Open &recent"});
     recent->setObjectName("recent files");
     keepUpdated(*recent, &QMenu::aboutToShow, *this, [this, recent] {
@@ -121,8 +127,32 @@ void FileActions::open(const std::vector<std::filesystem::path>& paths, const st
         m_state.open({.inputs = paths, .eventName = eventName, .whenShown = [this, first] {
                           m_sessionFile.clear();
                           remember(first);
+                          compareWithOwnTracks();
                       }});
     }
+}
+
+/// A baseline that the user has pinned stays.
+void FileActions::compareWithOwnTracks() {
+    const EventState& events = m_state.events();
+    const std::string& name = events.current()->provenance.ownTracks;
+    const std::optional<Baseline>& before = m_model.analysis.baselineChoice();
+    if (name.empty() || (before && !before->tracks))
+        return;
+    m_state.attempt([&] {
+        const auto files = std::make_shared<TrackFiles>(events.sources()[events.index()].hits.path, events.sources(),
+                                                        events.index(), events.reading().collections);
+        m_model.analysis.setBaseline(Baseline{toQString(name), m_state.settings(), {}, files});
+    });
+}
+
+void FileActions::chooseCollections() {
+    const EventState& events = m_state.events();
+    OpenRequest request{events.inputs(), events.sources()[events.index()].name, events.reading()};
+    request.reading->collections = askForCollections(events.current()->provenance.collections, m_shell);
+    request.whenShown = [this] { compareWithOwnTracks(); };
+    if (!request.reading->collections.empty())
+        m_state.open(request);
 }
 
 void FileActions::remember(const std::filesystem::path& path) const {

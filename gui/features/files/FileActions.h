@@ -22,6 +22,8 @@ private:
     void addOpening();
     void addSaving();
     void chooseExport();
+    void chooseCollections();
+    void compareWithOwnTracks();
     bool askAbout(WorkParts unsaved);
     void openSession(const std::filesystem::path& file, const std::string& eventName);
     bool locateInputs(Session& session);
@@ -42,5 +44,8 @@ private:
 
 /// Asks what to export; the request's file is a suggested name. Nothing if the user cancels.
 std::optional<ExportRequest> askWhatToExport(Model& model, Shell& shell);
+
+/// Asks which of the hit collections to read. None if the user cancels.
+std::vector<std::string> askForCollections(std::vector<HitCollection> offered, Shell& shell);
 
 } // namespace tracklens::gui

@@ -10,20 +10,9 @@ from typing import Any
 import awkward as ak
 import numpy as np
 import pytest
-import uproot
-
-from engine.io.convert import acts, cmssw
-from engine.io.convert.__main__ import main
-from engine.io.convert.tables import Tree
-
-CLI = Path(__file__).parents[3] / "build/bin/tracklens-cli"
-
-
-def write_tree(path: Path, name: str, branches: dict[str, Any]) -> str:
-    with path.open("w+b") as stream, uproot.recreate(stream) as file:
-        file.mktree(name, {key: ak.Array(values).type.content for key, values in branches.items()})
-        file[name].extend(branches)
-    return str(path)
+from support import CLI, cli, write_rntuples, write_tree
+from tracklens_importers import acts
+from tracklens_importers.convert import main
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -76,7 +65,7 @@ def test_tracking_ntuple(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> 
     assert [hit["volume_id"] for hit in hits] == ["1", "1", "1", "1", "3"]
     assert [(hit["sigma_u_cm"], hit["sigma_v_cm"]) for hit in hits[3:]] == [("0.001", "0.002"), ("0.003", "0.001")]
     particles = rows(tmp_path / "events/run1-lumi2-event3-particles.csv")
-    assert [(int(p["particle_id"]) >> 52, p["vz_cm"]) for p in particles] == [(2, "4.5"), (1, "0.0")]
+    assert [(int(p["particle_id"]) >> 52, p["vz_cm"]) for p in particles] == [(2, "4.5"), (1, "0")]
     track = only_track(tmp_path / "events")
     run = json.loads((tmp_path / "events/out/run.json").read_text())
     assert run["beam_spot"] == {"cm": [0.01, -0.04, 0.5], "source": "file"}
@@ -95,28 +84,33 @@ def test_other_beam_spots_are_named(tmp_path: Path, capsys: pytest.CaptureFixtur
     assert (tmp_path / "conditions.toml").read_text() == stated
 
 
-class MemoryTree(dict[str, Any]):
-    """Stands in for a tree with a vector<vector<int>> branch, which uproot reads but cannot write."""
-
-    num_entries = 1
-
-    class Branch:
-        def __init__(self, values: Any) -> None:
-            self.values = values
-
-        def array(self, entry_start: int, entry_stop: int | None) -> Any:
-            return self.values[entry_start:entry_stop]
-
-
-def test_tracking_ntuple_truth() -> None:
-    branches = {**ntuple(), "pix_simHitIdx": ak.Array([[[1, 0], [2], [3], [0, 4], []]])}
-    tree = MemoryTree({name: MemoryTree.Branch(values) for name, values in branches.items()})
-    (event,) = cmssw.events(Tree(tree, "memory"))
+def test_tracking_ntuple_truth(tmp_path):
     muon, pion = 1 << 52 | 2, 2 << 52 | 1
-    assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, pion, 0]
-    tree["pix_chargeFraction"] = MemoryTree.Branch(ak.Array([[[0.7, 0.3], [1.0], [1.0], [0.1, 0.9], []]]))
-    (event,) = cmssw.events(Tree(tree, "memory"))
-    assert event.tables["truth"]["particle_id"].tolist() == [muon, muon, muon, muon, 0]
+
+    def owners(branches):
+        assert main([write_rntuples(tmp_path / "a.root", {"tree": branches}), "--out", str(tmp_path)]) == 0
+        return [int(row["particle_id"]) for row in rows(tmp_path / "run1-lumi2-event3-truth.csv")]
+
+    branches = ntuple() | {"pix_simHitIdx": [[[1, 0], [2], [3], [0, 4], []]]}
+    assert owners(branches) == [muon, muon, muon, pion, 0]
+    branches["pix_chargeFraction"] = [[[0.7, 0.3], [1.0], [1.0], [0.1, 0.9], []]]
+    assert owners(branches) == [muon, muon, muon, muon, 0]
+
+
+def test_phase2_hits_and_tracks(tmp_path):
+    """Of these, only the second is a macro-pixel hit of the first three barrel layers."""
+    outer = {"subdet": [5, 5, 5, 4], "layer": [1, 1, 4, 1], "moduleType": [24, 23, 23, 23], "detId": [2, 1, 5, 9]}
+    branches = ntuple() | {f"ph2_{key}": [values] for key, values in outer.items()}
+    branches |= {f"ph2_{axis}": [[value] * 4] for axis, value in zip("xyz", (23.0, -1.5, 11.5), strict=True)}
+    track = {"pt": 2.0, "eta": 0.48, "phi": 0.0, "q": 1, "dxy": 0.002, "dz": -0.5, "isHP": 1, "vtxIdx": 0}
+    branches |= {f"trk_{key}": [[value]] for key, value in track.items()} | {"vtx_z": [[0.25]]}
+    branches |= {"trk_hitIdx": [[[0, 1, 3, 0, 1, 2]]], "trk_hitType": [[[0, 0, 0, 4, 4, 3]]]}
+    assert main([write_rntuples(tmp_path / "a.root", {"tree": branches}), "--out", str(tmp_path)]) == 0
+    hits = rows(tmp_path / "run1-lumi2-event3-hits.csv")
+    assert [(hit["hit_id"], hit["volume_id"], hit["layer_id"]) for hit in hits[5:]] == [("7", "4", "1")]
+    (found,) = rows(tmp_path / "run1-lumi2-event3-tracks.csv")
+    assert (found["hit_ids"], found["tip_cm"], found["quality"]) == ("1 2 4 7", "-0.002", "highPurity")
+    assert [vertex["z_cm"] for vertex in rows(tmp_path / "run1-lumi2-event3-vertices.csv")] == ["-0.25"]
 
 
 @pytest.mark.parametrize("layout", ["particle_id", "barcode", "parts", "wide"])
@@ -145,7 +139,7 @@ def test_acts_trees(tmp_path: Path, layout: str) -> None:
     column, value = ("particle_id_part", "70000") if layout == "wide" else ("particle_id", str(barcode))
     assert [hit[column] for hit in rows(tmp_path / "events/event000000002-hits.csv")] == [value] * 4
     (particle,) = rows(tmp_path / "events/event000000002-particles.csv")
-    assert (particle[column], particle["px"]) == (value, "2.0")
+    assert (particle[column], particle["px"]) == (value, "2")
     assert not (tmp_path / "events/event000000004-hits.csv").exists()
     assert float(only_track(tmp_path / "events")["pt_gev"]) == pytest.approx(3, rel=1e-3)
 
@@ -161,3 +155,11 @@ def test_bad_input_is_named(tmp_path: Path, capsys: pytest.CaptureFixture[str]) 
         message = capsys.readouterr().err
         assert cause in message and f"{name}.root" in message
     assert not (tmp_path / "events").exists()
+
+
+def test_the_program_converts_too(tmp_path):
+    file = write_tree(tmp_path / "a.root", "tree", ntuple())
+    assert "1 event written" in cli("convert", "--events", 1, file, "--out", tmp_path / "events").stdout
+    assert only_track(tmp_path / "events")["hit_ids"] == "1 2 3 4"
+    assert "--collections" in cli("convert", "--help").stdout
+    assert "absent.root" in cli("convert", tmp_path / "absent.root", "--out", tmp_path, status=1).stderr

@@ -1,1 +1,0 @@
-"""Turns ROOT ntuples into the CSV files that TrackLens reads."""
