@@ -2,6 +2,7 @@
 
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/BundledFiles.h"
+#include "engine/io/DetectorRings.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/OutputFile.h"
 #include "engine/io/text/Toml.h"
@@ -181,7 +182,7 @@ std::shared_ptr<const Detector> loadDetector(const std::string& nameOrFile) {
 Detector parseDetector(const std::string& text, const std::string& origin) {
     const TomlValue root = parseVersionedToml(text, origin, detectorFormatVersion);
     root.allowOnly({"version", "name", "title", "defaultPreset", "nominalField", "radiationLengthsPerCm",
-                    "beamPipeRadius", "beamPipeRadiationLengths", "layers", "pairs"});
+                    "beamPipeRadius", "beamPipeRadiationLengths", "layers", "pairs", "rings"});
     Detector detector;
     detector.name = root.at("name").asText();
     detector.title = root.find("title") ? root.at("title").asText() : detector.name;
@@ -194,6 +195,8 @@ Detector parseDetector(const std::string& text, const std::string& origin) {
     detector.beamPipeRadius = optionalNumber(root, "beamPipeRadius", limits::lengthCm);
     detector.beamPipeRadiationLengths = optionalNumber(root, "beamPipeRadiationLengths", 10);
     readLayersAndPairs(root, detector);
+    if (const TomlValue* rings = root.find("rings"))
+        readRings(*rings, detector.layers);
     return detector;
 }
 
@@ -215,7 +218,7 @@ std::string formatDetector(const Detector& detector) {
             "pairs = [\n";
     for (const LayerPair& pair : detector.pairs)
         text += formatPair(pair, detector.layers);
-    return text + "]\n";
+    return text + "]\n" + formatRings(detector.layers);
 }
 
 void saveDetector(const std::filesystem::path& file, const Detector& detector) {

@@ -1,5 +1,6 @@
 #include "engine/io/EventReader.h"
 
+#include "engine/io/OwnModules.h"
 #include "engine/io/event/DetectorChoice.h"
 #include "engine/io/event/Geometry.h"
 #include "engine/io/event/ModulesFile.h"
@@ -57,6 +58,7 @@ public:
         event->truth = std::move(tables.truth);
         event->notes = std::move(tables.notes);
         event->provenance = std::move(tables.provenance);
+        m_ownModules.attachTo(*event);
         return event;
     }
 
@@ -97,6 +99,7 @@ private:
     EventFiles m_files;
     DetectorChoice m_detectors;
     FileCache<std::vector<Module>> m_modules;
+    OwnModules m_ownModules;
 };
 
 EventReader::EventReader(ReadOptions options)

@@ -14,7 +14,7 @@ namespace tracklens {
 namespace {
 
 using Kind = GeneratorSetting::Kind;
-constexpr int generatorFormatVersion = 1;
+constexpr int generatorFormatVersion = 2;
 
 std::vector<std::string> namesOf(const GeneratorSetting& setting) {
     if (setting.kind == Kind::Switch)
@@ -94,9 +94,10 @@ GeneratorSettings loadGeneratorSettings(const std::filesystem::path& file) {
 }
 
 GeneratorSettings parseGeneratorSettings(const std::string& text, const std::string& origin) {
-    TomlValue root = parseVersionedToml(text, origin, generatorFormatVersion);
-    std::erase_if(root.children, [](const TomlValue& child) { return child.key == "version"; });
+    TomlValue root = parseVersionedToml(text, origin, generatorFormatVersion, 1);
     GeneratorSettings settings;
+    settings.realModules = root.at("version").number > 1; // version 1 was written for generic ones
+    std::erase_if(root.children, [](const TomlValue& child) { return child.key == "version"; });
     applyGeneratorTable(root, settings);
     return settings;
 }

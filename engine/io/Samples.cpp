@@ -37,4 +37,8 @@ std::filesystem::path sampleFolder() {
     return findResource("samples");
 }
 
+std::filesystem::path phase2SampleFolder() {
+    return findResource("samples/cms-phase2");
+}
+
 } // namespace tracklens

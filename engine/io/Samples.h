@@ -17,4 +17,7 @@ std::filesystem::path findResource(const std::filesystem::path& relative);
 /// The folder of the bundled events, to be passed to findEvents(). The first has pile-up 50, the second none.
 std::filesystem::path sampleFolder();
 
+/// The folder of one bundled event of cms-phase2, without pile-up.
+std::filesystem::path phase2SampleFolder();
+
 } // namespace tracklens

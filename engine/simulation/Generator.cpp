@@ -21,6 +21,14 @@ constexpr std::size_t mostSecondaries = 250;
 /// Each has random numbers of its own, so that a change to one effect leaves the others as they were.
 enum Stream : std::uint8_t { Kinematics, Scattering, Secondaries, Measurement, Transport };
 
+std::vector<Module> modulesFor(Detector detector, const GeneratorSettings& settings) {
+    if (!settings.realModules && std::ranges::none_of(detector.layers, hasTiltedModules)) {
+        for (Layer& layer : detector.layers)
+            layer.rings.clear();
+    }
+    return layOutModules(detector, settings.moduleWidth);
+}
+
 } // namespace
 
 class Generator::Run {
@@ -122,7 +130,7 @@ Generator::Generator(std::shared_ptr<const Detector> detector, const GeneratorSe
         if (!setting.accepts(setting.get(settings)))
             throw Error("the generator's setting " + std::string(setting.key) + " is out of its range");
     }
-    m_modules = std::make_shared<const std::vector<Module>>(layOutModules(*m_detector, settings.moduleWidth));
+    m_modules = std::make_shared<const std::vector<Module>>(modulesFor(*m_detector, settings));
     m_navigator = std::make_unique<const Navigator>(*m_detector, *m_modules);
 }
 

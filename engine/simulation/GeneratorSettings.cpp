@@ -86,6 +86,8 @@ std::vector<GeneratorSetting> makeTable() {
                                 "A factor on the modules' width: wider ones overlap more, narrower ones leave gaps"),
         number<&G::overlaps>(effects, "overlaps", 0, 1, "",
                              "Whether a particle leaves a second hit in a layer where modules overlap"),
+        number<&G::realModules>(effects, "real-modules", 0, 1, "",
+                                "Off puts generic modules in place of the detector's own, unless some are tilted"),
     };
 }
 

@@ -51,6 +51,7 @@ struct GeneratorSettings {
     int noise = 0;
     double moduleWidth = 1;
     bool overlaps = true;
+    bool realModules = true;
 
     bool operator==(const GeneratorSettings&) const = default;
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr double pi = std::numbers::pi;
 
 // The module of the CMS Phase-1 detector, in cm. With the rules below it gives that detector's 12, 28, 44 and 64
-// ladders, and it serves for every other detector too.
+// ladders, and it serves wherever a layer has no rings.
 constexpr double moduleWidth = 1.62;
 constexpr double moduleLength = 6.48;
 constexpr double ladderGap = 0.22;
@@ -29,6 +29,20 @@ public:
     LayerBuilder(const Detector& detector, Index layer, double widthFactor, Index& lastId, std::vector<Module>& modules)
         : m_detector(detector), m_index(layer), m_layer(detector.layers[layer]), m_widthFactor(widthFactor),
           m_lastId(lastId), m_modules(modules) {}
+
+    /// Ladder by ladder if the layer has ladders, and else ring by ring.
+    void addRings() {
+        const bool byLadder = m_layer.modulesPerLadder > 0;
+        const Index ladders = std::ranges::max(m_layer.rings, {}, &ModuleRing::count).count;
+        for (Index ladder = 0; ladder < (byLadder ? ladders : 1); ++ladder) {
+            for (const ModuleRing& ring : m_layer.rings) {
+                for (const double z : ring.z) {
+                    for (Index i = ladder; i < ring.count && (!byLadder || i == ladder); ++i)
+                        addOfRing(ring, z, i);
+                }
+            }
+        }
+    }
 
     void addBarrel() {
         const double length = std::max(m_layer.maxZ - m_layer.minZ, 1.0);
@@ -89,6 +103,22 @@ private:
     static int countNear(double count) { return std::max(1, static_cast<int>(std::lround(count))); }
     static Point outwardAt(double phi) { return {std::cos(phi), std::sin(phi), 0}; }
 
+    void addOfRing(const ModuleRing& ring, double z, Index place) {
+        const Point outward = outwardAt(ring.firstPhi + 2 * pi * place / ring.count);
+        const Point away = (z < 0 ? -1 : 1) * Point::UnitZ();
+        const double odd = place % 2;
+        const Point centre = (ring.r + odd * ring.oddStepR) * outward + z * Point::UnitZ() + odd * ring.oddStepZ * away;
+        const Point normal = std::cos(ring.tilt) * outward + std::sin(ring.tilt) * away;
+        const Point along = Point::UnitZ().cross(outward);
+        // v points along +z in a flat barrel, and outward on a disk.
+        const Point v = (m_layer.kind == LayerKind::Disk ? -away.z() : 1) * normal.cross(along);
+        add(centre, std::cos(ring.turn) * along + std::sin(ring.turn) * normal, v, ring.width / 2, ring.length / 2);
+        Module& module = m_modules.back();
+        module.pitchU = static_cast<float>(ring.pitchU);
+        module.pitchV = static_cast<float>(ring.pitchV);
+        module.thickness = static_cast<float>(ring.thickness);
+    }
+
     void add(const Point& centre, const Point& u, const Point& v, double halfU, double halfV) {
         const auto half = static_cast<float>(halfU * m_widthFactor);
         const bool fine = m_detector.name == "trackml"; // its pixels are 50 by 56.25 µm
@@ -107,13 +137,20 @@ private:
 
 } // namespace
 
+bool hasTiltedModules(const Layer& layer) {
+    return layer.kind == LayerKind::Barrel &&
+           std::ranges::any_of(layer.rings, [](const ModuleRing& ring) { return ring.tilt != 0; });
+}
+
 std::vector<Module> layOutModules(const Detector& detector, double widthFactor) {
     std::vector<Module> modules;
     std::map<std::pair<Index, Index>, Index> lastIds; // two layers may have the same ids
     for (Index i = 0; i < detector.layers.size(); ++i) {
         const Layer& layer = detector.layers[i];
         LayerBuilder builder(detector, i, widthFactor, lastIds[{layer.volumeId, layer.layerId}], modules);
-        if (layer.kind == LayerKind::Barrel)
+        if (!layer.rings.empty())
+            builder.addRings();
+        else if (layer.kind == LayerKind::Barrel)
             builder.addBarrel();
         else
             builder.addDisk();

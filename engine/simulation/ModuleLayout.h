@@ -5,11 +5,15 @@
 
 namespace tracklens {
 
-/// Flat modules that fill the envelopes of the detector's layers: ladders at two radii in a barrel, and rings of
-/// blades on a disk. `widthFactor` widens each one in place. They are in ascending order of their three ids.
+/// The modules of the layers' rings. Where a layer has none, generic ones fill its envelope: ladders at two radii in a
+/// barrel, and rings of blades on a disk. `widthFactor` widens each one in place. They are in ascending order of their
+/// three ids.
 std::vector<Module> layOutModules(const Detector& detector, double widthFactor = 1);
 
-/// In cm.
+/// Whether it is a barrel with modules that lean towards the collisions.
+bool hasTiltedModules(const Layer& layer);
+
+/// Of a generic module, in cm.
 inline constexpr double sensorDepth = 0.0285;
 
 } // namespace tracklens

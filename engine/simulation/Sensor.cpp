@@ -39,6 +39,12 @@ std::int16_t clusterLength(double v, const Point& direction, const Module& modul
     return static_cast<std::int16_t>(first < 1 || last + 1 >= columns ? -length : length);
 }
 
+/// From a place on one axis of a module to the middle of its cell.
+double toCellCentre(double place, double halfLength, double pitch) {
+    const double cells = std::max(std::round(2 * halfLength / pitch), 1.0);
+    return pitch * (std::clamp(std::floor(place / pitch + cells / 2), 0.0, cells - 1) + 0.5 - cells / 2) - place;
+}
+
 } // namespace
 
 Hit measureCrossing(const Point& position, const Point& direction, const Module& module, const Layer& layer,
@@ -46,14 +52,19 @@ Hit measureCrossing(const Point& position, const Point& direction, const Module&
     Hit hit;
     hit.sigmaU = static_cast<float>(settings.resolution * layer.sigmaU);
     hit.sigmaV = static_cast<float>(settings.resolution * layer.sigmaV);
-    const double errorU = hit.sigmaU * random.normal();
-    const double errorV = hit.sigmaV * random.normal();
+    const double u = toPoint(module.axisU).dot(position - toPoint(module.centre));
+    const double v = toPoint(module.axisV).dot(position - toPoint(module.centre));
+    const bool isBinary = !layer.hasClusterSizes && !layer.rings.empty();
+    const double errorU = isBinary ? settings.resolution * toCellCentre(u, module.halfUAtMaxV, module.pitchU)
+                                   : hit.sigmaU * random.normal();
+    const double errorV =
+        isBinary ? settings.resolution * toCellCentre(v, module.halfV, module.pitchV) : hit.sigmaV * random.normal();
     hit.position = toVector3(position + errorU * toPoint(module.axisU) + errorV * toPoint(module.axisV));
     hit.module = module.moduleId;
     hit.layer = module.layer;
-    if (settings.clusterSize > 0) {
-        const double v = toPoint(module.axisV).dot(position - toPoint(module.centre));
-        hit.sizeY = clusterLength(v, direction, module, settings.clusterSize * sensorDepth, random);
+    if (settings.clusterSize > 0 && layer.hasClusterSizes) {
+        const double depth = module.thickness > 0 ? module.thickness : sensorDepth;
+        hit.sizeY = clusterLength(v, direction, module, settings.clusterSize * depth, random);
     }
     return hit;
 }

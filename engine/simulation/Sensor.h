@@ -8,7 +8,8 @@
 namespace tracklens {
 
 /// What a module measures of a particle that crosses it: a smeared position with its true errors, and a cluster's
-/// length. Hit::frame is left to the caller.
+/// length. Known modules of a layer without cluster sizes are binary: they give the middle of the cell that was hit.
+/// Hit::frame is left to the caller.
 Hit measureCrossing(const Point& position, const Point& direction, const Module& module, const Layer& layer,
                     const GeneratorSettings& settings, Random& random);
 

@@ -67,6 +67,8 @@ void FileActions::addOpening() {
     });
     actions.add({"open.samples", Group::Open, "Open the sa&mples"},
                 [this] { m_state.attempt([this] { open({sampleFolder()}); }); });
+    actions.add({"open.phase2Sample", Group::Open, "Open the Phase-&2 sample"},
+                [this] { m_state.attempt([this] { open({phase2SampleFolder()}); }); });
     QAction* collections =
         actions.add({"open.collections", Group::Open, "Choose the &hit collections…"}, [this] { chooseCollections(); });
     keepUpdated(m_state.events(), &EventState::changed, *this, [this, collections] {
