@@ -50,9 +50,9 @@ Command::Action declare(CLI::App& app) {
         ->capture_default_str();
     app.add_option("--seed", plan.seed, "The same seed gives the same selector")->type_name("N")->capture_default_str();
     app.add_option("--min-score", plan.minScore,
-                   "The preset's minScore; by default the one with the highest efficiency less fakes and duplicates")
+                   "The preset's minScore; by default the best on the events that are trained on")
         ->type_name("SCORE");
-    app.add_flag("--keep-cuts", plan.keepCuts, "Do not open the cuts on χ² and TIP for the selector");
+    app.add_flag("--keep-cuts", plan.keepCuts, "Do not open the cuts on links, χ² and TIP for the selector");
     arguments->addWithTruthTo(app);
     return [arguments] { return train(*arguments); };
 }

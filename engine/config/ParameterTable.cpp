@@ -179,8 +179,8 @@ void declareNtupletsAndFit(Declarations& d) {
     d.flag({"earlyDuplicatesByCurvature", "Spare unlike short tracks"}, TL_AT(ntuplets.earlyDuplicatesByCurvature),
            false, "Before the fit, a longer track on a cell removes a shorter only if they curve alike.");
     d.number({"earlyDuplicateDCurv", "Alike in curvature", {"earlyDuplicatesByCurvature"}},
-             TL_AT(ntuplets.earlyDuplicateDCurv), 0.001, "1/cm", {1e-6, 1, logarithmic},
-             "Two tracks curve alike if their last three hits differ in curvature by at most this.");
+             TL_AT(ntuplets.earlyDuplicateDCurv), 0.001, "1/cm", {0, 0.02},
+             "Two tracks curve alike if their last three hits differ in curvature by less than this; 0 spares all.");
 
     d.stage = Stage::Fit;
     d.flag({"useRiemannFit", "Use the Riemann fit"}, TL_AT(fit.useRiemannFit), false,
@@ -193,7 +193,8 @@ void declareNtupletsAndFit(Declarations& d) {
     d.flag({"useLayerMaterial", "Scatter in the modules"}, TL_AT(fit.useLayerMaterial), false,
            "Scatter in each hit's module, by its thickness and crossing angle, not in material spread evenly.");
     d.flag({"useUnfittedMaterial", "Also in those left out", {"useLayerMaterial"}}, TL_AT(fit.useUnfittedMaterial),
-           false, "Scatter also in the modules of the hits that the fit of a long track leaves out.");
+           false,
+           "Scatter also in the modules of the hits that a fit leaves out, and in 13 % more for unseen overlaps.");
     d.number({"materialScale", "Amount of material"}, TL_AT(fit.materialScale), 1, "", {0.1, 10, logarithmic},
              "Scales the detector's material.");
 }
@@ -302,7 +303,7 @@ void declareSelector(Declarations& d) {
            "In place of the cleaning, score the tracks that pass the cuts, and give each hit to the best.");
     d.number({"minScore", "Least score", {"useSelector"}, mainCut}, TL_AT(selector.minScore), 0, "", {-10, 10},
              "Least score of a highPurity track. The score is the log of the odds that the track is true.");
-    d.number({"maxSharedHits", "Most shared hits", {"useSelector"}}, TL_AT(selector.maxSharedHits), 1, "", {0, 2},
+    d.number({"maxSharedHits", "Most shared hits", {"useSelector"}}, TL_AT(selector.maxSharedHits), 0, "", {0, 2},
              "A track may share this many hits with better-scored ones.");
     const auto learned = [&](std::string_view key, std::string_view title, auto member, std::string_view help) {
         d.list(

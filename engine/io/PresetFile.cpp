@@ -4,6 +4,7 @@
 #include "engine/io/BundledFiles.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/OutputFile.h"
+#include "engine/io/event/Derivation.h"
 #include "engine/io/text/Toml.h"
 
 #include <algorithm>
@@ -147,6 +148,11 @@ std::string formatPreset(const Parameters& parameters, const Detector& detector)
                               "version = ", presetFormatVersion, "\ndetector = ", tomlString(detector.name), "\n");
     std::optional<Stage> group;
     for (const ParameterSpec& spec : parameterTable()) {
+        // Other events of the same tracker may give a derived detector other pairs, which then bring their own.
+        const bool isByDetector = spec.shape == ParameterShape::PerPair || spec.shape == ParameterShape::PerLayer;
+        if (isByDetector && detector.name.ends_with(derivedDetectorName("")) &&
+            spec.get(parameters) == spec.defaultValue(detector))
+            continue;
         if (group != spec.group)
             text += concat("\n## ", stageName(spec.group), "\n");
         group = spec.group;

@@ -29,7 +29,8 @@ struct PresetPurpose {
 /// Of a bundled preset or a TOML file. Throws Error.
 PresetPurpose purposeOfPreset(const std::string& nameOrFile);
 
-/// Every parameter, with its unit and help as a comment.
+/// Every parameter, with its unit and help as a comment. For a derived detector, the lists by layer and pair are
+/// left out where they are its own.
 std::string formatPreset(const Parameters& parameters, const Detector& detector);
 void savePreset(const std::filesystem::path& file, const Parameters& parameters, const Detector& detector);
 

@@ -38,7 +38,7 @@ struct FindLongerAlike {
     FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const Index longest = longerTrackOnCells(w, track);
+        const Index longest = w.cuts->paths.earlyDuplicateCurvature.value > 0 ? longerTrackOnCells(w, track) : noIndex;
         w.fit.longerTrack[track] = longest == noIndex || areAlike(track, longest) ? longest : searchChains(track);
     }
 

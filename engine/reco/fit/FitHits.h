@@ -79,6 +79,9 @@ TL_HOST_DEVICE inline Index fittedHit(Index j, Index count, Index hitCount) {
     return count == hitCount ? j : j + 1 == count ? hitCount - 1 : (2 * j * hitCount + count) / (2 * count);
 }
 
+/// A track also crosses overlapping modules whose hits it has not picked up: in CMS Phase-2, 13 for 100 hits.
+inline constexpr float modulesPerHit = 1.13F;
+
 /// Shares the module of a hit that is left out between the fitted hits on its two sides, the nearer taking more.
 TL_HOST_DEVICE inline void shareMaterial(const FitHit& omitted, FitHit& before, FitHit& after) {
     const auto step = [&](const FitHit& from, const FitHit& to) {
@@ -108,6 +111,8 @@ TL_HOST_DEVICE void gatherFitHits(const FitSource& source, Index hitCount, const
         chosen.hits[j] = makeFitHit(hit, source);
         field += source.setup.field.at(hit.position).z;
     }
+    for (Index j = 0; source.setup.useUnfittedMaterial && j < count; ++j)
+        chosen.hits[j].radiationLengths *= modulesPerHit;
     for (Index j = 0; source.setup.useUnfittedMaterial && count < hitCount && j + 1 < count; ++j) {
         for (Index k = fittedHit(j, count, hitCount) + 1; k < fittedHit(j + 1, count, hitCount); ++k)
             shareMaterial(makeFitHit(source.hits[rowOf(k)], source), chosen.hits[j], chosen.hits[j + 1]);

@@ -21,8 +21,8 @@ TL_HOST_DEVICE void visitCurvatureStepCut(float before, float after, const Layer
 /// A track that passes it with a longer one on one of its cells is an early duplicate.
 template <class Visitor>
 TL_HOST_DEVICE void visitEarlyDuplicateCut(float curvature, float ofLonger, const PathCuts& cuts, Visitor& visit) {
-    visit.atMost(cuts.earlyDuplicateCurvature, absolute(curvature - ofLonger),
-                 "difference in curvature from a longer track");
+    visit.below(cuts.earlyDuplicateCurvature, absolute(curvature - ofLonger),
+                "difference in curvature from a longer track");
 }
 
 } // namespace tracklens

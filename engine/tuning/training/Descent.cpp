@@ -15,7 +15,6 @@ constexpr std::size_t passes = 40; ///< over the rows, within the next two
 constexpr std::size_t fewestBatches = 2'000;
 constexpr std::size_t mostBatches = 40'000;
 constexpr float startRate = 0.01F;
-constexpr float weightDecay = 0.02F;
 
 constexpr std::size_t weightCount = sizeof(Network) / sizeof(float);
 using Weights = std::array<float, weightCount>;
@@ -42,7 +41,7 @@ addGradient(const Network& network, const std::array<const TrainingRow*, batchSi
     }
     for (const TrainingRow* row : batch) {
         const Activations a = activate(network, row->inputs);
-        const float error = 1 / (1 + std::exp(-(a.output + row->offset))) - row->label;
+        const float error = row->weight * (1 / (1 + std::exp(-(a.output + row->offset))) - row->label);
         gradient.lastBias += error;
         float narrow[Network::narrow];
         for (std::size_t k = 0; k < Network::narrow; k += neuronLanes) {
@@ -76,6 +75,8 @@ Network fitNetwork(std::span<const TrainingRow> rows, std::uint64_t seed, const 
     Eigen::ArrayXf mean = Eigen::ArrayXf::Zero(weightCount);
     Eigen::ArrayXf meanSquare = mean;
     const std::size_t batches = std::clamp(passes * rows.size() / batchSize, fewestBatches, mostBatches);
+    // Few rows need a stronger pull towards 0, or the network learns them by heart.
+    const float weightDecay = std::min(0.02F + 1e4F / static_cast<float>(rows.size()), 2.0F);
     for (std::size_t step = 0; step < batches; ++step) {
         const float done = static_cast<float>(step) / static_cast<float>(batches);
         if (step % 256 == 0)

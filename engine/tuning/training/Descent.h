@@ -12,6 +12,7 @@ struct TrainingRow {
     TrackFeatures inputs;
     float offset = 0; ///< added to the network's output to give the score
     float label = 0;  ///< the chance that the score should stand for
+    float weight = 1;
 };
 
 /// Minimises the cross-entropy with Adam, from random weights. The same rows and seed give the same network.

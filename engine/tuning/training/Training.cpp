@@ -16,27 +16,43 @@ namespace {
 /// More rows would only take longer: an event that has more than its share of them gives a random part.
 constexpr std::size_t mostRows = 1'500'000;
 constexpr std::size_t fewestOfEachKind = 100;
-/// A track that matches its particle with a wrong hit should lose to one that has none.
-constexpr float impureLabel = 0.7F;
+/// Of a particle's candidates, the one with most of its hits and no others should win.
+constexpr float priceOfWrongHit = 0.3F;
+constexpr float priceOfMissingHit = 0.1F;
+constexpr float leastTrueLabel = 0.6F;
+/// A particle that the efficiency counts is worth this many others.
+constexpr float weightOfSelected = 3;
 constexpr double lowestThreshold = -4;
 
 Parameters withOpenCuts(Parameters parameters, const Detector& detector) {
+    for (const char* key : {"CAThetaCutBarrel", "CAThetaCutForward", "caThetaCuts", "dcaCutInnerTriplet",
+                            "dcaCutOuterTriplet", "caDCACuts"}) {
+        const ParameterSpec& spec = findParameter(key);
+        ParameterValue limits = spec.get(parameters);
+        for (double& limit : limits)
+            limit = std::min(std::round(1.5e6 * limit) / 1e6, spec.range.max);
+        spec.set(parameters, limits);
+    }
+    parameters.cells.includeJumpingForwardDoublets = true;
+    parameters.ntuplets.earlyDuplicatesByCurvature = true;
     QualityParameters& quality = parameters.quality;
     quality.chi2Scale = findParameter("chi2Scale").range.max;
     quality.quintupletMaxChi2 = quality.sextupletMaxChi2 = 0;
     quality.triplet.maxChi2 = 30;
-    quality.quadruplet.maxChi2 = 100;
+    quality.quadruplet.maxChi2 = 1000;
     quality.triplet.maxTipSignificance = 10;
     quality.quadruplet.maxTipSignificance = 20;
     quality.tripletsNeedVertex = false;
     parameters.fit.fitNas4 = false;
+    parameters.fit.useUnfittedMaterial = true;
     parameters.fit.useLayerMaterial |=
         std::ranges::all_of(detector.layers, [](const Layer& layer) { return layer.radiationLengths > 0; });
     return parameters;
 }
 
+/// A share of lost particles weighs twice the same share of bad tracks.
 double meritOf(const Score& score) {
-    return score.efficiency().value() - score.fakeRate().value() - score.duplicateRate().value();
+    return 2 * score.efficiency().value() - score.fakeRate().value() - score.duplicateRate().value();
 }
 
 /// Sets the scales of the features from `first` to before `end`. The range leaves out a thousandth at each end.
@@ -157,19 +173,29 @@ private:
 
     void addRows(const PreparedTruth& truth, bool inContext, std::vector<TrainingRow>& rows) {
         const Result result = reconstruct(truth, m_settings, Quality::Dup, true);
+        const std::vector<TrackTruth> matches = truth.match(result).tracks;
+        const auto ownHits = [&](std::size_t k) {
+            const std::vector<Index>& owners = truth.event()->truth.particleOfHit;
+            return static_cast<float>(std::ranges::count(result.hitsOf(result.tracks[k]), matches[k].particle,
+                                                         [&](Index hit) { return owners[hit]; }));
+        };
+        std::vector<float> mostHits(truth.event()->truth.particles.size());
+        for (std::size_t k = 0; k < matches.size(); ++k) {
+            if (matches[k].particle != noIndex && result.tracks[k].score != unscored)
+                mostHits[matches[k].particle] = std::max(mostHits[matches[k].particle], ownHits(k));
+        }
         std::vector<TrainingRow> own;
-        for (std::size_t k = 0; k < result.tracks.size(); ++k) {
+        for (std::size_t k = 0; k < matches.size(); ++k) {
             const Track& track = result.tracks[k];
             if (track.score < hopelessScore)
                 continue;
-            const std::span<const Index> hits = result.hitsOf(track);
-            const Index particle = truth.particleOf(hits);
-            const bool isPure = std::ranges::all_of(
-                hits, [&](Index hit) { return truth.event()->truth.particleOfHit[hit] == particle; });
-            own.push_back({result.features[k], inContext ? track.score : 0,
-                           particle == noIndex ? 0
-                           : isPure            ? 1
-                                               : impureLabel});
+            TrainingRow& row = own.emplace_back(result.features[k], inContext ? track.score : 0);
+            if (const Index particle = matches[k].particle; particle != noIndex) {
+                row.label =
+                    std::max(leastTrueLabel, 1 - priceOfWrongHit * (static_cast<float>(track.hitCount) - ownHits(k)) -
+                                                 priceOfMissingHit * (mostHits[particle] - ownHits(k)));
+                row.weight = truth.facts(particle).selected ? weightOfSelected : 1;
+            }
         }
         std::ranges::sample(own, std::back_inserter(rows), static_cast<std::ptrdiff_t>(mostRows / m_trained.size() + 1),
                             std::mt19937_64(m_plan.seed));
@@ -229,10 +255,9 @@ Training trainSelector(const Testbed& testbed, const TrainingPlan& plan, const T
     if (training.cuts.score.particles == 0)
         throw Error("no particle of the held-out events passes the selection, so the selector cannot be judged");
     if (meritOf(training.learned.score) < meritOf(training.cuts.score))
-        throw SelectorRefused(
-            "the selector loses to the cuts in efficiency less fakes and duplicates, so it is not kept. "
-            "More events, or events that are more alike, may help",
-            trainingText(training));
+        throw SelectorRefused("the selector loses to the cuts on the held-out events, so it is not kept. "
+                              "More events, or events that are more alike, may help",
+                              trainingText(training));
     return training;
 }
 

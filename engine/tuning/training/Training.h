@@ -10,9 +10,11 @@ namespace tracklens {
 struct TrainingPlan {
     double holdOut = 0.25; ///< the share of the events that judge the selector and are not trained on; at least one
     std::uint64_t seed = 1;
-    /// Else the cuts on χ² and TIP are opened, unless they already serve a selector, so that the score can choose.
+    /// Else the cuts on links, χ² and TIP are opened, unless they already serve a selector, so that the score can
+    /// choose.
     bool keepCuts = false;
-    /// Else the one with the highest efficiency less fakes and duplicates, on the events that are trained on.
+    /// Else the one at which twice the efficiency less fakes and duplicates is highest, on the events that are trained
+    /// on.
     std::optional<double> minScore = {};
 };
 
