@@ -59,8 +59,8 @@ struct FeatureScales {
 
 /// Two hidden layers with max(0, x), and one linear output. A matrix has a row for each input.
 struct Network {
-    static constexpr std::size_t wide = 32;
-    static constexpr std::size_t narrow = 16;
+    static constexpr std::size_t wide = 24;
+    static constexpr std::size_t narrow = 8;
 
     float first[featureCount][wide];
     float firstBias[wide];

@@ -159,7 +159,7 @@ private:
         case Verdict::TripletOnHit:
             return say("triplet cleaner", "shares a hit and ranks higher among triplets");
         case Verdict::HitsTaken: {
-            Wording wording = say("better score on its hits", "has a higher score and took hits from it");
+            Wording wording = say("better track on its hits", "ranks higher and took hits from it");
             wording.reason += scoreSentence(attempt.track);
             return wording;
         }

@@ -9,10 +9,16 @@
 
 namespace tracklens {
 
+TL_HOST_DEVICE inline bool sparesAll(const FitWorkspace& w) {
+    return w.cuts->paths.earlyDuplicateCurvature.value <= 0;
+}
+
 struct StartChains {
     FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
+        if (sparesAll(w))
+            return;
         const Index* cells = w.tracks.cellsOf(track);
         const Index count = w.tracks.state[track].layerCount - 1;
         w.fit.lastCurvature[track] = curvatureOf(w, cells[count - 2], cells[count - 1]);
@@ -25,6 +31,8 @@ struct ChainTracks {
     FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
+        if (sparesAll(w))
+            return;
         const Index first = track * w.tracks.stride;
         for (Index place = first; place + 1 < first + w.tracks.state[track].layerCount; ++place) {
             const MinKey before = exchangeShared(w.links.record[w.tracks.cells[place]].bestTrack, MinKey{place});
@@ -38,7 +46,7 @@ struct FindLongerAlike {
     FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const Index longest = w.cuts->paths.earlyDuplicateCurvature.value > 0 ? longerTrackOnCells(w, track) : noIndex;
+        const Index longest = sparesAll(w) ? noIndex : longerTrackOnCells(w, track);
         w.fit.longerTrack[track] = longest == noIndex || areAlike(track, longest) ? longest : searchChains(track);
     }
 

@@ -9,18 +9,21 @@
 
 namespace tracklens {
 
-/// 31 bits, of which fewer win: |TIP|, or χ² with compareAllParameters.
-/// With rankByChi2 it is the length, and then twice the negative log-likelihood
-/// per degree of freedom, with the beam spot as a hit. That counts wide errors against a track, since chance hits
-/// fit a soft one more easily.
-TL_HOST_DEVICE inline std::uint32_t rankOf(const TrackFit& fit, Index layerCount, const CleaningCuts& cuts) {
-    if (!cuts.rankByChi2)
-        return bitsAs<std::uint32_t>(std::fabs(cuts.allParameters ? fit.chi2 : fit.helix.tip));
+/// 31 bits, of which fewer win: the length, and then twice the negative log-likelihood per degree of freedom, with the
+/// beam spot as a hit. That counts wide errors against a track, since chance hits fit a soft one more easily.
+TL_HOST_DEVICE inline std::uint32_t rankByFit(const TrackFit& fit, Index layerCount) {
     constexpr float leastTipVariance = 1e-6F;
     const auto ndof = static_cast<float>(2 * fit.hitCount - 5);
     const float flaw = (fit.chi2 * ndof + square(fit.helix.tip) / fit.covariance.tip) / (ndof + 1) +
                        logarithm(1 + fit.covariance.tip / leastTipVariance);
     return (maxLayersOnTrack - layerCount) << 26 | bitsAs<std::uint32_t>(flaw) >> 5;
+}
+
+/// That with rankByChi2; else χ² with compareAllParameters; else |TIP|.
+TL_HOST_DEVICE inline std::uint32_t rankOf(const TrackFit& fit, Index layerCount, const CleaningCuts& cuts) {
+    if (cuts.rankByChi2)
+        return rankByFit(fit, layerCount);
+    return bitsAs<std::uint32_t>(std::fabs(cuts.allParameters ? fit.chi2 : fit.helix.tip));
 }
 
 /// The rank decides, then the earlier track; tracks are in an order given by their hits.

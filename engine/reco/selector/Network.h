@@ -88,7 +88,7 @@ TL_HOST_DEVICE inline Activations activate(const Network& network, const TrackFe
 }
 
 /// Below this first score a track keeps it, and takes no part in the context of the others.
-inline constexpr float hopelessScore = -5;
+inline constexpr float hopelessScore = -4;
 
 /// Scores stay within this, so that no damaged weight can make one that is not finite.
 TL_HOST_DEVICE inline float boundedScore(float score) {

@@ -113,24 +113,24 @@ private:
         float before = 0;
         float between = 0;
         float after = 0;
+        std::uint64_t withHit[maxLayers / 64] = {};
+        forEachOf(m_hits, m_state.hitCount, [&](Index hit) {
+            withHit[m_w.hits.layer[hit] / 64] |= std::uint64_t{1} << m_w.hits.layer[hit] % 64;
+        });
         for (Index id = 0; id < m_w.layerCount; ++id) {
             const LayerCuts& layer = m_w.layers[id];
             const float r = layer.isBarrel ? layer.position : (layer.position - helix.zip) * tanTheta;
             const float along = layer.isBarrel ? helix.zip + r * helix.cotTheta : r;
-            const float depth = lesser(lesser(along - layer.from, layer.to - along), 1.0F);
-            if (!(depth > 0) || !layer.isPaired || hasHitOn(id))
-                continue;
-            before += r < firstR ? depth : 0;
-            between += r >= firstR && r <= lastR ? depth : 0;
-            after += r > lastR ? depth : 0;
+            const float depth = lesser(greater(0.0F, lesser(along - layer.from, layer.to - along)), 1.0F);
+            const float hole =
+                depth * static_cast<float>(static_cast<int>(layer.isPaired & ~(withHit[id / 64] >> id % 64)));
+            before += hole * static_cast<float>(r < firstR);
+            between += hole * static_cast<float>((r >= firstR) & (r <= lastR));
+            after += hole * static_cast<float>(r > lastR);
         }
         at(f, Feature::HolesBefore) = before;
         at(f, Feature::HolesBetween) = between;
         at(f, Feature::HolesAfter) = after;
-    }
-
-    TL_HOST_DEVICE bool hasHitOn(Index layer) const {
-        return leastOf(m_hits, m_state.hitCount, [&](Index hit) { return m_w.hits.layer[hit] != layer; }) == 0;
     }
 
     const QualityWorkspace& m_w;

@@ -14,6 +14,14 @@ TL_HOST_DEVICE inline MinKey scoreKey(float score, Index track) {
     return MinKey{orderedBits(-score) >> 1} << trackBits | track;
 }
 
+/// From this score up a track is as good as certain.
+inline constexpr float sureScore = 2.5F;
+
+/// 31 bits, of which fewer win: the higher score, but among sure tracks the longer and then the likelier fit.
+TL_HOST_DEVICE inline std::uint32_t rankByScore(float score, const TrackFit& fit, Index layerCount) {
+    return score >= sureScore ? rankByFit(fit, layerCount) >> 1 : 1U << 30 | orderedBits(-score) >> 2;
+}
+
 inline constexpr float certainty = 256;
 
 /// About certainty / (1 + exp(−score)).
@@ -101,6 +109,8 @@ struct ScoreInContext {
             state.verdict = Verdict::FailedCut;
         }
         w.scores.isUndecided[track] = state.quality == Quality::HighPurity;
+        if (state.quality == Quality::HighPurity)
+            w.quality.rank[track] = rankByScore(score, w.fit.result[track], state.layerCount);
     }
 
 private:

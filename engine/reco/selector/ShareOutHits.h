@@ -19,7 +19,7 @@ TL_HOST_DEVICE void visitSharedHitsCut(Index takenHits, const SelectorCuts& cuts
 
 /// A later round's claim replaces an earlier one.
 TL_HOST_DEVICE inline MinKey claimKey(const QualityWorkspace& w, Index track, Index round) {
-    return MinKey{claimRounds - 1 - round} << 61 | scoreKey(w.scores.score[track], track);
+    return MinKey{claimRounds - 1 - round} << 61 | rankKey(w, track);
 }
 
 /// Demotes a track that has lost too many hits, in favour of the best of their owners. True if it did.
@@ -29,7 +29,7 @@ TL_HOST_DEVICE inline bool yieldsToOwners(const QualityWorkspace& w, Index track
     forEachHitOf(w.tracks, track, [&](Index hit) {
         if (const Index owner = w.scores.onHit[hit].owner; owner != noIndex) {
             ++taken;
-            best = lesser(best, scoreKey(w.scores.score[owner], owner));
+            best = lesser(best, rankKey(w, owner));
         }
     });
     AllPass all;

@@ -22,7 +22,7 @@ constexpr float priceOfMissingHit = 0.1F;
 constexpr float leastTrueLabel = 0.6F;
 /// A particle that the efficiency counts is worth this many others.
 constexpr float weightOfSelected = 3;
-constexpr double lowestThreshold = -4;
+constexpr double lowestThreshold = -3.5;
 
 Parameters withOpenCuts(Parameters parameters, const Detector& detector) {
     for (const char* key : {"CAThetaCutBarrel", "CAThetaCutForward", "caThetaCuts", "dcaCutInnerTriplet",
@@ -204,7 +204,7 @@ private:
     /// A track never loses hits to a worse one, so one run at the lowest threshold tells the outcome of all.
     double bestThreshold() {
         constexpr double step = 0.25;
-        std::array<Score, 29> scores;
+        std::array<Score, 25> scores; // up to sureScore
         for (const PreparedTruth& truth : m_trained) {
             Result result = reconstruct(truth, m_settings, Quality::HighPurity, false);
             for (std::size_t k = 0; k < scores.size(); ++k) {
