@@ -102,6 +102,7 @@ private:
         addFitted("chi2_ndof", "χ²/ndof", 2, [](const TrackFit& fit) { return fit.chi2; });
         m_table.addNumbers("hits", "Hits", 0, [&](Index i) { return all[i].hitCount; });
         m_table.addNumbers("layers", "Layers", 0, [&](Index i) { return all[i].layerCount; });
+        m_table.addNumbers("score", "Score", 2, [&](Index i) { return all[i].score == unscored ? NAN : all[i].score; });
         trackTruth();
         const std::vector<Index> own = m_input.other
                                            ? compareTracks(*m_input.other->result, m_result, m_input.minQuality).gained
