@@ -171,6 +171,7 @@ Matching PreparedTruth::match(const Result& result) const {
         }
     }
     matchVertices(result, matching);
+    matchVerticesByTracks(result, matching);
     return matching;
 }
 
@@ -187,6 +188,42 @@ void PreparedTruth::matchVertices(const Result& result, Matching& matching) cons
         if (collision.number == hardCollision && !result.vertices.empty())
             score.leadingRight = std::abs(result.vertices.front().z - collision.z) < m_selection.vertexWindow;
     }
+}
+
+void PreparedTruth::matchVerticesByTracks(const Result& result, Matching& matching) const {
+    Score& score = matching.score;
+    std::vector<std::map<Index, Index>> madeBy(result.vertices.size()); // tracks by collision; 0 stands for none
+    for (Index index = 0; index < result.tracks.size(); ++index) {
+        const TrackTruth& truth = matching.tracks[index];
+        if (const Index vertex = result.tracks[index].vertex; truth.counted && vertex < madeBy.size())
+            ++madeBy[vertex][truth.particle == noIndex ? 0 : m_event->truth.particles[truth.particle].collision()];
+    }
+    matching.vertices.resize(madeBy.size());
+    std::map<Index, VertexTruth*> foundOf;
+    for (Index index = 0; index < madeBy.size(); ++index) {
+        VertexTruth& vertex = matching.vertices[index];
+        Share& purity = vertex.purity;
+        for (const auto [collision, tracks] : madeBy[index]) {
+            purity.whole += tracks;
+            if (collision != 0 && tracks > purity.part) {
+                purity.part = tracks;
+                vertex.collision = collision;
+            }
+        }
+        score.tracksInVertices += purity.whole;
+        if (2 * purity.part > purity.whole) {
+            vertex.kind = VertexKind::Split;
+            VertexTruth*& found = foundOf[vertex.collision];
+            found = found && found->purity.part >= purity.part ? found : &vertex;
+        } else if (std::uint64_t{2} * madeBy[index][0] < purity.whole) {
+            vertex.kind = VertexKind::Merged;
+        }
+    }
+    for (const auto& [collision, vertex] : foundOf)
+        vertex->kind = VertexKind::Found;
+    score.surplusVertices = madeBy.size() - foundOf.size();
+    score.collisionsOwning = std::ranges::count_if(
+        m_collisions, [&](const Collision& each) { return each.visible() && foundOf.contains(each.number); });
 }
 
 } // namespace tracklens

@@ -64,11 +64,26 @@ struct TrackTruth {
     bool counted = false; ///< its quality is high enough
 };
 
+/// A collision owns a vertex if it made more than half of its tracks.
+enum class VertexKind : std::uint8_t {
+    Found,  ///< of the vertices that a collision owns, the one with most of its tracks
+    Merged, ///< it has no owner, and more than half of its tracks are from collisions
+    Split,  ///< any other vertex with an owner
+    Fake,
+};
+
+struct VertexTruth {
+    VertexKind kind = VertexKind::Fake;
+    Index collision = 0; ///< the number of the one that made most of its tracks, or 0
+    Share purity;        ///< that collision's share of its counted tracks
+};
+
 struct Matching {
     std::vector<TrackTruth> tracks;       ///< by index into Result::tracks
     std::vector<Index> trackOfParticle;   ///< noIndex for a particle without a counted track
     std::vector<Index> vertexOfCollision; ///< by index into PreparedTruth::collisions(); noIndex if not found
     Score score;
+    std::vector<VertexTruth> vertices = {}; ///< by their tracks; by index into Result::vertices
 };
 
 /// The truth of one event, arranged for matching many results. Any number of threads may use it at once.
@@ -103,6 +118,7 @@ private:
     void selectParticles();
     void findCollisions();
     void matchVertices(const Result& result, Matching& matching) const;
+    void matchVerticesByTracks(const Result& result, Matching& matching) const;
 
     std::shared_ptr<const Event> m_event;
     Vector3 m_beamSpot;

@@ -35,6 +35,9 @@ Score& Score::operator+=(const Score& other) {
     vertices += other.vertices;
     fakeVertices += other.fakeVertices;
     leadingRight += other.leadingRight;
+    collisionsOwning += other.collisionsOwning;
+    surplusVertices += other.surplusVertices;
+    tracksInVertices += other.tracksInVertices;
     return *this;
 }
 

@@ -29,7 +29,10 @@ struct Score {
     std::uint64_t collisionsFound = 0;
     std::uint64_t vertices = 0;
     std::uint64_t fakeVertices = 0;
-    std::uint64_t leadingRight = 0; ///< events whose first vertex is the hard collision
+    std::uint64_t leadingRight = 0;     ///< events whose first vertex is the hard collision
+    std::uint64_t collisionsOwning = 0; ///< that are visible, and made most tracks of some vertex
+    std::uint64_t surplusVertices = 0;  ///< merged, split or fake; see VertexKind
+    std::uint64_t tracksInVertices = 0;
 
     Share efficiency() const { return {particlesFound, particles}; }
     Share fakeRate() const { return {fakes, tracks}; }
@@ -37,6 +40,8 @@ struct Score {
     Share vertexEfficiency() const { return {collisionsFound, collisions}; }
     Share vertexFakeRate() const { return {fakeVertices, vertices}; }
     Share leadingVertexRight() const { return {leadingRight, events}; }
+    Share vertexEfficiencyByTracks() const { return {collisionsOwning, collisions}; }
+    Share vertexSurplusByTracks() const { return {surplusVertices, vertices}; }
 
     Score& operator+=(const Score& other);
     bool operator==(const Score&) const = default;

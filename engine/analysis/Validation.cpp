@@ -44,6 +44,11 @@ Validation::FitSample fitSample(const TrackFit& fit, const Particle& particle, c
     return sample;
 }
 
+Figure shareFigure(std::string_view key, const Share& of) {
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
+    return of.whole == 0 ? Figure{key, none, none} : Figure{key, of.value(), of.error()};
+}
+
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& from) {
     to.insert(to.end(), from.begin(), from.end());
@@ -123,10 +128,6 @@ double widthError(double width, std::size_t count) {
 }
 
 std::vector<Figure> figuresOf(const Validation& validation) {
-    const auto share = [](std::string_view key, const Share& of) {
-        constexpr double none = std::numeric_limits<double>::quiet_NaN();
-        return of.whole == 0 ? Figure{key, none, none} : Figure{key, of.value(), of.error()};
-    };
     const auto width = [&](std::string_view key, auto member, HelixParameter parameter, double scale = 1) {
         std::vector<double> values;
         values.reserve(validation.fits.size());
@@ -145,9 +146,9 @@ std::vector<Figure> figuresOf(const Validation& validation) {
     const auto tracks = static_cast<double>(score.tracks);
     const auto events = static_cast<double>(std::max<std::uint64_t>(score.events, 1));
     return {{"tracks_per_event", tracks / events, std::sqrt(tracks) / events},
-            share("efficiency", score.efficiency()),
-            share("fake_rate", score.fakeRate()),
-            share("duplicate_rate", score.duplicateRate()),
+            shareFigure("efficiency", score.efficiency()),
+            shareFigure("fake_rate", score.fakeRate()),
+            shareFigure("duplicate_rate", score.duplicateRate()),
             width("pt_resolution", residuals, InversePt),
             width("tip_resolution_um", residuals, Tip, micronsPerCm),
             width("zip_resolution_um", residuals, Zip, micronsPerCm),
@@ -156,10 +157,16 @@ std::vector<Figure> figuresOf(const Validation& validation) {
             width("pull_inv_pt", pulls, InversePt),
             width("pull_cot_theta", pulls, CotTheta),
             width("pull_zip", pulls, Zip),
-            share("vertex_efficiency", score.vertexEfficiency()),
-            share("vertex_fake_rate", score.vertexFakeRate()),
-            share("leading_vertex_right",
-                  validation.eventsWithoutHardCollision == score.events ? Share() : score.leadingVertexRight())};
+            shareFigure("vertex_efficiency", score.vertexEfficiency()),
+            shareFigure("vertex_fake_rate", score.vertexFakeRate()),
+            shareFigure("leading_vertex_right",
+                        validation.eventsWithoutHardCollision == score.events ? Share() : score.leadingVertexRight())};
+}
+
+std::vector<Figure> figuresByTracksOf(const Score& score) {
+    const bool isKnown = score.tracksInVertices > 0 || score.vertices == 0;
+    return {shareFigure("vertex_efficiency_by_tracks", isKnown ? score.vertexEfficiencyByTracks() : Share()),
+            shareFigure("vertex_surplus_by_tracks", isKnown ? score.vertexSurplusByTracks() : Share())};
 }
 
 } // namespace tracklens

@@ -87,6 +87,9 @@ struct Figure {
 /// Efficiency, fake rate, resolutions, pull widths and the vertices' figures, under the keys of `validate --json`.
 std::vector<Figure> figuresOf(const Validation& validation);
 
+/// The two that `validate --by-tracks` adds. They are NaN if there are vertices and no track names one.
+std::vector<Figure> figuresByTracksOf(const Score& score);
+
 /// How one of those is shown: its value times `scale`, to one decimal.
 struct FigureTitle {
     std::string_view key;

@@ -112,13 +112,26 @@ TL_HOST_DEVICE T arcTangent(T y, T x) {
     return choose(y < 0, -angle, angle);
 }
 
+/// ln(mantissa · 2^exponent), for a mantissa from 1 to 2.
+template <class Real>
+TL_HOST_DEVICE Real logarithmOfParts(Real mantissa, Real exponent) {
+    const Real t = (mantissa - 1) / (mantissa + 1);
+    return exponent * std::numbers::ln2_v<float> + 2 * t * oddReciprocalSeries<0, 3>(t * t);
+}
+
 /// ln x within 2·10⁻⁵, for a positive normal x.
 TL_HOST_DEVICE inline float logarithm(float x) {
     const auto bits = bitsAs<std::uint32_t>(x);
-    const auto mantissa = bitsAs<float>((bits & 0x007fffffU) | 0x3f800000U);
-    const float t = (mantissa - 1) / (mantissa + 1);
-    const auto exponent = static_cast<float>(static_cast<int>(bits >> 23) - 127);
-    return exponent * std::numbers::ln2_v<float> + 2 * t * oddReciprocalSeries<0, 3>(t * t);
+    return logarithmOfParts(bitsAs<float>((bits & 0x007fffffU) | 0x3f800000U),
+                            static_cast<float>(static_cast<int>(bits >> 23) - 127));
 }
+
+#ifndef __CUDACC__
+inline Floats logarithm(Floats x) {
+    const auto bits = bitsAs<Ints>(x);
+    return logarithmOfParts(bitsAs<Floats>((bits & 0x007fffff) | 0x3f800000),
+                            __builtin_convertvector((bits >> 23) - 127, Floats));
+}
+#endif
 
 } // namespace tracklens

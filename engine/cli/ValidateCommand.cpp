@@ -13,23 +13,26 @@ namespace {
 
 struct Arguments : TruthArguments {
     bool json = false;
+    bool byTracks = false;
 };
 
-void printJson(const Validation& validation) {
-    nlohmann::ordered_json figures;
-    for (const Figure& figure : figuresOf(validation))
-        figures[std::string(figure.key)] = figure.value;
-    std::puts(figures.dump().c_str());
+void printJson(const std::vector<Figure>& figures) {
+    nlohmann::ordered_json object;
+    for (const Figure& figure : figures)
+        object[std::string(figure.key)] = figure.value;
+    std::puts(object.dump().c_str());
 }
 
-void printTable(const Validation& validation, const TruthSelection& selection) {
-    for (const Figure& figure : figuresOf(validation)) {
+void printTable(const std::vector<Figure>& figures, const Score& score, const TruthSelection& selection) {
+    int width = 0;
+    for (const Figure& figure : figures)
+        width = std::max(width, static_cast<int>(figure.key.size()) + 2);
+    for (const Figure& figure : figures) {
         if (std::isnan(figure.value))
-            std::printf("%-22s%10s\n", std::string(figure.key).c_str(), "none");
+            std::printf("%-*s%10s\n", width, std::string(figure.key).c_str(), "none");
         else
-            std::printf("%-22s%10.4f ± %.4f\n", std::string(figure.key).c_str(), figure.value, figure.error);
+            std::printf("%-*s%10.4f ± %.4f\n", width, std::string(figure.key).c_str(), figure.value, figure.error);
     }
-    const Score& score = validation.score;
     std::printf("\nIn %" PRIu64 " %s, %" PRIu64 " of %" PRIu64 " particles were found. They are the charged ones of "
                 "%g GeV or more,\nmade within %g cm of the beam, with hits on at least %d layers.\n",
                 score.events, score.events == 1 ? "event" : "events", score.particlesFound, score.particles,
@@ -54,10 +57,13 @@ int validateEvents(const Arguments& arguments) {
         return 1;
     if (total.score.particles == 0)
         throw Error("no particle passes the selection; is there a particles file, and is the beam spot right?");
+    std::vector<Figure> figures = figuresOf(total);
+    if (arguments.byTracks)
+        std::ranges::copy(figuresByTracksOf(total.score), std::back_inserter(figures));
     if (arguments.json)
-        printJson(total);
+        printJson(figures);
     else
-        printTable(total, arguments.selection);
+        printTable(figures, total.score, arguments.selection);
     if (report.failed > 0)
         printError("the figures leave out " + std::to_string(report.failed) + " of the events");
     return report.failed > 0 ? 1 : 0;
@@ -66,6 +72,8 @@ int validateEvents(const Arguments& arguments) {
 Command::Action declare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     app.add_flag("--json", arguments->json, "Print the figures as one JSON object");
+    app.add_flag("--by-tracks", arguments->byTracks,
+                 "Also match each vertex with the collision that made more than half of its tracks");
     arguments->addTracksTo(app);
     arguments->addWithTruthTo(app);
     return [arguments] { return validateEvents(*arguments); };

@@ -24,6 +24,15 @@ struct VertexParameters {
     double peakMinGain{};
     double peakTransferChi2{};
     double peakMinDistance{};
+    bool useMixture{};
+    double minGain{};
+    double splitCost{};
+    double minShare{};
+    double minProbability{};
+    double errorScale{};
+    double errorFloor{};
+    double outlierDensity{};
+    double seedSpacing{};
 
     bool operator==(const VertexParameters&) const = default;
 };

@@ -188,20 +188,6 @@ CleaningCuts cleaningCuts(const Parameters& parameters) {
             p.compareAllParameters};
 }
 
-VertexCuts vertexCuts(const Parameters& parameters) {
-    const VertexParameters& p = parameters.vertex;
-    const Limits limit(parameters);
-    return {.minLayers = limit(p.minLayers),
-            .minPt = limit.inDoubles(p.ptMin),
-            .ptCap = limit(p.ptMax),
-            .maxSeedError = limit.inDoubles(p.errmax),
-            .neighbourDistance = limit(p.eps),
-            .neighbourChi2 = limit(p.chi2max),
-            .firstFitChi2 = limit.inDoubles(p.maxChi2ForFirstFit),
-            .finalFitChi2 = limit.inDoubles(p.maxChi2ForFinalFit),
-            .splitChi2 = limit.inDoubles(p.maxChi2ForSplit)};
-}
-
 void indexBuiltPairs(CutTables& tables) {
     tables.pairOfLayers.assign(square(tables.layers.size()), noIndex);
     for (Index layer = 0; layer < tables.layers.size(); ++layer) {
@@ -222,6 +208,23 @@ void indexBuiltPairs(CutTables& tables) {
 }
 
 } // namespace
+
+VertexCuts resolveVertexCuts(const Parameters& parameters) {
+    const VertexParameters& p = parameters.vertex;
+    const Limits limit(parameters);
+    return {.minLayers = limit(p.minLayers),
+            .minPt = limit.inDoubles(p.ptMin),
+            .ptCap = limit(p.ptMax),
+            .maxSeedError = limit.inDoubles(p.errmax),
+            .neighbourDistance = limit(p.eps),
+            .neighbourChi2 = limit(p.chi2max),
+            .firstFitChi2 = limit.inDoubles(p.maxChi2ForFirstFit),
+            .finalFitChi2 = limit.inDoubles(p.maxChi2ForFinalFit),
+            .splitChi2 = limit.inDoubles(p.maxChi2ForSplit),
+            .minGain = limit(p.minGain, p.useMixture),
+            .minShare = limit(p.minShare, p.useMixture),
+            .minProbability = limit(p.minProbability, p.useMixture)};
+}
 
 CutTables resolveCuts(const Detector& detector, const Settings& settings) {
     const Parameters& parameters = settings.parameters;
@@ -249,7 +252,7 @@ CutTables resolveCuts(const Detector& detector, const Settings& settings) {
         tables.selector = selectorOf(parameters.selector);
     tables.cuts.seed = parameters.seed;
     tables.cuts.vertex = parameters.vertex;
-    tables.cuts.vertexCuts = vertexCuts(parameters);
+    tables.cuts.vertexCuts = resolveVertexCuts(parameters);
     for (Index id = 0; id < detector.layers.size(); ++id)
         tables.layers.push_back(layerCuts(detector, id, settings));
     for (Index id = 0; id < detector.pairs.size(); ++id)

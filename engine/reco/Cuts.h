@@ -107,6 +107,7 @@ struct VertexCuts {
     DoubleLimit maxSeedError;
     Limit neighbourDistance, neighbourChi2;
     DoubleLimit firstFitChi2, finalFitChi2, splitChi2;
+    Limit minGain, minShare, minProbability;
 };
 
 struct Cuts {
@@ -133,6 +134,8 @@ struct CutTables {
     std::vector<Index> pairOfLayers; ///< at inner · layers + outer: their first built pair, or noIndex
     std::optional<Selector> selector = {};
 };
+
+VertexCuts resolveVertexCuts(const Parameters& parameters);
 
 /// Throws Error if the settings do not suit the detector. The field's values stay those of the host.
 CutTables resolveCuts(const Detector& detector, const Settings& settings);

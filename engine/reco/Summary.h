@@ -4,6 +4,9 @@
 
 namespace tracklens {
 
+/// How often the mixture of vertices is fitted and pruned. A round removes up to half of a run of close candidates.
+inline constexpr Index mixtureRounds = 7;
+
 /// Everything that the steps count. It is one block, so that the GPU returns it in one copy.
 struct Summary {
     Index inputCount;
@@ -27,8 +30,11 @@ struct Summary {
     struct {
         Tally tracks;
         Tally found;
-        Index peakSlots; ///< of VertexArrays::peaks that clusters have taken
-        Counts missed;   ///< highPurity triplets that point at no vertex
+        Index peakSlots;                     ///< of VertexArrays::peaks that clusters have taken
+        Counts missed;                       ///< highPurity triplets that point at no vertex
+        Tally candidates[mixtureRounds + 1]; ///< of the mixture: before each round, and after the last
+        Index trackRuns;                     ///< of 32 tracks, the last of which may be shorter
+        Index largest;                       ///< the complement of the bits of the most tracks that a candidate has had
     } vertices;
     Tally output;
 };

@@ -19,6 +19,19 @@ std::vector<Index> firstIndices(std::size_t count) {
     return indices;
 }
 
+std::string methodText(const VertexParameters& cuts) {
+    if (cuts.useMixture) {
+        return "start a candidate every " + roundedText(cuts.seedSpacing) +
+               " cm. All are fitted together, and those that explain too little are dropped or merged "
+               "(vertex.minGain). A track joins a vertex that is at least " +
+               roundedText(100 * cuts.minProbability) + " % likely";
+    }
+    return "are grouped if they lie within " + roundedText(cuts.eps) + " cm (vertex.eps)" +
+           (cuts.usePeakSearch ? ", and each group is searched for peaks"
+            : cuts.doSplitting ? ", and a group that fits badly is split"
+                               : "");
+}
+
 class VertexSteps {
 public:
     VertexSteps(Script& script, IndexSpan left)
@@ -51,12 +64,8 @@ public:
                                             {StepItems::Vertices, StepRole::ByVertex, m_all}};
         const VertexParameters& cuts = m_script.parameters.vertex;
         add("Clustering in z",
-            "Tracks of at least " + counted(cuts.minLayers, "layer") + " and " + roundedText(cuts.ptMin) +
-                " GeV are grouped if they lie within " + roundedText(cuts.eps) + " cm (vertex.eps)" +
-                (cuts.usePeakSearch ? ", and each group is searched for peaks"
-                 : cuts.doSplitting ? ", and a group that fits badly is split"
-                                    : "") +
-                ". That gives " + counted(m_vertices.size(), "vertex", "vertices") + ", with " +
+            "Tracks of at least " + counted(cuts.minLayers, "layer") + " and " + roundedText(cuts.ptMin) + " GeV " +
+                methodText(cuts) + ". That gives " + counted(m_vertices.size(), "vertex", "vertices") + ", with " +
                 counted(joined.size(), "track") + ".",
             groups);
         if (m_vertices.empty())
@@ -66,9 +75,11 @@ public:
         const Vertex& vertex = m_vertices[isOwn ? own : 0];
         PlaybackStep& step =
             add(isOwn ? "Its vertex" : "One vertex, closely",
-                "A vertex is the weighted mean of its tracks' z. This one has " + counted(vertex.ndof + 1, "track") +
-                    ", which place it at z = " + roundedText(vertex.z) + " cm to within " +
-                    roundedText(1e4 * vertex.sigmaZ) + " µm.",
+                std::string(cuts.useMixture ? "A vertex is the mean of the z of the tracks around it, each weighted by "
+                                              "its precision and by the chance that it belongs there."
+                                            : "A vertex is the weighted mean of its tracks' z.") +
+                    " This one has " + counted(vertex.ndof + 1, "track") + ", which place it at z = " +
+                    roundedText(vertex.z) + " cm to within " + roundedText(1e4 * vertex.sigmaZ) + " µm.",
                 groups);
         constexpr float reach = 0.3F; // cm
         step.lowZ = vertex.z - reach;
@@ -101,8 +112,9 @@ private:
     void addSort(IndexSpan joined) {
         add("Σ pT² of each vertex",
             "Most collisions are soft, and the one of interest throws out hard tracks. So each vertex sums the squares "
-            "of its tracks' pT, each capped at " +
-                roundedText(m_script.parameters.vertex.ptMax) + " GeV so that one fake cannot win.",
+            "of its tracks' pT, each " +
+                std::string(m_script.parameters.vertex.useMixture ? "lowered by twice its error and " : "") +
+                "capped at " + roundedText(m_script.parameters.vertex.ptMax) + " GeV so that one fake cannot win.",
             {{StepItems::TracksOnBeam, StepRole::Context, joined},
              {StepItems::VertexSums, StepRole::Fresh, m_all, "stems to √Σ pT²"}});
         add("The vertices are sorted",

@@ -8,6 +8,7 @@
 #include "engine/reco/cells/LinkCuts.h"
 #include "engine/reco/ntuplets/LengthCut.h"
 #include "engine/reco/vertices/VertexCuts.h"
+#include "engine/reco/vertices/VertexFinder.h"
 
 #include <algorithm>
 
@@ -189,10 +190,12 @@ public:
                 continue;
             used.push_back(&track);
             CutRecorder use;
-            visitPtCap(track.fit.helix.pt(), cuts, use);
+            visitPtCap(rankingPt(track.fit, m_parameters.vertex), cuts, use);
             visitSeedErrorCut(track.fit.covariance.zip, cuts, use);
             offerEach(use.checks, track);
         }
+        if (m_parameters.vertex.useMixture)
+            mixture(used);
         std::ranges::stable_sort(used, {}, [](const Track* track) { return track->fit.helix.zip; });
         for (std::size_t k = 1; k < used.size(); ++k)
             neighbours(*used[k - 1], *used[k]);
@@ -209,7 +212,7 @@ public:
         for (const Vertex& vertex : m_result.vertices) {
             CutRecorder split;
             visitSplitCut(vertex.chi2, std::max<Index>(vertex.ndof, 1), cuts, split);
-            m_sink.take(split.checks, {}, isNearCollision(vertex) ? Origin::Selected : Origin::Fake, "vertices");
+            m_sink.take(split.checks, {}, originAt(vertex.z), "vertices");
         }
     }
 
@@ -288,9 +291,31 @@ private:
                         "pairs of tracks");
     }
 
-    bool isNearCollision(const Vertex& vertex) const {
+    /// A result does not keep what these cuts saw, so the fit is repeated.
+    void mixture(const std::vector<const Track*>& used) {
+        const VertexCuts& cuts = m_tables.cuts.vertexCuts;
+        std::vector<TrackFit> fits(used.size());
+        std::ranges::transform(used, fits.begin(), &Track::fit);
+        const FoundVertices found = findVertices(fits, m_parameters);
+        for (std::size_t k = 0; k < used.size(); ++k) {
+            CutRecorder joins;
+            visitProbabilityCut(found.probabilities[k], cuts, joins);
+            offerEach(joins.checks, *used[k]);
+        }
+        for (const FoundVertices::Candidate& candidate : found.candidates) {
+            CutRecorder stays;
+            visitShareCut(candidate.tracks, found.tracksOfLargest, cuts, stays);
+            visitGainCut(candidate.gain, cuts, stays);
+            for (const CutCheck& check : stays.checks)
+                m_sink.take({&check, 1}, {}, originAt(candidate.z), "candidates for vertices");
+        }
+    }
+
+    Origin originAt(float z) const { return isNearCollision(z) ? Origin::Selected : Origin::Fake; }
+
+    bool isNearCollision(float z) const {
         return m_run.truth && std::ranges::any_of(m_run.truth->collisions(), [&](const Collision& collision) {
-                   return std::abs(collision.z - vertex.z) < m_run.truth->selection().vertexWindow;
+                   return std::abs(collision.z - z) < m_run.truth->selection().vertexWindow;
                });
     }
 

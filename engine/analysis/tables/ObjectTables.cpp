@@ -182,6 +182,17 @@ private:
                            [&](Index i) { return collisions[i] ? collisions[i]->number : none; });
         m_table.addNumbers("residual_z_um", "Δz (µm)", 1,
                            [&](Index i) { return collisions[i] ? 1e4 * (all[i].z - collisions[i]->z) : none; });
+        const auto byTracks = [&](Index i) {
+            const bool isKnown = m_truth && !m_truth->collisions().empty() && m_matching->vertices[i].purity.whole > 0;
+            return isKnown ? &m_matching->vertices[i] : nullptr;
+        };
+        m_table.addNames("by_tracks", "By tracks", ColumnType::Category, {"found", "merged", "split", "fake"},
+                         [&](Index i) { return byTracks(i) ? static_cast<int>(byTracks(i)->kind) : none; });
+        m_table.addNumbers("main_collision", "Main collision", 0, [&](Index i) {
+            return byTracks(i) && byTracks(i)->collision != 0 ? byTracks(i)->collision : none;
+        });
+        m_table.addNumbers("purity", "Purity", 2,
+                           [&](Index i) { return byTracks(i) ? byTracks(i)->purity.value() : none; });
     }
 
     void particles() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backend/Team.h"
-#include "engine/reco/vertices/VertexArrays.h"
+#include "engine/reco/vertices/RankVertices.h"
 #include "engine/reco/vertices/VertexCuts.h"
 
 namespace tracklens {
@@ -10,13 +10,7 @@ namespace tracklens {
 /// 2·root + 1.
 class Cluster {
 public:
-    struct Fit {
-        double z;
-        double weight;
-        double chi2;
-        double count;
-        double sumPt2;
-    };
+    using Fit = VertexFit;
 
     TL_HOST_DEVICE Cluster(const VertexArrays& arrays, Index root)
         : m_arrays(arrays), m_root(root), m_first(arrays.reachBelow[root]), m_end(~arrays.reachAbove[root] + 1) {

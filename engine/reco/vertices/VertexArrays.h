@@ -13,6 +13,23 @@ struct alignas(16) VertexPeak {
     Index vertex; ///< the peak of its cluster that it has joined, or itself
 };
 
+/// A candidate for a vertex, in the mixture.
+struct alignas(16) VertexCandidate {
+    float z;
+    float tracks; ///< the expected number
+    Index first;  ///< the positions of the tracks that it is fitted to
+    Index end;
+};
+
+/// What one round finds out about a candidate. The gains are of the log-likelihood, less its price; see vertex.minGain.
+struct CandidateTrial {
+    float z;
+    float tracks;
+    float weight;       ///< of that z
+    float gainOverNone; ///< against the mixture without it
+    float gainOverOne;  ///< of it and the next candidate, against one in their place
+};
+
 struct VertexArrays {
     static constexpr Stage stage = Stage::Vertices;
 
@@ -40,10 +57,24 @@ struct VertexArrays {
     Index* rankOfLabel;
     Vertex* ranked;
 
+    // Set only under useMixture, in which a label is the index of a candidate, and `density` is in tracks per cm.
+    float* steepness;                ///< by position; see MixtureModel.h
+    float* height;                   ///< by position
+    float* outlierOdds;              ///< by position
+    float* probability;              ///< by position: that the track comes from its likeliest vertex
+    VertexCandidate* evenCandidates; ///< in order of z; the rounds take turns
+    VertexCandidate* oddCandidates;
+    CandidateTrial* trials;
+
+    TL_HOST_DEVICE VertexCandidate* candidatesBefore(Index round) const {
+        return round % 2 == 0 ? evenCandidates : oddCandidates;
+    }
+
     void forEachArray(const auto& visit) {
         visit(Per::Track, 1, z, variance, weight, pt2, worth, cost, peak, peaks);
         visit(Per::Track, 1, density, parent, root, reachBelow, reachAbove, label, positionOf, missesVertices, ranked);
         visit(Per::Track, 2, labelled, rankOfLabel);
+        visit(Per::Track, 1, steepness, height, outlierOdds, probability, evenCandidates, oddCandidates, trials);
     }
 
     TL_HOST_DEVICE void clear(auto& clearing) const { clearing.reset(&Summary::vertices); }

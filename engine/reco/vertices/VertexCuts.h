@@ -10,6 +10,12 @@ TL_HOST_DEVICE void visitVertexTrackCuts(const TrackFit& fit, const VertexCuts& 
     visit.atLeast(cuts.minPt, fit.helix.pt(), "pT");
 }
 
+/// The pT that a track adds to its vertex's Σ pT², before the cap. The mixture takes it 2 σ lower in curvature: the
+/// stiff tracks that are fake or mismeasured are mostly those whose curvature is compatible with none.
+TL_HOST_DEVICE inline float rankingPt(const TrackFit& fit, const VertexParameters& cuts) {
+    return cuts.useMixture ? 1 / (absolute(fit.helix.qOverPt) + 2 * std::sqrt(fit.covariance.qOverPt)) : fit.helix.pt();
+}
+
 /// A track that fails it adds only the limit to its vertex's Σ pT².
 template <class Visitor>
 TL_HOST_DEVICE void visitPtCap(float pt, const VertexCuts& cuts, Visitor& visit) {
@@ -49,6 +55,26 @@ TL_HOST_DEVICE void visitOutlierCut(double chi2, const DoubleLimit& limit, Visit
 template <class Visitor>
 TL_HOST_DEVICE void visitSplitCut(double chi2, double ndof, const VertexCuts& cuts, Visitor& visit) {
     visit.below(cuts.splitChi2, RatioOf<double>{chi2, ndof}, "χ² per degree of freedom, after splitting");
+}
+
+// The mixture's cuts.
+
+/// A candidate that fails it is dropped, or merged with its neighbour.
+template <class Visitor>
+TL_HOST_DEVICE void visitGainCut(float gain, const VertexCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minGain, gain, "gain in log-likelihood, less its price");
+}
+
+/// A candidate that fails it is dropped. The fakes and decays of a collision of thousands of tracks make such heaps.
+template <class Visitor>
+TL_HOST_DEVICE void visitShareCut(float tracks, float tracksOfLargest, const VertexCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minShare, Ratio{tracks, tracksOfLargest}, "tracks over those of the largest vertex");
+}
+
+/// A track that fails it belongs to no vertex.
+template <class Visitor>
+TL_HOST_DEVICE void visitProbabilityCut(float probability, const VertexCuts& cuts, Visitor& visit) {
+    visit.atLeast(cuts.minProbability, probability, "probability of the likeliest vertex");
 }
 
 } // namespace tracklens

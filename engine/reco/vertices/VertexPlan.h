@@ -8,11 +8,13 @@ namespace tracklens {
 
 /// The choices that decide which steps the Vertices stage consists of.
 struct VertexPlan {
+    bool useMixture = false;
+
     auto operator<=>(const VertexPlan&) const = default;
 };
 
-inline VertexPlan vertexPlanOf(const VertexParameters&) {
-    return {};
+inline VertexPlan vertexPlanOf(const VertexParameters& parameters) {
+    return {parameters.useMixture};
 }
 
 } // namespace tracklens
