@@ -201,8 +201,11 @@ private:
         if (m_rows == TableRows::Selected)
             std::erase_if(m_table.objects, [&](Index i) { return !m_truth->facts(i).selected; });
         std::vector<const Explanation*> losses(all.size());
-        for (const Fate& fate : m_input.losses)
+        std::vector<std::string> places(all.size());
+        for (const Fate& fate : m_input.losses) {
             losses[fate.particle] = &fate.explanation;
+            places[fate.particle] = fate.place;
+        }
         const auto isFound = [&](Index i) { return m_matching->trackOfParticle[i] != noIndex; };
         const auto stage = [&](Index i) {
             return losses[i]    ? static_cast<int>(losses[i]->stage())
@@ -218,6 +221,7 @@ private:
         addParticleIds(std::identity());
         m_table.addNames("fate", "Fate", ColumnType::Category, stages, stage);
         m_table.addTexts("cause", "Cause", [&](Index i) { return losses[i] ? losses[i]->cause : ""; });
+        m_table.addTexts("place", "Lost at", [&](Index i) { return places[i]; });
         m_table.addNumbers("pt_gev", "pT (GeV)", 3, kinematics(&ParticleFacts::pt));
         m_table.addNumbers("eta", "η", 3, kinematics(&ParticleFacts::eta));
         m_table.addNumbers("phi", "φ", 3, kinematics(&ParticleFacts::phi));

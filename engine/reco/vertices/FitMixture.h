@@ -96,7 +96,9 @@ struct TryCandidates {
             });
             if (weight > 0) {
                 const float price = priceAt(mixture, own.z);
-                trial = {own.z + shift / weight, tracks, weight, gain - own.tracks - price,
+                // The event has some collision, so the largest candidates need not be likely.
+                const bool isLarge = 2 * own.tracks > mixture.tracksOfLargest();
+                trial = {own.z + shift / weight, tracks, weight, gain - own.tracks - (isLarge ? 0 : price),
                          gainOverOne(mixture, k, weight) - price};
             }
         }
@@ -105,13 +107,12 @@ struct TryCandidates {
     }
 
 private:
-    /// −ln of the prior odds of one more vertex, against a place with ten in a cm. It stops at twice that, so that
-    /// two candidates in one place, which gain nothing, still merge.
+    /// One more vertex is less likely where there are few: 2 ln(14 per cm / their density), if that is positive.
     TL_HOST_DEVICE float priceAt(const Mixture& mixture, float z) const {
         const float reach = 20 * fitReach(w);
         const Index low = mixture.firstAbove(z - reach);
         const Index around = greater(mixture.firstAbove(z + reach), low + 1) - low;
-        return -logarithm(lesser(static_cast<float>(around) / (2 * reach) / 10, 2.0F));
+        return 2 * logarithm(greater(14 * 2 * reach / static_cast<float>(around), 1.0F));
     }
 
     TL_HOST_DEVICE float gainOverOne(const Mixture& mixture, Index k, float weight) const {

@@ -67,11 +67,13 @@ private slots:
         const std::string events = sharedPath("data/" + folder.toStdString());
         QCOMPARE(runCli({"reconstruct", events, "--out", results.path()}).status, 0);
         const Outcome theirs = runProgram(
-            "python3", followedBy({sharedPath("tools/score.py"), events, results.path(), "--json"}, forScorer));
+            "python3",
+            followedBy({sharedPath("tools/score.py"), events, results.path(), "--json", "--by-tracks"}, forScorer));
         QVERIFY2(theirs.status == 0, theirs.errors.c_str());
         const QJsonObject expected = jsonOf(theirs).object();
-        const QJsonObject ours = jsonOf(runCli(followedBy({"validate", events, "--json"}, forUs))).object();
-        QCOMPARE(expected.size(), 15);
+        const QJsonObject ours =
+            jsonOf(runCli(followedBy({"validate", events, "--json", "--by-tracks"}, forUs))).object();
+        QCOMPARE(expected.size(), 17);
         QCOMPARE(ours.keys(), expected.keys());
         for (const QString& key : expected.keys())
             QVERIFY2(std::abs(ours[key].toDouble() - expected[key].toDouble()) < 0.001, qPrintable(key));

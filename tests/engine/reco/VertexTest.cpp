@@ -115,6 +115,18 @@ private slots:
         }
     }
 
+    void neitherFinderHasACap() {
+        Collisions collisions;
+        collisions.spreadInEta();
+        for (int k = 0; k < 40; ++k)
+            collisions.add(0.04F * static_cast<float>(k), 10, 4);
+        const auto event = collisions.event();
+        for (const char* finder : {"vertex.usePeakSearch=true", "vertex.useMixture=true"}) {
+            const Settings settings = cmsSettings({"minHitsPerNtuplet=4", "vertex.useDBSCAN=true", finder});
+            QCOMPARE(run(event, settings).vertices.size(), 40U);
+        }
+    }
+
     void closePeaksMakeOneVertexWithAllTheirTracks() {
         Collisions collisions;
         collisions.add(0, 10, 6);
