@@ -108,6 +108,7 @@ LayerCuts layerCuts(const Detector& detector, Index id, const Settings& settings
     cuts.curvatureStepShare = static_cast<float>(parameters.ntuplets.maxDCurv[id]);
 
     const Layer& layer = detector.layers[id];
+    cuts.firstLadderIsInner = !layer.rings.empty() && layer.rings.front().oddStepR > 0;
     const Interval r{layer.minR, layer.maxR};
     const Interval z{layer.minZ - settings.beamSpot.z, layer.maxZ - settings.beamSpot.z};
     const auto [across, along] = cuts.isBarrel ? std::pair(r, z) : std::pair(z, r);

@@ -43,6 +43,7 @@ struct LayerCuts {
     float from = 0;
     float to = 0;
     bool isPaired = false;
+    bool firstLadderIsInner = false;
 };
 
 struct LinkCuts {

@@ -94,6 +94,7 @@ public:
     void checkQuality(const Track& a, const Track& b) {
         check("quality", a.quality, b.quality);
         check("verdict", a.verdict, b.verdict);
+        check("score", a.score, b.score);
     }
 
     void checkVertex(const Vertex& a, const Vertex& b) {

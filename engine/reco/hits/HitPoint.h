@@ -47,8 +47,8 @@ TL_HOST_DEVICE inline HitPoint makeHitPoint(const Hit& hit, const Vector3& beamS
 
 /// The cluster length without idealConditions, under which the first layer's inner ladders escape the cluster cuts.
 TL_HOST_DEVICE inline float trustedSizeY(const Hit& hit, const LayerCuts& layer) {
-    const bool onInnerLadder =
-        layer.modulesPerLadder > 0 && hit.module != noIndex && (hit.module - 1) / layer.modulesPerLadder % 2 == 1;
+    const bool onInnerLadder = layer.modulesPerLadder > 0 && hit.module != noIndex &&
+                               (hit.module - 1) / layer.modulesPerLadder % 2 == (layer.firstLadderIsInner ? 0 : 1);
     return onInnerLadder ? -1.0F : static_cast<float>(hit.sizeY);
 }
 
