@@ -41,6 +41,8 @@ public:
         std::uint64_t number = 0;
         for (const Flight& primary : collide(m_settings, toPoint(m_generator.m_beamSpot), random.branch(Kinematics))) {
             const Random ofFamily = random.branch(Transport).branch(++number);
+            if (isLeftOut(primary))
+                continue;
             m_family = {primary};
             // The id is ACTS's barcode: collision, primary particle, and a count of that one's secondaries.
             for (std::size_t member = 0; member < std::min(m_family.size(), mostSecondaries); ++member)
@@ -70,6 +72,11 @@ public:
 
 private:
     const Layer& layerOf(Index frame) const { return m_event.detector->layers[(*m_event.modules)[frame].layer]; }
+
+    bool isLeftOut(const Flight& primary) const {
+        return primary.momentum * primary.direction.head<2>().norm() < m_settings.minPt ||
+               (m_settings.maxEta > 0 && std::fabs(primary.direction.z()) > std::tanh(m_settings.maxEta));
+    }
 
     void record(Hit hit, Index frame, Index particle) {
         hit.frame = frame;

@@ -57,6 +57,8 @@ std::vector<GeneratorSetting> makeTable() {
         number<&G::seed>(collisions, "seed", 0, 1e15, "", "The same seed gives the same event"),
         number<&G::beamSigmaZ>(collisions, "beam-sigma-z", 0, 20, "cm", "The spread of the collisions along the beam"),
         number<&G::beamSigmaXy>(collisions, "beam-sigma-xy", 0, 0.1, "cm", "Their spread across the beam"),
+        number<&G::minPt>(collisions, "min-pt", 0, 10, "GeV", "Softer particles of the collisions are left out"),
+        number<&G::maxEta>(collisions, "max-eta", 0, 10, "", "So are those beyond this |eta|; 0 keeps them all"),
 
         choice<&G::particle>(gun, "particle", {"muon", "pion", "kaon", "proton"}, "What the gun shoots"),
         number<&G::count>(gun, "count", 1, 10000, "", "Particles in an event"),

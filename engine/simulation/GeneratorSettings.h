@@ -52,6 +52,8 @@ struct GeneratorSettings {
     double moduleWidth = 1;
     bool overlaps = true;
     bool realModules = true;
+    double minPt = 0;
+    double maxEta = 0;
 
     bool operator==(const GeneratorSettings&) const = default;
 };

@@ -180,6 +180,18 @@ private slots:
         QVERIFY(within(reconstruct(slowed, "cms-triplets").tracks.at(0).fit.helix.pt(), 0.975, 0.995));
     }
 
+    void leavesOutSoftAndForwardParticles() {
+        const auto all = generate(with({{"pileup", "2"}, {"secondaries", "0"}}));
+        const auto some = generate(with({{"pileup", "2"}, {"secondaries", "0"}, {"min-pt", "0.3"}, {"max-eta", "2"}}));
+        std::vector<Particle> kept = all->truth.particles;
+        std::erase_if(kept, [](const Particle& p) {
+            const double pt = std::hypot(p.momentum.x, p.momentum.y);
+            return pt < 0.3 || std::fabs(p.momentum.z) > pt * std::sinh(2.0);
+        });
+        QVERIFY(kept.size() > 30 && kept.size() < all->truth.particles.size() / 2);
+        QVERIFY(std::ranges::equal(kept, some->truth.particles, {}, &Particle::id, &Particle::id));
+    }
+
     void clustersGrowWithTheAngle() {
         for (const double factor : {1, 2}) {
             const auto event = generate(idealGun({{"eta", "2"}, {"cluster-size", concat(factor)}}));
