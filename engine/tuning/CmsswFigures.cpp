@@ -1,16 +1,16 @@
 #include "engine/tuning/CmsswFigures.h"
 
-#include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/text/Strings.h"
 
 #include <format>
 
 namespace tracklens {
 
-std::vector<std::string> cmsswFigureLines(const Testbed& testbed, CmsswRelease release, const std::stop_token& stop) {
+std::vector<std::string> cmsswFigureLines(const Testbed& testbed, CmsswRelease release, const std::stop_token& stop,
+                                          std::optional<CmsswProducer> producer) {
     validate(testbed.events);
     Settings exported = testbed.settings;
-    exported.parameters = asInCmssw(exported.parameters, *testbed.events.front()->detector, release);
+    exported.parameters = asInCmssw(exported.parameters, *testbed.events.front()->detector, release, producer);
     Pipeline pipeline(testbed.engine);
     Score here;
     Score there;

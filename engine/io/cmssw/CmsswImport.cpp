@@ -1,4 +1,5 @@
 #include "engine/config/ParameterAccess.h"
+#include "engine/io/DetectorFile.h"
 #include "engine/io/InputFile.h"
 #include "engine/io/cmssw/Importer.h"
 #include "engine/io/cmssw/PythonModules.h"
@@ -72,13 +73,18 @@ void readComments(const python::Source& source, const std::string& origin, Param
     }
 }
 
-} // namespace
+/// By its type, or by its label if that is all there is.
+bool isForPhase2(const Value& module) {
+    return hasType(module, "phase2") ||
+           (!hasType(module, "cahitntuplet") && lowerCased(module.key).find("phase2") != std::string::npos);
+}
 
-CmsswImport importCmssw(std::string_view text, const std::string& origin, const Detector& detector,
-                        const std::string& module) {
+/// `given` may be null.
+CmsswImport importFor(std::string_view text, const std::string& origin, const Detector* given,
+                      const std::string& module) {
     const python::Source source = python::tokenize(text, origin);
     const python::Configuration configuration = python::readModules(source, origin);
-    CmsswImport result{cmssw::defaults(detector), {}, {}, cmssw::Producer{}.text()};
+    CmsswImport result;
     const Value* tracks = choose(configuration.modules, isTrackProducer, module, result);
     const Value* vertices = choose(configuration.modules, isVertexProducer, "", result);
     if (!tracks && !vertices)
@@ -88,11 +94,16 @@ CmsswImport importCmssw(std::string_view text, const std::string& origin, const 
         failIn(origin, "the file defines no track producer named ", excerpt(module),
                tracks ? "; the first is " + excerpt(tracks->key) : "");
 
-    if (tracks && !isExportWithoutRelease(source)) {
-        const auto producer = cmssw::Producer::of(*tracks);
-        result.parameters = producer.defaults(detector);
-        result.producer = producer.text();
-    }
+    if (!given)
+        result.detector = loadDetector(isForPhase2(tracks ? *tracks : *vertices) ? "cms-phase2" : "cms-phase1");
+    const Detector& detector = given ? *given : *result.detector;
+    cmssw::Producer producer;
+    if (tracks && !isExportWithoutRelease(source))
+        producer = cmssw::Producer::of(*tracks, detector);
+    else if (cmssw::isPhase2Detector(detector))
+        producer = {cmsswReleases.back(), CmsswProducer::Phase2OT};
+    result.parameters = producer.defaults(detector);
+    result.producer = producer.text();
     readComments(source, origin, result.parameters);
     cmssw::Importer importer(result, detector, origin);
     if (tracks)
@@ -104,7 +115,23 @@ CmsswImport importCmssw(std::string_view text, const std::string& origin, const 
             result.unmatched.push_back(concat("line ", statement.line, ": ", excerpt(statement.text),
                                               " is not applied, since the file is not run"));
     }
+    try {
+        validate(result.parameters, detector); // the comments may hold half a selector
+    } catch (const Error& error) {
+        failIn(origin, error.what());
+    }
     return result;
+}
+
+} // namespace
+
+CmsswImport importCmssw(std::string_view text, const std::string& origin, const Detector& detector,
+                        const std::string& module) {
+    return importFor(text, origin, &detector, module);
+}
+
+CmsswImport loadCmssw(const std::filesystem::path& file, const std::string& module) {
+    return importFor(readText({file}, maxFileBytes), file.string(), nullptr, module);
 }
 
 CmsswImport loadCmssw(const std::filesystem::path& file, const Detector& detector, const std::string& module) {

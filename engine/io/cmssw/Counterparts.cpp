@@ -1,18 +1,18 @@
 #include "engine/io/cmssw/Counterparts.h"
 
 #include "engine/config/ParameterAccess.h"
-#include "engine/io/cmssw/Producer.h"
+#include "engine/io/DetectorFile.h"
+#include "engine/io/PresetFile.h"
+#include "engine/io/cmssw/PairGraph.h"
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tracklens::cmssw {
 namespace {
 
 using enum CmsswRelease;
-
-/// CMSSW needs a capacity. Its default stands for our "no limit".
-constexpr double defaultDoubletCapacity = 524288;
 
 /// The logarithm that meets the cubic at 1 GeV and at chi2MaxPt. The cubic is stated for three degrees of freedom.
 ParameterValue logarithmicChi2(const QualityParameters& quality) {
@@ -30,8 +30,8 @@ bool allowsNoSizeDifference(const CellParameters& cells) {
 
 class EntryList {
 public:
-    EntryList(const Parameters& parameters, const Detector& detector, CmsswRelease release)
-        : m_p(parameters), m_detector(detector), m_release(release) {}
+    EntryList(const Parameters& parameters, const Detector& detector, const Producer& producer)
+        : m_p(parameters), m_detector(detector), m_producer(producer), m_release(producer.release) {}
 
     std::vector<Entry> entries;
 
@@ -43,16 +43,25 @@ public:
         addAll("bool", {"earlyFishbone", "lateFishbone", "useRiemannFit", "fitNas4", "doSharedHitCut", "dupPassThrough",
                         "useSimpleTripletCleaner", "fillStatistics"});
         const int capacity = m_p.cells.maxNumberOfDoublets;
-        addUnless(capacity == 0 || capacity == defaultDoubletCapacity, {defaultDoubletCapacity},
+        // CMSSW needs a capacity. Its default stands for our "no limit".
+        addUnless(capacity == 0 || capacity == m_producer.doubletCapacity(), {m_producer.doubletCapacity()},
                   flat ? "uint32" : "string", "maxNumberOfDoublets");
         if (flat)
             addFlatCuts();
         else
             addCellCuts();
+        if (m_release >= From20p1) {
+            addAll("bool", {"onlySameLayersFishbone"});
+            entries.back().isLeftOut = !m_producer.isPhase2() && !m_p.links.onlySameLayersFishbone;
+        }
     }
 
     void addQualityCuts() {
         m_section = Section::QualityCuts;
+        if (m_producer.isPhase2() && isPhase2Detector(m_detector)) {
+            addPhase2QualityCuts();
+            return;
+        }
         addAll("double", {"chi2MaxPt", "chi2Scale", "tripletMinPt", "tripletMaxTip", "tripletMaxZip", "quadrupletMinPt",
                           "quadrupletMaxTip", "quadrupletMaxZip"});
         const bool cubic = m_p.quality.chi2Coeff.size() == 4;
@@ -72,17 +81,10 @@ public:
             addPerPair("vdouble", "ptCuts", cells.doPtCut ? resolved("ptCuts") : ParameterValue(count));
             addWindows();
         }
-        if (m_release >= From20p1) {
-            // Our search prefers no pair to another. The default list has 13 entries, whatever the graph.
-            addPerPair("vuint32", "skipsLayers", ParameterValue(count));
-            const ParameterSpec& fishbone = findParameter("fishboneCut");
-            if (fishbone.get(m_p) != fishbone.defaultValue(m_detector))
-                entries.push_back({m_section, "fishboneCuts", "vdouble",
-                                   ParameterValue(m_detector.layers.size(), m_p.links.fishboneCut), &fishbone,
-                                   ParameterShape::PerLayer});
-        }
+        if (m_release >= From20p1)
+            addNewestRules();
         for (const char* name : {"caThetaCuts", "caDCACuts"})
-            entries.push_back({m_section, name, "vdouble", resolved(name), nullptr, ParameterShape::PerLayer});
+            addPerLayer(name, resolved(name));
     }
 
     void addVertices() {
@@ -97,6 +99,40 @@ public:
     }
 
 private:
+    void addPhase2QualityCuts() {
+        const RegionParameters& region = m_p.quality.quadruplet;
+        const std::array<double, 3> chi2 = chi2LimitsByLength(m_p.quality);
+        if (m_release >= From16p0) {
+            entries.push_back({m_section, "maxChi2TripletsOrQuadruplets", "double", {chi2[0]}});
+            entries.push_back({m_section, "maxChi2Quintuplets", "double", {chi2[1]}});
+        }
+        entries.push_back({m_section, "maxChi2", "double", {chi2[m_release >= From16p0 ? 2 : 0]}});
+        entries.push_back({m_section, "minPt", "double", {region.minPt}});
+        entries.push_back({m_section, "maxTip", "double", {region.maxTip}});
+        entries.push_back({m_section, "maxZip", "double", {region.maxZip}});
+    }
+
+    void addFlatPhase2Pairs() {
+        const std::size_t built = flatPhase2PairCount(m_p, m_detector, m_producer);
+        entries.push_back({m_section, "includeFarForwards", "bool", {built > flatPhase2Starts ? 1.0 : 0.0}});
+        entries.push_back(
+            {m_section, "includeJumpingForwardDoublets", "bool", {built > flatPhase2FarForwards ? 1.0 : 0.0}});
+        if (m_release >= From13p2)
+            entries.push_back({m_section, "phiCuts", "vint32", m_p.cells.phiCuts, nullptr, ParameterShape::PerPair});
+    }
+
+    void addNewestRules() {
+        const NtupletParameters& p = m_p.ntuplets;
+        // The default list has a fixed length, whatever the graph.
+        addPerPair("vuint32", "skipsLayers", p.skipsLayers, "skipsLayers");
+        const ParameterValue fishbone = resolved("fishboneCuts");
+        const double usual = findParameter("fishboneCut").defaultValue(m_detector)[0];
+        addPerLayer("fishboneCuts", fishbone, fishbone == ParameterValue(fishbone.size(), usual));
+        const ParameterValue open(m_detector.layers.size(), openPerLayer);
+        addPerLayer("maxDCurv", p.doDCurvCut ? p.maxDCurv : open, !p.doDCurvCut);
+        addPerLayer("floorDCurv", p.doDCurvCut ? p.floorDCurv : open, !p.doDCurvCut);
+    }
+
     void addFlatCuts() {
         if (m_release >= From14p0)
             addAll("double", {"cellZ0Cut", "cellPtCut"});
@@ -105,7 +141,12 @@ private:
         if (m_release >= From15p0)
             addAll("int32", {"minYsizeB1", "minYsizeB2"});
         addAll("double", {"CAThetaCutBarrel", "CAThetaCutForward", "dcaCutInnerTriplet", "dcaCutOuterTriplet"});
-        addAll("bool", {"doClusterCut", "doZ0Cut", "doPtCut", "idealConditions", "includeJumpingForwardDoublets"});
+        addAll("bool", {"doClusterCut", "doZ0Cut", "doPtCut", "idealConditions"});
+        if (m_producer.isPhase2() && isPhase2Detector(m_detector)) {
+            addFlatPhase2Pairs();
+            return;
+        }
+        addAll("bool", {"includeJumpingForwardDoublets"});
         if (m_release >= From13p2)
             addAll("vint32", {"phiCuts"});
     }
@@ -124,21 +165,33 @@ private:
         addAll("double", {"dzdrFact"});
     }
 
+    /// A window as CMSSW writes it, with an open end far away.
+    ParameterValue window(std::string_view key, bool isApplied) const {
+        const ParameterSpec& spec = findParameter(key);
+        ParameterValue values = spec.get(m_p);
+        for (double& value : values) {
+            if (key.starts_with("min") && (!isApplied || value <= spec.range.min))
+                value = -wideOpen;
+            else if (key.starts_with("max") && (!isApplied || value >= spec.range.max))
+                value = wideOpen;
+        }
+        return values;
+    }
+
     void addWindows() {
-        const std::size_t count = m_detector.pairs.size();
-        ParameterValue low = m_p.cells.minZ;
-        ParameterValue high = m_p.cells.maxZ;
-        for (Index pair = 0; pair < count; ++pair) {
-            if (startsOnDisk(m_detector, pair))
-                low[pair] = -(high[pair] = wideOpen);
+        const bool isApplied = m_p.cells.doWindowCuts;
+        for (const char* end : {"min", "max"}) {
+            ParameterValue values = window(concat(end, "Z"), true);
+            const ParameterValue radii = window(concat(end, "InnerR"), isApplied);
+            for (Index pair = 0; pair < values.size(); ++pair) {
+                if (startsOnDisk(m_detector, pair))
+                    values[pair] = radii[pair];
+            }
+            addPerPair("vdouble", concat(end, "Inner"), values);
         }
-        addPerPair("vdouble", "minInner", low);
-        addPerPair("vdouble", "maxInner", high);
-        addPerPair("vdouble", "maxDR", m_p.cells.maxR, "maxR");
-        for (const char* window : {"Outer", "DZ"}) {
-            addPerPair("vdouble", concat("min", window), ParameterValue(count, -wideOpen));
-            addPerPair("vdouble", concat("max", window), ParameterValue(count, wideOpen));
-        }
+        addPerPair("vdouble", "maxDR", window("maxR", true), "maxR");
+        for (const char* name : {"minOuter", "maxOuter", "minDZ", "maxDZ"})
+            addPerPair("vdouble", name, window(name, isApplied));
     }
 
     void addAll(std::string_view type, std::initializer_list<const char*> names) {
@@ -152,11 +205,15 @@ private:
     }
 
     void addPerPair(std::string_view type, std::string name, const ParameterValue& value, std::string_view key = "") {
-        const bool allWritten =
-            std::ranges::all_of(m_detector.pairs, [&](const LayerPair& pair) { return inUse(pair.built, m_p); });
+        const bool allWritten = exportedPairs(m_p, m_detector, m_producer).size() == m_detector.pairs.size();
         const ParameterSpec* spec = parameterNamed(key);
         const bool same = spec && allWritten && spec->get(m_p) == value;
         entries.push_back({m_section, std::move(name), type, value, same ? spec : nullptr, ParameterShape::PerPair});
+    }
+
+    void addPerLayer(std::string name, const ParameterValue& value, bool isPhase1Default = false) {
+        entries.push_back({m_section, std::move(name), "vdouble", value, nullptr, ParameterShape::PerLayer,
+                           isPhase1Default && !m_producer.isPhase2()});
     }
 
     ParameterValue resolved(std::string_view listKey) const {
@@ -170,6 +227,7 @@ private:
 
     const Parameters& m_p;
     const Detector& m_detector;
+    Producer m_producer;
     CmsswRelease m_release;
     Section m_section = Section::Tracks;
 };
@@ -180,42 +238,84 @@ Parameters defaults(const Detector& detector) {
     return Producer{}.defaults(detector);
 }
 
-std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detector, CmsswRelease release) {
-    EntryList list(parameters, detector, release);
+std::vector<Entry> entriesOf(const Parameters& parameters, const Detector& detector, const Producer& producer) {
+    EntryList list(parameters, detector, producer);
     list.addTracks();
     list.addQualityCuts();
-    if (styleOf(release) == CmsswStyle::Geometry)
+    if (styleOf(producer.release) == CmsswStyle::Geometry)
         list.addGeometry();
     list.addVertices();
     return std::move(list.entries);
 }
 
-bool isImplied(const ParameterSpec& spec, const Parameters& parameters, const Detector& detector,
-               CmsswRelease release) {
-    const std::string_view key = spec.key;
-    const CellParameters& cells = parameters.cells;
-    const bool ofClusters =
-        key.starts_with("minYsize") || key.starts_with("maxDY") || isOneOf(key, {"dzdrFact", "idealConditions"});
-    const bool turnedOff = (ofClusters && !cells.doClusterCut) || (isOneOf(key, {"z0Cut", "maxR"}) && !cells.doZ0Cut) ||
-                           (isOneOf(key, {"ptCut", "ptCuts"}) && !cells.doPtCut);
-    if (turnedOff || key == "maxNumberOfDoublets")
-        return true;
-    if (styleOf(release) == CmsswStyle::Flat)
-        return false;
-    if (key == "minZ" || key == "maxZ") {
-        const ParameterValue value = spec.get(parameters);
-        const ParameterValue byDefault = spec.defaultValue(detector);
-        for (Index pair = 0; pair < value.size() && release >= From16p0; ++pair) {
-            if (startsOnDisk(detector, pair) && value[pair] != byDefault[pair])
-                return false;
-        }
-        return true;
+std::vector<Entry> entriesOfFile(const Parameters& parameters, const Detector& detector, const Producer& producer) {
+    std::vector<Entry> entries = entriesOf(parameters, detector, producer);
+    const bool flat = styleOf(producer.release) == CmsswStyle::Flat;
+    const std::vector<Index> pairs =
+        flat ? matchPairs(compiledPhase2Graph(producer), detector) : exportedPairs(parameters, detector, producer);
+    for (Entry& entry : entries) {
+        if (entry.shape == ParameterShape::PerLayer)
+            entry.value.resize(producer.layerCount(detector));
+        if (entry.shape != ParameterShape::PerPair)
+            continue;
+        ParameterValue listed;
+        for (const Index id : pairs) // a compiled pair that the detector lacks is like the one before it
+            listed.push_back(id != noIndex ? entry.value[id] : listed.empty() ? 0 : listed.back());
+        entry.value = listed;
     }
-    if (key == "ptCuts")
-        return release >= From16p0;
-    return isOneOf(key, {"doZ0Cut", "z0Cut", "doPtCut", "ptCut", "phiCuts", "maxR", "includeJumpingForwardDoublets",
-                         "doClusterCut", "CAThetaCutBarrel", "CAThetaCutForward", "caThetaCuts", "dcaCutInnerTriplet",
-                         "dcaCutOuterTriplet", "caDCACuts"});
+    if (flat)
+        return entries;
+    Entry graph{Section::Geometry, "pairGraph", "vuint32", {}};
+    Entry starts{Section::Geometry, "startingPairs", "vuint32", {}};
+    for (std::size_t k = 0; k < pairs.size(); ++k) {
+        const LayerPair& pair = detector.pairs[pairs[k]];
+        graph.value.insert(graph.value.end(), {1.0 * pair.inner, 1.0 * pair.outer});
+        if (startsTracks(detector, pairs[k], parameters))
+            starts.value.push_back(k);
+    }
+    entries.insert(entries.begin(), {graph, starts});
+    return entries;
+}
+
+std::array<double, 3> chi2LimitsByLength(const QualityParameters& quality) {
+    const auto orGeneral = [&](double limit) { return limit > 0 ? limit : quality.quadruplet.maxChi2; };
+    return {quality.quadruplet.maxChi2, orGeneral(quality.quintupletMaxChi2), orGeneral(quality.sextupletMaxChi2)};
+}
+
+std::size_t flatPhase2PairCount(const Parameters& parameters, const Detector& detector, const Producer& producer) {
+    const std::vector<Index> pairs = matchPairs(compiledPhase2Graph(producer), detector);
+    std::size_t count = flatPhase2Starts;
+    for (std::size_t k = flatPhase2Starts; k < pairs.size(); ++k) {
+        if (pairs[k] != noIndex && isBuilt(detector, pairs[k], parameters))
+            count = k < flatPhase2FarForwards ? flatPhase2FarForwards : pairs.size();
+    }
+    return count;
+}
+
+void buildFlatPhase2Pairs(Parameters& parameters, const Detector& detector, const Producer& producer,
+                          std::size_t count) {
+    std::vector<Index> pairs = matchPairs(compiledPhase2Graph(producer), detector);
+    pairs.resize(count);
+    for (Index id = 0; id < detector.pairs.size(); ++id)
+        parameters.cells.pairBuilt[id] = std::ranges::count(pairs, id);
+}
+
+bool isForHeavyIons(const Parameters& parameters) {
+    const std::string preset = "cms-heavy-ion";
+    static const std::vector<double> selector = std::ranges::count(bundledPresetNames(), preset) > 0
+                                                    ? loadPreset(preset, *loadDetector("cms-phase1")).selector.weights
+                                                    : std::vector<double>();
+    return !selector.empty() && parameters.selector.weights == selector;
+}
+
+bool isOfSelector(const ParameterSpec& spec) {
+    return spec.key == "useSelector" || std::ranges::count(spec.switches, "useSelector") > 0;
+}
+
+std::vector<Index> allOf(std::size_t count) {
+    std::vector<Index> indices(count);
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
 }
 
 bool isOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -231,6 +331,8 @@ const ParameterSpec* generalCut(std::string_view listKey, const Detector& detect
         return &findParameter(barrelRank(detector, element) != noIndex ? "CAThetaCutBarrel" : "CAThetaCutForward");
     if (listKey == "caDCACuts")
         return &findParameter(barrelRank(detector, element) == 0 ? "dcaCutInnerTriplet" : "dcaCutOuterTriplet");
+    if (listKey == "fishboneCuts")
+        return &findParameter("fishboneCut");
     return listKey == "ptCuts" ? &findParameter("ptCut") : nullptr;
 }
 

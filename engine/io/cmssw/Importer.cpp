@@ -14,11 +14,13 @@ using enum python::Value::Kind;
 /// Files open a cut by a value that nothing reaches. This is the nearest that the parameter can take.
 double limited(const ParameterSpec& spec, double number) {
     const std::string_view key = spec.key;
-    const bool upperLimit = spec.unit == "cm" || key.starts_with("maxDY") ||
+    const bool upperLimit = spec.unit == "cm" || key.starts_with("maxDY") || key.ends_with("MaxChi2") ||
+                            key.ends_with("DCurv") ||
                             isOneOf(key, {"phiCuts", "hardCurvCut", "CAThetaCutBarrel", "CAThetaCutForward",
                                           "caThetaCuts", "chi2Scale", "vertex.chi2max", "vertex.PtMax"});
     const bool lowerLimit = (spec.unit == "cm" && spec.range.min < 0) || (key == "ptCut" && number > 0) ||
-                            key.starts_with("minYsize") || key.ends_with("MinPt") || key == "vertex.PtMin";
+                            key.starts_with("minYsize") || key.ends_with("MinPt") || key == "vertex.PtMin" ||
+                            (key.ends_with("DCurv") && number >= 0);
     if (upperLimit)
         number = std::min(number, spec.range.max);
     return lowerLimit ? std::max(number, spec.range.min) : number;
@@ -63,7 +65,8 @@ bool Importer::isTable(const Value& entry) {
 }
 
 ParameterValue Importer::exported(std::string_view name) const {
-    const std::vector<Entry> entries = entriesOf(m_parameters, m_detector, m_producer.release);
+    const std::vector<Entry> entries = (name == "pairGraph" ? entriesOfFile(m_parameters, m_detector, m_producer)
+                                                            : entriesOf(m_parameters, m_detector, m_producer));
     const auto entry = std::ranges::find(entries, name, &Entry::name);
     return entry == entries.end() ? ParameterValue{} : entry->value;
 }
@@ -85,8 +88,14 @@ void Importer::set(const Value& entry, const ParameterSpec& spec, ParameterValue
 }
 
 void Importer::readEntry(const Value& entry, std::string_view prefix) {
-    if (isOneOf(entry.key, {"pixelRecHitSrc", "pixelTrackSrc", "CPE", "alpaka", "onGPU", "mightGet"}))
+    if (isOneOf(entry.key,
+                {"pixelRecHitSrc", "trackerRecHitsSoA", "pixelTrackSrc", "CPE", "alpaka", "onGPU", "mightGet"}))
         return;
+    if (isOneOf(entry.key, {"doEarlyDuplicateRemover", "doFastDuplicateRemover", "doTripletCleaner"})) {
+        if (numbersOf(entry) == ParameterValue{0})
+            note(entry, "has no counterpart: TrackLens always does this step");
+        return;
+    }
     const ParameterSpec* spec = parameterNamed(concat(prefix, entry.key));
     if (!spec) {
         note(entry, "has no counterpart");
@@ -101,19 +110,45 @@ void Importer::readEntry(const Value& entry, std::string_view prefix) {
         note(entry, "is not applied: the geometry style lacks it, and behaves as with False");
 }
 
+void Importer::readChi2ByLength(const Value& table) {
+    const std::array<const Value*, 3> entries{table.find("maxChi2TripletsOrQuadruplets"),
+                                              table.find("maxChi2Quintuplets"), table.find("maxChi2")};
+    std::array<double, 3> limits = chi2LimitsByLength(m_parameters.quality);
+    const Value* changed = nullptr;
+    for (std::size_t k = 0; k < limits.size(); ++k) {
+        if (const std::optional<double> limit = changedNumber(entries[k])) {
+            limits[k] = *limit;
+            changed = entries[k];
+        }
+    }
+    if (!changed)
+        return;
+    if (m_producer.release < CmsswRelease::From16p0 && !entries[0] && !entries[1])
+        limits.fill(limits[2]);
+    if (std::ranges::min(limits) <= 0)
+        failAt(m_origin, changed->line, "the limits on the χ² must be above 0");
+    if (!isForPhase2()) // these limits take the place of the one that grows with pT
+        set(*changed, findParameter("chi2Scale"), {findParameter("chi2Scale").range.max});
+    const auto setLimit = [&](std::size_t k, const char* key, double limit) {
+        set(entries[k] ? *entries[k] : *changed, findParameter(key), {limit});
+    };
+    setLimit(0, "tripletMaxChi2", limits[0]);
+    setLimit(0, "quadrupletMaxChi2", limits[0]);
+    setLimit(1, "quintupletMaxChi2", limits[1] == limits[0] ? 0 : limits[1]);
+    setLimit(2, "sextupletMaxChi2", limits[2] == limits[0] ? 0 : limits[2]);
+}
+
 void Importer::readQualityCuts(const Value& table) {
+    readChi2ByLength(table);
     for (const Value& entry : table.items) {
-        // Phase-2 has flat cuts, the same for every length.
-        if (isOneOf(entry.key, {"maxChi2", "minPt", "maxTip", "maxZip"})) {
-            const std::optional<ParameterValue> value = numbersOf(entry);
-            if (value && entry.key == "maxChi2") {
-                m_parameters.quality.chi2Coeff = {1, 1};
-                set(entry, findParameter("chi2Scale"), *value);
-            } else if (value) {
+        // Phase-2 has one such cut for every length.
+        if (isOneOf(entry.key, {"minPt", "maxTip", "maxZip"})) {
+            if (const std::optional<double> value = changedNumber(&entry)) {
                 for (const char* length : {"tripletM", "quadrupletM"})
-                    set(entry, findParameter(length + entry.key.substr(1)), *value);
+                    set(entry, findParameter(length + entry.key.substr(1)), {*value});
             }
-        } else if (entry.key != "chi2Coeff") {
+        } else if (!isOneOf(entry.key,
+                            {"chi2Coeff", "maxChi2", "maxChi2Quintuplets", "maxChi2TripletsOrQuadruplets"})) {
             readEntry(entry);
         }
     }
@@ -122,15 +157,32 @@ void Importer::readQualityCuts(const Value& table) {
         readEntry(*coefficients);
 }
 
+/// Lists by pair or by layer would mean other pairs and layers in another detector.
+void Importer::checkDetector(const Value& module) {
+    if (hasType(module, "stubs"))
+        failAt(m_origin, module.line, excerpt(module.key),
+               " works on the stubs of the whole outer tracker, which TrackLens does not reconstruct");
+    if (m_producer.isPhase2() == isPhase2Detector(m_detector))
+        return;
+    const std::string kind = m_producer.isPhase2() ? "is a Phase-2 producer" : "is a Phase-1 producer";
+    if (setsAnyOf(module, {"geometry", "phiCuts"}))
+        failAt(m_origin, module.line, excerpt(module.key), " ", kind, ", so its lists are for the detector ",
+               m_producer.isPhase2() ? "cms-phase2" : "cms-phase1", " and not for ", m_detector.name);
+    note(module, concat(kind, ", but its cuts are applied to ", m_detector.name));
+}
+
 void Importer::readTracks(const Value& module) {
     const Value* geometry = module.find("geometry");
-    m_producer = Producer::of(module);
-    if (m_producer.topology == Producer::Topology::Phase2 && m_detector.name == "cms-phase1")
-        note(module, "is a Phase-2 producer, but its cuts are applied to cms-phase1");
+    m_producer = Producer::of(module, m_detector);
+    checkDetector(module);
+    const bool hasFlatPhase2Pairs = isFlat() && isForPhase2();
     for (const Value& entry : module.items) {
         const bool ofClusters =
             isOneOf(entry.key, {"minYsizeB1", "minYsizeB2", "maxDYsize12", "maxDYsize", "maxDYPred"});
         if (isOneOf(entry.key, {"geometry", "z0Cut", "cellZ0Cut", "ptCut", "cellPtCut"}) || (ofClusters && !isFlat()))
+            continue;
+        if (hasFlatPhase2Pairs &&
+            isOneOf(entry.key, {"phiCuts", "includeFarForwards", "includeJumpingForwardDoublets"}))
             continue;
         if (entry.key != "trackQualityCuts")
             readEntry(entry);
@@ -140,6 +192,8 @@ void Importer::readTracks(const Value& module) {
     // After the switches, wherever those stand in the file.
     readZ0Cut(module);
     readPtCut(module);
+    if (hasFlatPhase2Pairs)
+        readFlatPhase2Pairs(module);
     if (isFlat())
         return;
     readClusterCuts(module);

@@ -4,24 +4,13 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
+#include <ranges>
 
 namespace tracklens::cmssw {
 namespace {
 
-/// At this value and above, startMaxInnerR, maxDCurv and floorDCurv cut nothing.
-constexpr double openPerLayer = 99;
-
-std::vector<Index> allOf(std::size_t count) {
-    std::vector<Index> indices(count);
-    std::iota(indices.begin(), indices.end(), 0);
-    return indices;
-}
-
-/// Whether a column without a counterpart (minInner, maxOuter, skipsLayers...) has an effect on this pair.
+/// Whether a limit of minInner, maxOuter, minDZ or their like can reject a cell of this pair.
 bool hasEffect(std::string_view name, double limit, const Detector& detector, Index pair) {
-    if (name == "skipsLayers")
-        return limit != 0;
     const Layer& inner = detector.layers[detector.pairs[pair].inner];
     const Layer& outer = detector.layers[detector.pairs[pair].outer];
     const bool lower = name.starts_with("min");
@@ -33,80 +22,24 @@ bool hasEffect(std::string_view name, double limit, const Detector& detector, In
     return lower ? limit > layer.minR : limit < layer.maxR;
 }
 
+/// The parameter that holds a window of CMSSW for this pair.
+const ParameterSpec& windowSpec(const std::string& name, const Detector& detector, Index pair) {
+    if (name.ends_with("Inner"))
+        return findParameter(startsOnDisk(detector, pair) ? name + "R" : name.substr(0, 3) + "Z");
+    return findParameter(name == "maxDR" ? "maxR" : name);
+}
+
+/// Turns the windows of doWindowCuts on, all open.
+void openWindows(Parameters& parameters) {
+    parameters.cells.doWindowCuts = true;
+    for (const ParameterSpec& spec : parameterTable()) {
+        if (std::ranges::count(spec.switches, "doWindowCuts") > 0)
+            spec.set(parameters, ParameterValue(spec.get(parameters).size(),
+                                                spec.key.starts_with("min") ? spec.range.min : spec.range.max));
+    }
+}
+
 } // namespace
-
-/// CMSSW's default graph has the pairs of quadruplets. A file with longer lists is taken to mean all pairs.
-Importer::PairMap Importer::defaultPairs(const Value& table) {
-    PairMap pairs = allOf(m_detector.pairs.size());
-    const auto forTriplets = [&](Index id) { return m_detector.pairs[id].built != PairUse::Always; };
-    const std::size_t quadrupletPairs = pairs.size() - std::ranges::count_if(pairs, forTriplets);
-    if (std::ranges::any_of(table.items, [&](const Value& list) {
-            return list.items.size() == quadrupletPairs &&
-                   isOneOf(list.key, {"phiCuts", "ptCuts", "minZ", "maxZ", "maxR", "minInner", "maxInner", "maxDR",
-                                      "minOuter", "maxOuter", "minDZ", "maxDZ", "skipsLayers"});
-        }))
-        std::erase_if(pairs, forTriplets);
-    return pairs;
-}
-
-Importer::PairMap Importer::readPairGraph(const Value& table) {
-    const Value* graph = table.find("pairGraph");
-    const std::optional<ParameterValue> layers = graph ? numbersOf(*graph) : std::nullopt;
-    if (!graph || !layers)
-        return defaultPairs(table);
-    if (layers->size() % 2 != 0)
-        failAt(m_origin, graph->line, "pairGraph needs two layers for each pair, but has ", layers->size(), " numbers");
-    PairMap pairs;
-    std::vector<std::string> foreign;
-    bool jumps = false;
-    for (std::size_t k = 0; k < layers->size(); k += 2) {
-        const auto pair = std::ranges::find_if(m_detector.pairs, [&](const LayerPair& candidate) {
-            return candidate.inner == (*layers)[k] && candidate.outer == (*layers)[k + 1];
-        });
-        const bool known = pair != m_detector.pairs.end();
-        pairs.push_back(known ? static_cast<Index>(pair - m_detector.pairs.begin()) : noIndex);
-        jumps |= known && pair->built == PairUse::JumpingForward;
-        if (!known)
-            foreign.push_back(concat((*layers)[k], " → ", (*layers)[k + 1]));
-    }
-    if (foreign.size() > pairs.size() / 2)
-        failAt(m_origin, graph->line, "pairGraph is that of another detector: ", m_detector.name, " lacks ",
-               foreign.size(), " of its ", pairs.size(), " pairs");
-    if (m_parameters.ntuplets.minHits <= 3 &&
-        std::ranges::count(m_detector.pairs, PairUse::JumpingForward, &LayerPair::built) > 0)
-        m_parameters.cells.includeJumpingForwardDoublets = jumps;
-
-    std::vector<std::string> added;
-    for (Index id = 0; id < m_detector.pairs.size(); ++id) {
-        if (const bool listed = std::ranges::count(pairs, id) > 0;
-            listed != inUse(m_detector.pairs[id].built, m_parameters))
-            (listed ? foreign : added).push_back(pairName(m_detector, id));
-    }
-    if (!foreign.empty())
-        note(*graph, "has pairs that TrackLens does not build with these settings: " + joined(foreign));
-    if (!added.empty())
-        note(*graph, "lacks pairs that TrackLens builds: " + joined(added));
-    return pairs;
-}
-
-void Importer::compareStarts(const Value& entry, const PairMap& pairs) {
-    const std::optional<ParameterValue> starts = numbersOf(entry);
-    if (!starts)
-        return;
-    if (const auto beyond = std::ranges::find_if(*starts, [&](double id) { return id < 0 || id >= pairs.size(); });
-        beyond != starts->end())
-        note(entry, concat("names pair ", *beyond, ", but there are only ", pairs.size(), ", counted from 0"));
-    std::vector<std::string> differing;
-    for (Index id = 0; id < m_detector.pairs.size(); ++id) {
-        const LayerPair& pair = m_detector.pairs[id];
-        const auto place = std::ranges::find(pairs, id);
-        if (place != pairs.end() && inUse(pair.built, m_parameters) &&
-            (std::ranges::count(*starts, place - pairs.begin()) > 0) != inUse(pair.starts, m_parameters))
-            differing.push_back(pairName(m_detector, id));
-    }
-    if (!differing.empty())
-        note(entry, "has no counterpart, and differs from the detector's starting pairs in " + joined(differing));
-}
 
 /// Moves the commonest value of a list into the scalar that it replaces, so that the scalar's slider acts.
 void Importer::foldIntoGeneralCuts(const ParameterSpec& list, const std::vector<Index>& elements) {
@@ -128,100 +61,135 @@ void Importer::foldIntoGeneralCuts(const ParameterSpec& list, const std::vector<
     list.set(m_parameters, values);
 }
 
-void Importer::readColumn(const Value& entry, const PairMap& pairs) {
-    static const std::map<std::string_view, std::string_view> keys{{"phiCuts", "phiCuts"},
-                                                                   {"ptCuts", "ptCuts"},
-                                                                   {"caThetaCuts", "caThetaCuts"},
-                                                                   {"caDCACuts", "caDCACuts"},
-                                                                   {"minZ", "minZ"},
-                                                                   {"maxZ", "maxZ"},
-                                                                   {"maxR", "maxR"},
-                                                                   {"minInner", "minZ"},
-                                                                   {"maxInner", "maxZ"},
-                                                                   {"maxDR", "maxR"},
-                                                                   {"minOuter", ""},
-                                                                   {"maxOuter", ""},
-                                                                   {"minDZ", ""},
-                                                                   {"maxDZ", ""},
-                                                                   {"skipsLayers", ""}};
-    const std::string& name = entry.key;
-    if (!keys.contains(name)) {
-        note(entry, "has no counterpart");
-        return;
-    }
+Importer::Column Importer::changedColumn(const Value& entry, const std::vector<Index>& elements, bool perLayer) {
     const std::optional<ParameterValue> given = numbersOf(entry);
     if (!given)
-        return;
-    const ParameterSpec* spec = parameterNamed(keys.at(name));
-    const bool perLayer = spec && spec->shape == ParameterShape::PerLayer;
-    const std::vector<Index> elements = perLayer ? allOf(m_detector.layers.size()) : pairs;
-    if (given->size() != elements.size())
-        failAt(m_origin, entry.line, name, " needs ", elements.size(), " numbers, one for each ",
+        return {};
+    // The pixel-only producer does not read the numbers of the outer tracker, if it is given any.
+    if (given->size() != elements.size() && !(perLayer && given->size() == m_detector.layers.size()))
+        failAt(m_origin, entry.line, entry.key, " needs ", elements.size(), " numbers, one for each ",
                perLayer ? "layer" : "pair", ", not ", given->size());
-
-    const ParameterValue unchanged = exported(name);
-    const auto repeats = [&](std::size_t k) {
-        return elements[k] == noIndex || (!unchanged.empty() && (*given)[k] == unchanged[elements[k]]);
-    };
-    if (std::ranges::all_of(allOf(elements.size()), repeats))
-        return;
-    if (name == "ptCuts" && std::ranges::max(*given) <= 0) {
-        m_parameters.cells.doPtCut = false;
-        return;
-    }
-    if (name == "maxDR" && !m_parameters.cells.doZ0Cut && std::ranges::min(*given) >= wideOpen)
-        return;
-    ParameterValue values = spec ? spec->get(m_parameters) : ParameterValue{};
-    std::vector<Index> applied;
-    bool loses = false;
+    const ParameterValue unchanged = exported(entry.key);
+    Column column;
+    bool changes = false;
     for (std::size_t k = 0; k < elements.size(); ++k) {
-        const Index element = elements[k];
-        if (element == noIndex)
+        if (elements[k] == noIndex)
             continue;
-        if (!spec || (name.ends_with("Inner") && startsOnDisk(m_detector, element))) {
-            loses |= hasEffect(name, (*given)[k], m_detector, element);
-        } else {
-            if (perLayer && (*given)[k] == 0)
-                failAt(m_origin, entry.line, name, "[", k, "] must be above 0");
-            // In our ptCuts, 0 means "as ptCut".
-            values[element] = name == "ptCuts" && (*given)[k] <= 0 ? nearlyZero : (*given)[k];
-            applied.push_back(element);
-        }
+        column.emplace_back(elements[k], (*given)[k]);
+        changes |= unchanged.empty() || (*given)[k] != unchanged[elements[k]];
     }
-    if (loses)
-        note(entry, spec ? "has no counterpart on a disk, where it cuts on r" : "has no counterpart");
-    if (!spec)
+    return changes ? column : Column();
+}
+
+void Importer::readColumn(const Value& entry, const PairMap& pairs) {
+    const ParameterSpec& spec = findParameter(entry.key);
+    const bool perLayer = spec.shape == ParameterShape::PerLayer;
+    const Column column = changedColumn(entry, perLayer ? allOf(m_producer.layerCount(m_detector)) : pairs, perLayer);
+    if (column.empty())
         return;
-    set(entry, *spec, values);
-    m_parameters.cells.doPtCut |= spec->key == "ptCuts";
-    if (generalCut(spec->key, m_detector, 0))
-        foldIntoGeneralCuts(*spec, applied);
+    const bool ofPt = spec.key == "ptCuts";
+    if (ofPt) {
+        m_parameters.cells.doPtCut = std::ranges::max(column | std::views::values) > 0;
+        if (!m_parameters.cells.doPtCut)
+            return;
+    }
+    ParameterValue values = spec.get(m_parameters);
+    std::vector<Index> applied;
+    for (const auto& [element, number] : column) {
+        if (perLayer && number == 0)
+            failAt(m_origin, entry.line, entry.key, "[", element, "] must be above 0");
+        values[element] = ofPt && number <= 0 ? nearlyZero : number; // our 0 means "as ptCut"
+        applied.push_back(element);
+    }
+    set(entry, spec, values);
+    if (generalCut(spec.key, m_detector, 0))
+        foldIntoGeneralCuts(spec, applied);
+}
+
+/// The ends of our ranges lie outside any detector, so a window that reaches beyond them loses nothing.
+void Importer::readWindow(const Value& entry, const PairMap& pairs) {
+    const std::string& name = entry.key;
+    const Column column = changedColumn(entry, pairs, false);
+    CellParameters& cells = m_parameters.cells;
+    if (column.empty() ||
+        (name == "maxDR" && !cells.doZ0Cut && std::ranges::min(column | std::views::values) >= wideOpen))
+        return;
+    const auto needsSwitch = [&](Index pair) {
+        return std::ranges::count(windowSpec(name, m_detector, pair).switches, "doWindowCuts") > 0;
+    };
+    if (!cells.doWindowCuts && std::ranges::any_of(column, [&](const auto& cut) {
+            return needsSwitch(cut.first) && hasEffect(name, cut.second, m_detector, cut.first);
+        }))
+        openWindows(m_parameters);
+    for (const auto& [pair, number] : column) {
+        if (needsSwitch(pair) && !cells.doWindowCuts)
+            continue;
+        const ParameterSpec& spec = windowSpec(name, m_detector, pair);
+        const bool isOpenRadius = name == "minOuter" && number <= 0 &&
+                                  m_detector.layers[m_detector.pairs[pair].outer].kind == LayerKind::Disk;
+        ParameterValue values = spec.get(m_parameters);
+        values[pair] = isOpenRadius              ? spec.range.min
+                       : name.starts_with("min") ? std::max(number, spec.range.min)
+                                                 : std::min(number, spec.range.max);
+        set(entry, spec, values);
+    }
+}
+
+/// CMSSW has no switch for this cut: it is off on a layer where either of its two parts is open.
+void Importer::readCurvatureSteps(const Value& table) {
+    NtupletParameters& p = m_parameters.ntuplets;
+    const std::vector<Index> layers = allOf(m_producer.layerCount(m_detector));
+    const std::array entries{table.find("maxDCurv"), table.find("floorDCurv")};
+    std::array<Column, 2> columns;
+    for (std::size_t k = 0; k < entries.size(); ++k)
+        columns[k] = entries[k] ? changedColumn(*entries[k], layers, true) : Column();
+    if (columns[0].empty() && columns[1].empty())
+        return;
+    if (!p.doDCurvCut)
+        p.maxDCurv = p.floorDCurv = ParameterValue(m_detector.layers.size(), openPerLayer);
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+        if (columns[k].empty())
+            continue;
+        const ParameterSpec& spec = findParameter(entries[k]->key);
+        ParameterValue values = spec.get(m_parameters);
+        for (const auto& [layer, number] : columns[k])
+            values[layer] = std::min(number, openPerLayer);
+        set(*entries[k], spec, values);
+    }
+    p.doDCurvCut = std::ranges::any_of(
+        layers, [&](Index layer) { return std::max(p.maxDCurv[layer], p.floorDCurv[layer]) < openPerLayer; });
+    if (!p.doDCurvCut && std::ranges::min(p.maxDCurv) < openPerLayer)
+        note(entries[0] ? *entries[0] : *entries[1], "cuts nothing while floorDCurv is open");
 }
 
 void Importer::readGeometry(const Value& table) {
     const PairMap pairs = readPairGraph(table);
     for (const char* name : {"pairGraph", "startingPairs"}) {
-        if (!table.find(name) && m_parameters.ntuplets.minHits <= 3)
+        if (!table.find(name) && m_parameters.ntuplets.minHits <= 3 && !isForPhase2())
             note(table, concat("leaves out ", name,
                                ", so CMSSW uses only those of quadruplets; TrackLens adds those of triplets"));
     }
+    if (isForPhase2() && table.find("pairGraph") && !table.find("startingPairs"))
+        note(table, "leaves out startingPairs, so tracks start on the same layers as by default, not the same places "
+                    "in pairGraph");
     for (const Value& entry : table.items) {
-        if (entry.key == "startingPairs") {
-            compareStarts(entry, pairs);
-        } else if (entry.key == "fishboneCuts") {
-            const ParameterValue cuts = numbersOf(entry).value_or(ParameterValue{});
-            if (!cuts.empty() && std::ranges::min(cuts) == std::ranges::max(cuts))
-                set(entry, findParameter("fishboneCut"), {cuts[0]});
-            else if (!cuts.empty())
-                note(entry, "has no counterpart unless it is the same on every layer");
-        } else if (isOneOf(entry.key, {"startMaxInnerR", "maxDCurv", "floorDCurv"})) {
+        const std::string& name = entry.key;
+        if (name == "startingPairs") {
+            readStarts(entry, pairs);
+        } else if (isOneOf(name, {"phiCuts", "ptCuts", "skipsLayers", "caThetaCuts", "caDCACuts", "fishboneCuts"})) {
+            readColumn(entry, pairs);
+        } else if (isOneOf(name, {"minZ", "maxZ", "maxR", "minInner", "maxInner", "maxDR", "minOuter", "maxOuter",
+                                  "minDZ", "maxDZ"})) {
+            readWindow(entry, pairs);
+        } else if (name == "startMaxInnerR") {
             const ParameterValue cuts = numbersOf(entry).value_or(ParameterValue{});
             if (!cuts.empty() && std::ranges::min(cuts) < openPerLayer)
                 note(entry, "has no counterpart");
-        } else if (entry.key != "pairGraph") {
-            readColumn(entry, pairs);
+        } else if (!isOneOf(name, {"pairGraph", "maxDCurv", "floorDCurv"})) {
+            note(entry, "has no counterpart");
         }
     }
+    readCurvatureSteps(table);
 }
 
 } // namespace tracklens::cmssw

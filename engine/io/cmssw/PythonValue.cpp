@@ -55,6 +55,19 @@ Value zipped(const std::vector<Value>& lists) {
     return result;
 }
 
+/// Of numbers, or of lists if `total` is one.
+Value summed(const Value& items, Value total) {
+    for (const Value& item : items.asList()) {
+        if (total.kind != List) {
+            total = applyOperator("+", total, item);
+            continue;
+        }
+        checkLength(total.items.size() + item.asList().size());
+        total.items.insert(total.items.end(), item.items.begin(), item.items.end());
+    }
+    return total;
+}
+
 Value callWithOne(std::string_view name, const Value& argument) {
     if (name == "double" || name == "bool" || name == "string" || name == "int32" || name == "uint32" ||
         name == "int64" || name == "uint64")
@@ -182,6 +195,8 @@ Value callFunction(std::string_view name, const std::vector<Value>& arguments, c
         return range(arguments);
     if (name == "zip")
         return zipped(arguments);
+    if (name == "sum" && arguments.size() <= 2)
+        return summed(arguments[0], arguments.size() > 1 ? arguments[1] : Value::ofNumber(0));
     if (arguments.size() > 1)
         throw Unreadable(concat("it calls ", excerpt(name), " with ", arguments.size(), " arguments"));
     return callWithOne(name, arguments[0]);

@@ -238,6 +238,9 @@ private slots:
             {"cellPtCut = 0.01", {"doPtCut=true", "ptCut=0.05"}},
             {"geometry = cms.PSet(ptCuts = [0] * 13)", {"doPtCut=false"}},
             {"geometry = cms.PSet(ptCuts = [-1] + [0.6] * 12)", {"doPtCut=true", "ptCut=0.6", "ptCuts[0]=1e-6"}},
+            {"geometry = cms.PSet(skipsLayers = [0] * 13 + [1] * 6)",
+             {"skipsLayers[12]=false", "skipsLayers[13]=true"}},
+            {"geometry = cms.PSet(maxDZ = [100] * 13, maxInner = [70] * 13)", {"doWindowCuts=false"}},
             {"hardCurvCut = 999, trackQualityCuts = cms.PSet(chi2Scale = 1e9, tripletMinPt = -1)",
              {"hardCurvCut=1", "chi2Scale=1e4", "tripletMinPt=0"}}};
         for (const auto& [entries, expected] : cases)
@@ -252,8 +255,9 @@ private slots:
             {"hardCurvCut = 999", "limited to 1 1/cm"},
             {"idealConditions = True, geometry = cms.PSet()", "behaves as with False"},
             {"minHitsPerNtuplet = 3, dzdrFact = 15", "leaves out startingPairs"},
-            {"geometry = cms.PSet(skipsLayers = [0] * 13 + [1] * 6)", "skipsLayers has no counterpart"},
-            {"geometry = cms.PSet(maxDCurv = [0.1] * 10)", "maxDCurv has no counterpart"}};
+            {"geometry = cms.PSet(startMaxInnerR = [5] * 10)", "startMaxInnerR has no counterpart"},
+            {"doTripletCleaner = False", "TrackLens always does this step"},
+            {"geometry = cms.PSet(maxDCurv = [0.1] * 10)", "maxDCurv cuts nothing while floorDCurv is open"}};
         for (const auto& [entries, remark] : cases)
             VERIFY_CONTAINS(joined(imported(entries).unmatched), remark);
         QCOMPARE(joined(imported("geometry = cms.PSet(skipsLayers = [0] * 13, maxDCurv = [99] * 10)").unmatched), "");

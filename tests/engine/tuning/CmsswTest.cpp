@@ -49,6 +49,7 @@ Parameters randomParameters(std::mt19937& random, double chance) {
                 parameters = withValues(parameters, {&cut, 1}, std::vector{cut.valueAt(1.2 * uniform(random) - 0.1)});
         }
     }
+    parameters.selector.use &= !parameters.selector.weights.empty();
     return parameters;
 }
 
@@ -170,8 +171,9 @@ private slots:
         for (const char* expected :
              {"line 5: ptmin is not read", "line 6: avgCellsPerHit has no counterpart", "'2*x' is not a plain number",
               "limited to 50 cm", "names pair 19", "differs from the detector's starting pairs",
-              "line 3 changes 'cuts'", "maxDZ has no counterpart", "line 10: 'run3.toModify(tracks"})
+              "line 3 changes 'cuts'", "line 10: 'run3.toModify(tracks"})
             QVERIFY2(unmatched.contains(expected), qPrintable(expected + (" in\n" + unmatched)));
+        QVERIFY(result.parameters.cells.doWindowCuts && result.parameters.cells.maxDZ == std::vector<double>(19, 1));
         QCOMPARE(result.parameters.links.ptmin, 0.9);
         QCOMPARE(result.parameters.links.hardCurvCut, cmsSettings().parameters.links.hardCurvCut);
     }
