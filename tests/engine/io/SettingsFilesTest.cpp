@@ -63,6 +63,7 @@ private slots:
         for (const ParameterSpec& spec : parameterTable()) {
             Parameters parameters = defaultParameters(cms());
             ParameterValue value = spec.get(parameters);
+            value.resize(std::max<std::size_t>(value.size(), 1));
             value.back() = spec.type == ParameterType::Real ? spec.range.min + (spec.range.max - spec.range.min) / 3
                            : value.back() == spec.range.max ? spec.range.min
                                                             : spec.range.max;

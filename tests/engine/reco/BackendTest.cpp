@@ -67,8 +67,9 @@ private slots:
 
     void gpuEqualsCpu_data() {
         QTest::addColumn<QString>("folder");
-        for (const char* folder : {"cms-phase1/opendata", "cms-phase1/ttbar-pu0", "cms-phase1/ttbar-pu50",
-                                   "cms-phase1/ttbar-pu200", "trackml/event21000"})
+        for (const char* folder :
+             {"cms-phase1/opendata", "cms-phase1/ttbar-pu0", "cms-phase1/ttbar-pu50", "cms-phase1/ttbar-pu200",
+              "trackml/event21000", "cms-phase1/lead-lead", "cms-phase2/ttbar-pu0", "cms-phase2/ttbar-pu200"})
             QTest::newRow(folder) << folder;
     }
 
@@ -90,7 +91,7 @@ private slots:
         if (gpu.backend().name != "cuda")
             QSKIP(gpu.backend().note.c_str());
         std::vector events{pileUpSample(), smallSample()};
-        for (const char* detector : {"cms-phase1", "trackml", "odd"})
+        for (const char* detector : {"cms-phase1", "cms-phase2", "trackml", "odd"})
             events.push_back(Generator(loadDetector(detector), {.pileUp = 20}).generate());
         for (const auto& event : events)
             compareWithCpu(gpu, event, defaultSettings(*event->detector).field);

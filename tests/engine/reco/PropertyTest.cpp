@@ -1,3 +1,4 @@
+#include "engine/io/PresetFile.h"
 #include "engine/reco/Inspection.h"
 #include "tests/support/EngineFixture.h"
 
@@ -19,11 +20,18 @@ double between(double low, double high) {
 void changeOneParameter(Parameters& parameters) {
     const std::span<const ParameterSpec> specs = parameterTable();
     const ParameterSpec& spec = specs[static_cast<std::size_t>(between(0, specs.size() - 0.5))];
-    if (spec.key == "maxNumberOfDoublets")
+    if (spec.key == "maxNumberOfDoublets" || spec.shape == ParameterShape::Learned)
         return;
+    if (spec.key == "useSelector" && !parameters.selector.use) {
+        static const SelectorParameters trained = loadPreset("cms-learned", *pileUpSample()->detector).selector;
+        parameters.selector = trained;
+        return;
+    }
     ParameterValue value = spec.get(parameters);
     const double factor = between(0.5, 1.5);
     for (double& number : value) {
+        if (spec.type == ParameterType::Bool && value.size() > 1 && between(0, 1) < 0.8)
+            continue;
         number = spec.type == ParameterType::Bool ? 1 - number
                  : number == 0                    ? factor * spec.range.max / 20
                                                   : factor * number;

@@ -303,17 +303,33 @@ private slots:
     }
 
     void everyParameterMatters() {
+        const std::vector<std::string> mixture{"vertex.useMixture=true"};
         // Some act only in company: the early fishbone, for one, leaves nothing to the late one.
         const std::map<std::string_view, std::vector<std::string>> needs{
             {"lateFishbone", {"earlyFishbone=false"}},
             {"vertex.doSplitting", {"vertex.maxChi2ForSplit=1"}},
             {"tripletMaxVertexDistance", {"tripletsNeedVertex=true"}},
             {"vertex.peakTrackChi2", {"vertex.usePeakSearch=true"}},
+            {"vertex.minGain", mixture},
+            {"vertex.splitCost", mixture},
+            {"vertex.minShare", mixture},
+            {"vertex.minProbability", mixture},
+            {"vertex.errorScale", mixture},
+            {"vertex.errorFloor", mixture},
+            {"vertex.outlierDensity", mixture},
+            {"vertex.seedSpacing", mixture},
             {"vertex.peakMinDistance", {"vertex.usePeakSearch=true"}},
             {"vertex.peakMinGain", {"vertex.usePeakSearch=true"}},
             {"vertex.peakTransferChi2", {"vertex.usePeakSearch=true"}}};
         pipeline.emplace(EngineOptions{.backend = backend, .memoryBudget = std::size_t{256} << 20});
+        // Phase2RulesTest shows that these matter: they need its long tracks, or a selector.
+        const std::set<std::string_view> elsewhere{
+            "minInnerR",  "maxInnerR",           "minOuter",    "maxOuter",   "minDZ",
+            "maxDZ",      "doWindowCuts",        "maxDCurv",    "floorDCurv", "earlyDuplicateDCurv",
+            "maxFitHits", "useUnfittedMaterial", "useSelector", "minScore",   "maxSharedHits"};
         for (const ParameterSpec& spec : parameterTable()) {
+            if (elsewhere.contains(spec.key) || spec.shape == ParameterShape::Learned)
+                continue;
             const Settings base =
                 cmsSettings(needs.contains(spec.key) ? needs.at(spec.key) : std::vector<std::string>{});
             const Result before = run(pileUpSample(), base);
