@@ -5,6 +5,7 @@
 #include "engine/io/text/Toml.h"
 
 #include <numbers>
+#include <utility>
 
 namespace tracklens {
 namespace {
@@ -63,6 +64,20 @@ bool holdsRing(const Layer& layer, const ModuleRing& ring, double z) {
            distanceOutside(layer, ring.r + ring.oddStepR, oddZ) <= envelopeSlack;
 }
 
+/// `ring` has no z yet. One that is like the last is a repetition of that.
+void appendRing(std::vector<ModuleRing>& rings, const ModuleRing& ring, double z) {
+    if (!rings.empty()) {
+        std::vector<double> earlier = std::exchange(rings.back().z, {});
+        const bool repeatsLast = rings.back() == ring;
+        rings.back().z = std::move(earlier);
+        if (repeatsLast) {
+            rings.back().z.push_back(z);
+            return;
+        }
+    }
+    rings.emplace_back(ring).z = {z};
+}
+
 class RingReader {
 public:
     explicit RingReader(std::vector<Layer>& layers) : m_layers(layers) {}
@@ -77,19 +92,15 @@ public:
         for (std::size_t i = 0; i < places.size(); ++i) {
             if (asMirrorImage && places[i] == 0)
                 continue;
-            if ((m_modules += ring.count) > mostRingModules)
+            m_modules += ring.count;
+            if (m_modules > mostRingModules)
                 table.fail("the rings hold more modules than the limit of ", mostRingModules);
             const double z = asMirrorImage ? -places[i] : places[i];
             ring.r = radii[i % radii.size()];
             Layer& layer = layerOf(table, ring, z);
             if (!table.find("tilt"))
                 ring.tilt = layer.kind == LayerKind::Disk ? 90 * radiansPerDegree : 0;
-            ring.z = layer.rings.empty() ? std::vector<double>() : layer.rings.back().z;
-            if (layer.rings.empty() || layer.rings.back() != ring) {
-                ring.z.clear();
-                layer.rings.push_back(ring);
-            }
-            layer.rings.back().z.push_back(z);
+            appendRing(layer.rings, ring, z);
         }
     }
 
