@@ -46,7 +46,16 @@ Camera overview(const Envelope& extent) {
     return camera;
 }
 
+double roundStretch(double most) {
+    constexpr std::array factors{1.0, 1.25, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0};
+    return *(std::ranges::upper_bound(factors, std::max(most, 1.0)) - 1);
+}
+
 } // namespace
+
+bool isLong(const Envelope& extent) {
+    return extent.halfLength > 4 * extent.radius;
+}
 
 Vector3 Camera::towardsEye() const {
     return {static_cast<float>(std::cos(pitch) * std::sin(yaw)), static_cast<float>(std::sin(pitch)),
@@ -59,7 +68,7 @@ Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset) {
     if (view == ViewKind::BeamLine)
         return {{0, 0.33F, 0}, std::min(length, 14.0), 0.85};
     if (view == ViewKind::RZ)
-        return {{}, length, radius};
+        return {.target = {}, .halfWidth = length, .halfHeight = radius, .stretched = isLong(extent)};
     if (view == ViewKind::RPhi || preset == CameraPreset::AlongBeam)
         return {{}, radius, radius};
     if (preset == CameraPreset::Overview)
@@ -70,8 +79,11 @@ Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset) {
 Viewport::Viewport(ViewKind view, const Camera& camera, double width, double height)
     : m_view(view), m_camera(camera), m_width(std::max(width, 1.0)), m_height(std::max(height, 1.0)),
       m_scaleX(m_width / 2 / camera.halfWidth), m_scaleY(m_height / 2 / camera.halfHeight) {
-    if (view != ViewKind::BeamLine)
-        m_scaleX = m_scaleY = std::min(m_scaleX, m_scaleY);
+    if (view != ViewKind::BeamLine) {
+        const double stretch = view == ViewKind::RZ && camera.stretched ? roundStretch(m_scaleY / m_scaleX) : 1;
+        m_scaleX = std::min(m_scaleX, m_scaleY);
+        m_scaleY = stretch * m_scaleX;
+    }
     const double sinYaw = std::sin(camera.yaw);
     const double cosYaw = std::cos(camera.yaw);
     const double sinPitch = std::sin(camera.pitch);

@@ -15,6 +15,7 @@ struct Camera {
     double yaw = 0;   ///< rad, about y
     double pitch = 0; ///< rad, upwards
     bool perspective = false;
+    bool stretched = false; ///< in r–z: r is magnified by a round factor, as far as the box then still fits
 
     /// The unit vector from the target to the eye.
     Vector3 towardsEye() const;
@@ -25,6 +26,9 @@ struct Camera {
 };
 
 enum class CameraPreset : std::uint8_t { Overview, Side, Top, AlongBeam };
+
+/// Whether r–z at true scale would be a thin strip.
+bool isLong(const Envelope& extent);
 
 /// Shows the whole detector. The preset concerns the 3D view alone.
 Camera homeCamera(ViewKind view, const Envelope& extent, CameraPreset preset = CameraPreset::Overview);
@@ -65,6 +69,8 @@ public:
     std::array<double, 3> up() const { return {m_up[0], m_up[1], m_up[2]}; }
     const Camera& camera() const { return m_camera; }
     double pixelsPerUnit() const { return m_scaleX; }
+    /// The vertical scale over the horizontal one.
+    double stretch() const { return m_scaleY / m_scaleX; }
     double width() const { return m_width; }
     double height() const { return m_height; }
 

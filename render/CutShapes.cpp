@@ -1,5 +1,6 @@
 #include "render/CutShapes.h"
 
+#include "engine/analysis/ListedCuts.h"
 #include "engine/config/ParameterAccess.h"
 #include "render/Shapes.h"
 
@@ -23,11 +24,18 @@ Helix helixThrough(const Vector3& a, const Vector3& b, const Vector3& c) {
     return Helix::fromParticle(a, direction, 1, -leftTurn / gevPerTeslaCm);
 }
 
+/// An element of a list is drawn as the general cut that it replaces.
+std::string_view drawnKeyOf(const CutRange& range, const Detector& detector) {
+    const ParameterSpec* general = generalCutOf(*range.spec, detector, range.element);
+    return (general ? general : range.spec)->key;
+}
+
 class CutDrawing {
 public:
     CutDrawing(Scene& scene, const Snapshot& snapshot, const Palette& palette, const CutRange& range)
-        : m_scene(scene), m_snapshot(snapshot), m_palette(palette), m_key(range.spec->key), m_title(range.spec->title),
-          m_limit(range.spec->get(snapshot.settings.parameters).at(range.element == noIndex ? 0 : range.element)),
+        : m_scene(scene), m_snapshot(snapshot), m_palette(palette), m_key(drawnKeyOf(range, *snapshot.event->detector)),
+          m_title(range.spec->title), m_limit(limitInForce(snapshot.settings.parameters, *snapshot.event->detector,
+                                                           *range.spec, range.element == noIndex ? 0 : range.element)),
           m_isOn(!switchAgainst(*range.spec, snapshot.settings.parameters)),
           m_radius(extentOfLayers(*snapshot.event->detector).radius) {}
 
@@ -114,6 +122,12 @@ private:
                       period, m_palette.text);
         } else if (m_key == "hardCurvCut" || m_key.starts_with("dcaCut")) {
             dashHelix(helixThrough(local(0), local(1), local(2)), local(2), -m_radius / 30);
+        } else if (m_key.ends_with("DCurv") && points.size() == 4) { // where the first three hits would lead
+            const Helix helix = helixThrough(local(0), local(1), local(2));
+            addDashes(m_guides,
+                      helixPath(helix, m_snapshot.settings.beamSpot, helix.arcLengthTo(local(0)),
+                                helix.arcLengthTo(local(3)), 0.02),
+                      period, m_palette.text);
         } else if (m_key == "fishboneCut") {
             m_bands.add({points[0], points[1]}, colour);
             const Vector3 twin = m_snapshot.hitPosition(nearestTwin(hits[0], hits[1]));

@@ -1,5 +1,6 @@
 #include "engine/tuning/VariedCut.h"
 
+#include "engine/analysis/ListedCuts.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/text/Numbers.h"
 #include "engine/io/text/Strings.h"
@@ -34,6 +35,21 @@ double roundedFor(double value, double scale) {
 
 bool spansAnOrder(const ParameterRange& range) {
     return range.min > 0 && range.max >= 10 * range.min;
+}
+
+/// The value of a window that is open says nothing of where it would begin to cut. Nothing unless all are open.
+std::optional<Interval> reachOfOpenWindows(const VariedCut& cut, const Parameters& start, const Detector& detector) {
+    std::optional<Interval> all;
+    for (const Index element : cut.elements) {
+        const std::optional<Interval> reach = reachOfWindow(*cut.spec, detector, element);
+        if (!reach)
+            return {};
+        if (const double value = cut.spec->get(start).at(element);
+            value != cut.spec->range.min && value != cut.spec->range.max)
+            return {};
+        all = Interval{std::min(all.value_or(*reach).min, reach->min), std::max(all.value_or(*reach).max, reach->max)};
+    }
+    return all;
 }
 
 std::vector<Index> parseElements(const ParameterSpec& spec, std::string_view list, std::size_t length) {
@@ -123,6 +139,16 @@ VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, cons
     if (spec.shape == ParameterShape::Learned)
         throw Error(concat(spec.key, " comes from training, and cannot be varied; vary minScore"));
     VariedCut cut{&spec, std::move(elements), spec.range};
+    if (spec.key == "minScore") {
+        constexpr double reach = 3; // a factor of 20 in the odds
+        const double now = std::round(spec.get(start).front());
+        cut.range = {std::max(now - reach, spec.range.min), std::min(now + reach, spec.range.max)};
+        return cut;
+    }
+    if (const std::optional<Interval> reach = reachOfOpenWindows(cut, start, detector)) {
+        cut.range = {std::floor(reach->min), std::ceil(reach->max)};
+        return cut;
+    }
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     double largest = 0;
@@ -166,7 +192,7 @@ std::vector<VariedCut> parseVariedCuts(std::string_view text, const Parameters& 
     }
     const std::size_t bracket = name.ends_with(']') ? name.find('[') : std::string_view::npos;
     const ParameterSpec& spec = findParameter(name.substr(0, bracket));
-    const std::size_t length = spec.get(start).size();
+    const std::size_t length = std::max<std::size_t>(spec.get(start).size(), 1); // variedCut() refuses an empty list
     if (bracket != std::string_view::npos) {
         const std::string_view list = name.substr(bracket + 1, name.size() - bracket - 2);
         cuts.push_back(variedCut(spec, parseElements(spec, list, length), start, detector));

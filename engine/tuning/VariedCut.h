@@ -33,6 +33,11 @@ inline bool affectsTracks(const ParameterSpec& spec) {
     return !spec.key.starts_with("seed.");
 }
 
+/// Whether a list of the cuts to scan or tune should offer it. Training, not a search, makes a selector.
+inline bool isOfferedForTuning(const ParameterSpec& spec) {
+    return affectsTracks(spec) && spec.shape != ParameterShape::Learned && spec.key != "useSelector";
+}
+
 /// A cut whose range reaches well beyond both its value in `start` and its default.
 VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, const Parameters& start,
                     const Detector& detector);

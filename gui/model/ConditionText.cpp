@@ -57,6 +57,8 @@ QString findingTitle(FindingKind kind) {
         return "The preset is for emptier events";
     case FindingKind::Layer:
         return "A layer stands out";
+    case FindingKind::Selector:
+        return "The selector was trained on other events";
     }
     return {};
 }

@@ -64,6 +64,10 @@ void CutState::changeSettings(const Settings& settings, const QString& descripti
 void CutState::changeParameter(const ParameterSpec& spec, const ParameterValue& value) {
     Settings settings = m_cuts.settings;
     setParameter(settings.parameters, spec, value);
+    if (settings.parameters.selector.use && settings.parameters.selector.weights.empty()) {
+        emit selectorWanted();
+        throw Error("These cuts have no selector yet. The Selector tab trains one, or loads a preset that has one.");
+    }
     changeSettings(settings, toQString(spec.key));
 }
 

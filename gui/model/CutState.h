@@ -53,6 +53,8 @@ public:
 signals:
     void changed();
     void cmsswChanged();
+    /// The user has asked for the learned score, and needs a selector. Anyone may emit this.
+    void selectorWanted();
 
 private:
     friend class AppState;

@@ -2,6 +2,7 @@
 
 #include "engine/config/ParameterAccess.h"
 #include "engine/io/PresetFile.h"
+#include "gui/model/ChangeText.h"
 #include "gui/model/Text.h"
 #include "gui/model/UnsavedWork.h"
 
@@ -11,10 +12,13 @@ namespace tracklens::gui {
 
 QString cutsName(const Cuts& cuts) {
     const QString preset = cuts.presetName.isEmpty() ? "defaults" : QFileInfo(cuts.presetName).fileName();
-    const std::size_t changed = differingParameters(cuts.preset, cuts.settings.parameters).size();
+    const auto changed = std::ranges::count_if(differingParameters(cuts.preset, cuts.settings.parameters),
+                                               [](auto* spec) { return spec->shape != ParameterShape::Learned; });
     QStringList parts{preset};
     if (changed > 0)
         parts << QString("%1 %2 changed").arg(changed).arg(changed == 1 ? "cut" : "cuts");
+    if (hasOtherSelector(cuts.preset, cuts.settings.parameters))
+        parts << "with its own selector";
     const auto shifts = std::ranges::count(cuts.masks, MaskKind::Shift, &Mask::kind);
     if (shifts < std::ssize(cuts.masks))
         parts << "with masks";

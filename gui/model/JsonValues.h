@@ -62,6 +62,7 @@ void visit(Camera& camera, const auto& field) {
     field("yaw", camera.yaw);
     field("pitch", camera.pitch);
     field("perspective", camera.perspective);
+    field("stretched", camera.stretched);
 }
 
 void visit(Anchor& anchor, const auto& field) {

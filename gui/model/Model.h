@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/model/ElementState.h"
 #include "gui/model/Player.h"
 #include "gui/model/TableState.h"
 
@@ -14,6 +15,7 @@ struct Model {
     ViewState views{scene};
     GeneratorState generator{state};
     SessionState session{scene, views, generator};
+    ElementState elements{state, session};
     AnalysisState analysis{state, session};
     SampleState sample{analysis};
     TableState tables{scene, views, session, analysis, sample};

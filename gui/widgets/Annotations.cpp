@@ -4,6 +4,7 @@
 #include "gui/widgets/LegendPainter.h"
 #include "gui/widgets/Theme.h"
 #include "render/BeamLine.h"
+#include "render/SideViewShapes.h"
 
 #include <QGuiApplication>
 #include <QPainter>
@@ -45,6 +46,25 @@ public:
         m_metrics = usual;
         m_painter.restore();
         return layout.boxes.empty() ? 0 : layout.boxes.back().right();
+    }
+
+    /// States by how much r is stretched, beginning at `left`, with the link that changes it. Returns where it ends.
+    double stretchNote(double left, bool withLink) {
+        Camera stretched = m_frame.camera;
+        stretched.stretched = true;
+        const double factor = Viewport(ViewKind::RZ, stretched, m_width, m_height).stretch();
+        const auto add = [&](const QString& words, Rgba colour) {
+            text({left, 3}, Qt::AlignLeft | Qt::AlignTop, words, colour);
+            const QRectF box(left, 3, m_metrics.horizontalAdvance(words), m_line);
+            left = box.right() + margin;
+            return box;
+        };
+        if (factor > 1.01 && m_frame.camera.stretched)
+            add("r stretched ×" + QString::number(factor, 'g', 3), mix(m_palette.faint, m_palette.text, 0.5));
+        if (factor > 1.01 && withLink)
+            layout.stretch = add(m_frame.camera.stretched ? "True scale" : "Stretch r",
+                                 Rgba::fromHex(Theme::current().accent.rgb()));
+        return left;
     }
 
     /// Keeps the paragraphs to the corner of a wide picture.
@@ -161,6 +181,37 @@ public:
              lengthText(cm) + (distorted ? " at the centre" : ""), m_palette.faint);
     }
 
+    /// True values of z and r along the edges, whatever the stretch and the fisheye.
+    void sideAxes() {
+        text({m_width - margin, m_height - 1}, Qt::AlignRight | Qt::AlignBottom, "  z (cm)", m_palette.faint);
+        text({margin, m_line + 4}, Qt::AlignLeft | Qt::AlignTop, "±r (cm)", m_palette.faint);
+        const Projection& projection = m_frame.projection;
+        const double scale = m_viewport.pixelsPerUnit() * (1 + projection.fisheye);
+        const Vector3 corner = m_viewport.fromScreen({0, m_height});
+        for (const bool isZ : {true, false}) {
+            const double step = roundStep(isZ ? 150 / scale : 4.5 * m_line / scale / m_viewport.stretch());
+            const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(step))));
+            const double first = std::ceil((isZ ? corner.x : corner.y) / step);
+            for (int tick = 0; tick <= 200; ++tick) {
+                // Under the fisheye they crowd towards the ends, so the middle ones get their places first.
+                const double value =
+                    step * (projection.isDistorted() ? (tick % 2 ? 1 : -1) * ((tick + 1) / 2) : first + tick);
+                const QPointF at =
+                    toQPoint(*m_viewport.toScreen(projection.apply(isZ ? inRzPlane(value, 0) : inRzPlane(0, value))));
+                const std::size_t before = layout.boxes.size();
+                if (isZ)
+                    text({at.x(), m_height - 4}, Qt::AlignHCenter | Qt::AlignBottom,
+                         " " + fixedText(value, decimals) + " ", m_palette.faint);
+                else
+                    text({margin, at.y()}, Qt::AlignLeft | Qt::AlignVCenter, fixedText(value, decimals),
+                         m_palette.faint);
+                if (layout.boxes.size() > before)
+                    line(isZ ? QPointF(at.x(), m_height) : QPointF(0, at.y()),
+                         isZ ? QPointF(at.x(), m_height - 5) : QPointF(5, at.y()), m_palette.faint);
+            }
+        }
+    }
+
     void beamAxes() {
         text({m_width - margin, m_height - 1}, Qt::AlignRight | Qt::AlignBottom, "    z (cm)", m_palette.faint);
         const double step = roundStep(130 / m_viewport.pixelsPerUnit());
@@ -219,7 +270,8 @@ private:
         if (!label.isRank)
             return {{0, below}, {0, -below}, {beside, 0}, {-beside, 0}, {0, below + m_line}, {0, -below - m_line}};
         // Ranks stand outside the detector where there is room, clear of the tracks: above it, or else below.
-        const double outside = m_frame.projection.extent.radius * m_viewport.pixelsPerUnit() + m_line;
+        const double outside =
+            m_frame.projection.extent.radius * m_viewport.pixelsPerUnit() * m_viewport.stretch() + m_line;
         const double side = at.x() < m_firstRankX.value_or(0) ? -1 : 1;
         std::vector<QPointF> places;
         for (const double reach :
@@ -257,9 +309,20 @@ AnnotationLayout paintAnnotations(QPainter& painter, const Frame& frame, const P
     Scene marks = highlight;
     marks.collections.clear();
     marks = frame.projection.apply(marks);
-    const std::array<const Scene*, 2> scenes{&marks, &frame.scene};
+    // Where angles are not what they seem, lines of equal η stand in for them.
+    const bool hasSideAxes = annotations.axes && frame.projection.view == ViewKind::RZ && frame.camera.stretched;
+    Scene guides;
+    if (hasSideAxes && frame.snapshot.event && !frame.scene.find("η guides")) {
+        addEtaGuides(guides, extentOfLayers(*frame.snapshot.event->detector), frame.snapshot.settings.beamSpot,
+                     palette);
+        guides = frame.projection.apply(guides);
+        paintScene(painter, guides, frame.viewport());
+    }
+    const std::array<const Scene*, 3> scenes{&marks, &frame.scene, &guides};
 
-    const double left = annotations.isOnScreen ? annotator.title() + margin : margin;
+    double left = annotations.isOnScreen ? annotator.title() + margin : margin;
+    if (frame.projection.view == ViewKind::RZ)
+        left = annotator.stretchNote(left, annotations.isOnScreen);
     std::vector<const Legend*> legends;
     for (const Scene* scene : scenes) {
         for (const Legend& legend : scene->legends) {
@@ -284,6 +347,8 @@ AnnotationLayout paintAnnotations(QPainter& painter, const Frame& frame, const P
     annotator.paragraphs(left, texts, hasNotes && annotations.isOnScreen && !frame.scene.omissions.empty());
     if (annotations.axes && frame.projection.view == ViewKind::BeamLine) {
         annotator.beamAxes();
+    } else if (hasSideAxes) {
+        annotator.sideAxes();
     } else if (annotations.axes) {
         annotator.scaleBar();
         annotator.triad();

@@ -19,6 +19,7 @@ struct AnnotationLayout {
     std::vector<QRectF> boxes;       ///< of all words; none overlaps another, or the edge of the view
     std::vector<std::string> labels; ///< those that found a place
     QRectF showAll;                  ///< the link after what is left out
+    QRectF stretch;                  ///< the link in r–z between true scale and a stretched r
 };
 
 /// The view's name, labels, legends, notes, axes and scale bar; with those of `highlight`, which is not yet projected.

@@ -66,7 +66,8 @@ Frame EventView::frameRequest(QSizeF size, double pixelRatio) const {
                   {m_scene.palette().background, pixelRatio}};
     constexpr double roomyRadius = 300; // pixels
     const auto& event = request.snapshot.event;
-    const double radius = request.viewport().pixelsPerUnit() * (event ? extentOfLayers(*event->detector).radius : 1);
+    const double radius = request.viewport().pixelsPerUnit() * request.viewport().stretch() *
+                          (event ? extentOfLayers(*event->detector).radius : 1);
     request.options.roominess = static_cast<float>(std::clamp(std::pow(radius / roomyRadius, 0.7), 0.3, 1.0));
     return request;
 }
@@ -205,7 +206,8 @@ void EventView::mousePressEvent(QMouseEvent* event) {
 void EventView::mouseMoveEvent(QMouseEvent* event) {
     m_pointer = event->position();
     if (event->buttons() == Qt::NoButton) {
-        const bool isOnLink = m_annotations.showAll.contains(event->position());
+        const bool isOnLink =
+            m_annotations.showAll.contains(event->position()) || m_annotations.stretch.contains(event->position());
         setCursor(isOnLink ? Qt::PointingHandCursor : Qt::ArrowCursor);
         m_scene.setHovered(isOnLink ? ObjectRef() : objectAt(event->position()));
         if (m_scene.hovered())
@@ -238,6 +240,10 @@ void EventView::mouseReleaseEvent(QMouseEvent* event) {
         return;
     } else if (m_annotations.showAll.contains(event->position())) {
         m_scene.setOptions(showingAll(m_scene.options()));
+    } else if (m_annotations.stretch.contains(event->position())) {
+        Camera other = camera();
+        other.stretched = !other.stretched;
+        setCamera(other);
     } else if (!(event->modifiers() & Qt::ControlModifier)) {
         selection.set(object ? std::vector{object} : std::vector<ObjectRef>());
     } else if (object) {

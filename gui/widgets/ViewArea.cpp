@@ -26,13 +26,23 @@ ViewArea::ViewArea(SceneState& scene, ViewState& state)
     m_column->setSpacing(0);
     m_column->addWidget(m_all);
     connect(&state, &ViewState::layoutChanged, this, &ViewArea::arrange);
+    connect(&scene.state().run(), &RunState::snapshotChanged, this, [this, &app = scene.state()] {
+        if (isLong(extentOfLayers(*app.snapshot().event->detector)) == hasWideSideView())
+            return;
+        (hasWideSideView() ? m_projections : m_all)->insertWidget(1, &view(ViewKind::RZ));
+        resetLayout();
+    });
     resetLayout();
+}
+
+bool ViewArea::hasWideSideView() const {
+    return m_all->count() == 3;
 }
 
 void ViewArea::resetLayout() {
     m_projections->setSizes({6600, 3400});
-    m_spatial->setSizes({6700, 3300});
-    m_all->setSizes({7900, 2100});
+    m_spatial->setSizes(hasWideSideView() ? QList{6500, 3500} : QList{6700, 3300});
+    m_all->setSizes(hasWideSideView() ? QList{4600, 3800, 1600} : QList{7900, 2100});
     arrange();
 }
 
@@ -45,8 +55,9 @@ void ViewArea::arrange() {
         each->setVisible(shown & bit(each->kind()));
         each->setLeading(static_cast<int>(each->kind()) == std::countr_zero(shown), isSmall);
     }
-    m_projections->setVisible(shown & (bit(ViewKind::RPhi) | bit(ViewKind::RZ)));
-    m_spatial->setVisible(shown & spatialViews);
+    const unsigned beside = bit(ViewKind::RPhi) | (hasWideSideView() ? 0 : bit(ViewKind::RZ));
+    m_projections->setVisible(shown & beside);
+    m_spatial->setVisible(shown & (beside | bit(ViewKind::Space)));
 }
 
 void ViewArea::zoomToSelection() {

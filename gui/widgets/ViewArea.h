@@ -22,6 +22,8 @@ public:
     void zoomToSelection();
 
 private:
+    /// For a long detector, r–z has a row of its own.
+    bool hasWideSideView() const;
     void arrange();
 
     ViewState& m_state;

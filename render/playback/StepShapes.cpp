@@ -84,6 +84,7 @@ Camera stepCamera(const Playback& playback, const PlaybackStep& step, const Proj
         points.push_back(playback.event->hits[hit].position);
     if (points.empty())
         return camera;
+    camera.stretched &= !step.closeUp; // angles matter there
     if (step.window && view == ViewKind::RZ) {
         for (const auto& edge : windowFan(playback, *step.window))
             points.push_back(edge[0]);

@@ -5,14 +5,12 @@
 #include "tests/gui/TestWindow.h"
 
 #include <QAbstractButton>
-#include <QAbstractItemModelTester>
 #include <QAbstractSpinBox>
 #include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
-#include <QTableView>
 #include <QToolButton>
 
 using namespace tracklens;
@@ -77,7 +75,9 @@ private slots:
 
     void numbersAreTypedMarkedAndReset() {
         TestWindow window;
-        QCOMPARE(window.findChildren<CutRow*>().size(), parameterTable().size());
+        QCOMPARE(window.findChildren<CutRow*>().size(),
+                 std::ssize(parameterTable()) -
+                     std::ranges::count(parameterTable(), ParameterShape::Learned, &ParameterSpec::shape));
         window.type("z0Cut value", "7,5");
         QCOMPARE(window.parameter("z0Cut"), 7.5);
         const auto& slider = window.find<QSlider>("z0Cut slider");
@@ -127,34 +127,35 @@ private slots:
         QCOMPARE(visibleRows(window), 0);
     }
 
-    void listsAreEditedInTables() {
+    void listsAreEditedByElement() {
         TestWindow window;
         const auto cellsOfFirstPair = [&] {
             return std::ranges::count(window.state().snapshot().graph().cells, 0, &Cell::pair);
         };
         const auto before = cellsOfFirstPair();
-        window.click("phiCuts value");
-        auto& table = window.find<QTableView>("phiCuts table");
-        const QAbstractItemModelTester tester(table.model());
-        QCOMPARE(table.model()->rowCount(), 19);
-        QCOMPARE(table.model()->headerData(0, Qt::Vertical), "BPix1 → BPix2");
-        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
-        auto* editor = table.findChild<QLineEdit*>();
-        QVERIFY(editor);
-        QTest::keyClicks(editor, "20");
-        QTest::keyClick(editor, Qt::Key_Return);
-        window.settle();
+        QCOMPARE(window.find<QComboBox>("chosen pair").count(), 19);
+        QCOMPARE(window.find<QComboBox>("chosen pair").currentText(), "BPix1 → BPix2");
+        window.type("phiCuts value", "20");
         QCOMPARE(window.parameter("phiCuts"), 20.0);
         QCOMPARE_LT(cellsOfFirstPair(), before);
-        QVERIFY(!table.model()->setData(table.model()->index(1, 0), "-5"));
+        window.type("phiCuts value", "-5");
+        QCOMPARE(window.parameter("phiCuts"), 20.0);
 
-        window.click("minZ value");
-        QAbstractItemModel& minZ = *window.find<QTableView>("minZ table").model();
-        QVERIFY(minZ.setData(minZ.index(0, 0), "−7,5"));
+        window.type("minZ value", "-7,5");
         QCOMPARE(window.parameter("minZ"), -7.5);
+        QCOMPARE(window.parameter("maxZ"), 7.5);
 
-        window.click("caDCACuts value");
-        QCOMPARE(window.find<QTableView>("caDCACuts table").model()->rowCount(), 10);
+        // An element that defers shows the general cut, and has a histogram all the same.
+        window.choose("chosen layer", "BPix2");
+        const auto& field = window.find<QLineEdit>("caDCACuts value");
+        QCOMPARE(field.text(), "");
+        QCOMPARE(field.placeholderText().toDouble(), window.parameter("dcaCutOuterTriplet"));
+        QVERIFY(
+            waitUntil([&] { return window.find<PlotWidget>("caDCACuts histogram").picture().threshold.has_value(); }));
+        window.type("caDCACuts value", "0.3");
+        QCOMPARE(window.state().settings().parameters.links.dcaCuts[1], 0.3);
+        window.type("caDCACuts value", "");
+        QCOMPARE(window.state().settings().parameters.links.dcaCuts[1], 0.0);
     }
 
     void presetsAreSwitchedSavedAndLoaded() {

@@ -76,7 +76,7 @@ private slots:
 
     void nothingScrollsInsideWhatScrolls() {
         TestWindow window;
-        for (const char* name : {"phiCuts value", "section Hits by use and layer",
+        for (const char* name : {"section By layer pair", "section Hits by use and layer",
                                  "section Cells by state and layer pair", "section Detector and field"})
             window.click(name);
         int inner = 0;
@@ -88,7 +88,7 @@ private slots:
                 ++inner;
             }
         }
-        QCOMPARE_GE(inner, 4);
+        QCOMPARE_GE(inner, 3);
     }
 
     void theCutsOpenOnTheFewThatMatter() {

@@ -42,10 +42,11 @@ public:
         const Inspector& inspector = script.explainer.inspector();
         m_pair = choosePair();
         for (Index outer = 0; m_pair != noIndex && outer < script.event.hits.size(); ++outer) {
-            if (inspector.pairOf(inner, outer) != m_pair)
+            if (script.event.hits[outer].layer != script.event.detector->pairs[m_pair].outer)
                 continue;
             ++m_onLayer;
-            const std::vector<CutCheck> checks = inspector.checkCell(inner, outer, m_pair);
+            // Two layers may be listed more than once.
+            const std::vector<CutCheck> checks = inspector.checkCell(inner, outer, inspector.pairOf(inner, outer));
             const auto missesInPhi = [](const CutCheck& check) { return check.key == "phiCuts" && !check.passed; };
             if (std::ranges::any_of(checks, missesInPhi) && !script.isOwn(outer))
                 continue;
@@ -104,8 +105,12 @@ private:
             return "The circle through the beam and both hits gives a momentum, which must not be too low.";
         if (key.starts_with("maxDY") || key.starts_with("minYsize"))
             return "A cluster's length tells at what angle the sensor was crossed, and must suit the pair.";
-        if (key == "minZ" || key == "maxZ")
+        if (key == "minZ" || key == "maxZ" || key.ends_with("InnerR"))
             return "Only from a part of the inner layer does a track reach the outer one.";
+        if (key.ends_with("Outer"))
+            return "A track through the inner layer can reach only a part of the outer one.";
+        if (key.ends_with("DZ"))
+            return "Between these two layers a track can move only so far along the beam.";
         if (key == "phiCuts")
             return "A partner must lie inside the window.";
         if (key == "maxR" || key == "doZ0Cut")

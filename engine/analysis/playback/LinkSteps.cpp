@@ -93,15 +93,18 @@ void addTwins(Script& script, IndexSpan killed) {
     const Index twin = script.explainer.closestWinningTwin(cell);
     if (twin == noIndex)
         return;
-    const double angle = std::acos(std::sqrt(script.explainer.twinCheck(cell.inner, twin, cell.outer).value));
+    const CutCheck alignment = script.explainer.twinCheck(cell.inner, twin, cell.outer);
+    const double angle = std::acos(std::sqrt(alignment.value));
     const bool onOneLayer = script.event.hits[twin].layer == script.event.hits[cell.inner].layer;
     const IndexSpan hits = script.keep({cell.inner, twin, cell.outer});
     script.addCloseUp(Chapter::Fishbone, "Twin cells",
                       "These two cells end on the same hit, " +
-                          (angle < 1e-3 ? "less than 1" : "only " + roundedText(1e3 * angle)) +
-                          " mrad apart (fishboneCut). " +
+                          (angle < 1e-3 ? "less than 1" : "only " + roundedText(1e3 * angle)) + " mrad apart (" +
+                          keyOf(alignment.key, alignment.element) + "). " +
                           (onOneLayer ? "Overlapping modules gave one particle two hits on " + script.layerName(twin) +
-                                            ": the longer cell lives, and takes the other's hit along."
+                                            (script.parameters.ntuplets.maxFishboneHits > 0
+                                                 ? ": the longer cell lives, and takes the other's hit along."
+                                                 : ": the longer cell lives.")
                                       : "One of them jumps over a layer: the shorter cell lives."),
                       {{StepItems::Cells, StepRole::Kept, script.keep({script.cellOf(twin, cell.outer)}), "lives"},
                        {StepItems::Cells, StepRole::Rejected, script.keep({loser}), "killed"},

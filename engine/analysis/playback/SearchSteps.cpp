@@ -2,6 +2,7 @@
 // the engine stored.
 
 #include "engine/analysis/playback/Script.h"
+#include "engine/config/PairsInUse.h"
 
 #include <set>
 
@@ -15,6 +16,10 @@ constexpr std::size_t mostMovesOfSubject = 40;
 class Walk {
 public:
     Walk(Script& script, Index root, std::size_t room) : m_script(script), m_root(root), m_room(room) {
+        for (const Link& link : script.graph.links) {
+            if (link.inner == root && !wasKilledEarly(cellAt(link.outer)))
+                m_outward.push_back(cellAt(link.outer).outer);
+        }
         std::vector<Index> path{root};
         descend(path);
     }
@@ -33,16 +38,19 @@ public:
         const StepGroup tree{StepItems::Cells, StepRole::Context, m_script.keep({cells.begin(), cells.end()})};
         const StepGroup points{StepItems::Hits, StepRole::Subject, focus};
         m_script.addCloseUp(Chapter::Search, "The search starts at the outside",
-                            "No live cell continues this cell " + m_script.cellName(m_root) +
-                                " outward, so a track may end here. The search follows its links towards the beam, "
-                                "as deep as they go before it tries another.",
+                            (m_outward.empty() ? "No live cell continues this cell " + m_script.cellName(m_root) +
+                                                     " outward, so a track may end here."
+                                               : "A track may end on this cell " + m_script.cellName(m_root) +
+                                                     ", if no cell that continues it curves like the track.") +
+                                " The search follows its links towards the beam, as deep as they go before it tries "
+                                "another.",
                             {tree, {StepItems::Cells, StepRole::Fresh, m_script.keep({m_root}), "this move"}, points},
                             focus);
         std::vector<Index> stored;
         std::size_t depthBefore = 1;
         for (const Move& move : m_moves) {
             const IndexSpan path = m_script.keep(move.path);
-            const bool isKilled = isDeadEnd(path.back());
+            const bool isDeadEnd = !move.obstacle.empty();
             std::string sentence = path.size() > depthBefore ? "It steps inward to " : "It backs up, and tries ";
             sentence += "a cell " + m_script.cellName(path.back()) + outcomeOf(move);
             if (!m_isWhole && &move == &m_moves.back())
@@ -50,15 +58,17 @@ public:
             if (move.track != noIndex)
                 stored.push_back(move.track);
             m_script.addCloseUp(Chapter::Search,
-                                isKilled                ? "A dead end"
+                                isDeadEnd               ? "A dead end"
                                 : move.track != noIndex ? "N-tuplet " + std::to_string(move.track) + " is stored"
                                                         : "One cell deeper",
                                 std::move(sentence),
                                 {tree,
                                  {StepItems::Ntuplets, StepRole::Context, m_script.keep(stored), "stored"},
                                  {StepItems::Cells, StepRole::Kept, path.first(path.size() - 1), "the path"},
-                                 {StepItems::Cells, isKilled ? StepRole::Rejected : StepRole::Fresh, path.last(1),
-                                  isKilled ? "killed" : "this move"},
+                                 {StepItems::Cells, isDeadEnd ? StepRole::Rejected : StepRole::Fresh, path.last(1),
+                                  !isDeadEnd                            ? "this move"
+                                  : wasKilledEarly(cellAt(path.back())) ? "killed"
+                                                                        : "refused"},
                                  points},
                                 focus);
             depthBefore = path.size();
@@ -69,10 +79,40 @@ private:
     struct Move {
         std::vector<Index> path; ///< cells, the outermost first
         Index track;
+        std::string obstacle; ///< why the search goes no deeper; else empty
     };
 
     const Cell& cellAt(Index cell) const { return m_script.graph.cells[cell]; }
-    bool isDeadEnd(Index cell) const { return wasKilledEarly(cellAt(cell)); }
+
+    /// What keeps the search from the last cell of a path, as FindNtuplets and PathRules decide it.
+    std::string obstacleTo(const std::vector<Index>& path) const {
+        const Cell& first = cellAt(path.back());
+        if (wasKilledEarly(first))
+            return "the fishbone has killed that one";
+        if (!dependsOnPath(m_script.parameters.ntuplets))
+            return {};
+        const Explainer& explainer = m_script.explainer;
+        const auto stepTo = [&](Index last) {
+            return std::array{first.inner, first.outer, cellAt(path[path.size() - 2]).outer, last};
+        };
+        if (path.size() == 2) {
+            const auto goesOn = [&](Index last) {
+                return std::ranges::all_of(explainer.inspector().checkStep(stepTo(last)), &CutCheck::passed);
+            };
+            return std::ranges::any_of(m_outward, goesOn)
+                       ? "that path goes on outward, and so belongs to another search"
+                       : "";
+        }
+        const std::array step = stepTo(cellAt(path[path.size() - 3]).outer);
+        for (const CutCheck& check : explainer.inspector().checkStep(step)) {
+            if (!check.passed)
+                return "the path would change its bend too much (" + failureText(check) + ")";
+        }
+        if (const Index nearer = explainer.nearerContinuation(step); nearer != noIndex)
+            return "from there a track goes on to " + m_script.layerName(nearer) + ", and so may not skip to " +
+                   m_script.layerName(step.back()) + " (skipsLayers)";
+        return {};
+    }
 
     void descend(std::vector<Index>& path) {
         for (const Link& link : m_script.linksInto(path.back())) {
@@ -81,8 +121,8 @@ private:
                 return;
             }
             path.push_back(link.inner);
-            m_moves.push_back({path, trackOf(path)});
-            if (!isDeadEnd(link.inner))
+            m_moves.push_back({path, trackOf(path), obstacleTo(path)});
+            if (m_moves.back().obstacle.empty())
                 descend(path);
             path.pop_back();
         }
@@ -101,8 +141,8 @@ private:
     }
 
     std::string outcomeOf(const Move& move) const {
-        if (isDeadEnd(move.path.back()))
-            return ", but the fishbone has killed that one.";
+        if (!move.obstacle.empty())
+            return ", but " + move.obstacle + ".";
         const std::string length = ". The path has " + counted(move.path.size() + 1, "layer");
         if (move.track != noIndex) {
             const Track& track = m_script.track(move.track);
@@ -118,6 +158,7 @@ private:
     Script& m_script;
     Index m_root;
     std::size_t m_room;
+    std::vector<Index> m_outward; ///< the last hits of the live cells that continue the root
     std::vector<Move> m_moves;
     bool m_isWhole = true;
 };
@@ -147,7 +188,8 @@ void addSearchSteps(Script& script) {
         if (!script.links.empty())
             script.add(Chapter::Search, "No n-tuplets",
                        "No path of live, linked cells" + script.where() +
-                           " begins on a starting pair and has minHitsPerNtuplet layers.",
+                           " begins on a starting pair and has minHitsPerNtuplet layers" +
+                           (script.parameters.ntuplets.doDCurvCut ? " of steady curvature." : "."),
                        {{StepItems::Links, StepRole::Context, script.links}, script.backdrop()});
         return;
     }

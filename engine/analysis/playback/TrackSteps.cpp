@@ -1,5 +1,6 @@
 // The fits and the cleaning.
 
+#include "engine/analysis/explain/ScoreParts.h"
 #include "engine/analysis/fits/FitAnatomy.h"
 #include "engine/analysis/playback/Script.h"
 
@@ -42,7 +43,9 @@ public:
             return [this, verdict](Index track) { return m_script.track(track).verdict == verdict; };
         };
         remove(Chapter::Search, StepItems::Ntuplets, "Parts of longer n-tuplets",
-               "An n-tuplet that shares a cell with a longer one is not worth fitting.",
+               std::string("An n-tuplet that shares a cell with a longer one") +
+                   (m_script.parameters.ntuplets.earlyDuplicatesByCurvature ? ", and curves like it," : "") +
+                   " is not worth fitting.",
                hasVerdict(Verdict::ShorterOnCell));
         remove(Chapter::Fit, StepItems::Ntuplets, "No helix", "Some sets of hits define no helix.",
                hasVerdict(Verdict::FitFailed));
@@ -50,6 +53,7 @@ public:
             return m_left;
         addFits();
         addQualityCuts();
+        addScores();
         for (const Cleaner& cleaner : cleaners)
             remove(Chapter::Cleaning, StepItems::Tracks, cleaner.title, cleaner.rule, hasVerdict(cleaner.verdict));
         return m_left;
@@ -130,10 +134,29 @@ private:
                             hits);
     }
 
+    static bool isOnScore(const CutCheck& check) { return check.key == "minScore"; }
+
+    void addScores() {
+        std::string rule = "A network has learned from events with truth how true tracks look, and gives each track a "
+                           "score that must reach minScore.";
+        const Index example = m_script.example;
+        const std::string parts = std::ranges::binary_search(m_left, example)
+                                      ? scorePartsText(scorePartsOf(m_script.result, example, m_script.parameters))
+                                      : "";
+        if (m_script.hasSubject() && !parts.empty())
+            rule += " Its own, " + roundedText(m_script.track(example).score) + ", is " + parts + ".";
+        remove(Chapter::Cleaning, StepItems::Tracks, "The learned score", rule, [&](Index track) {
+            return std::ranges::any_of(m_script.explainer.inspector().checkTrack(m_script.track(track)),
+                                       [](const CutCheck& check) { return isOnScore(check) && !check.passed; });
+        });
+    }
+
     void addQualityCuts() {
         Rejections rejections;
         m_left = m_script.keepIf(m_left, [&](Index track) {
-            return !rejections.add(track, m_script.explainer.inspector().checkTrack(m_script.track(track)));
+            std::vector<CutCheck> checks = m_script.explainer.inspector().checkTrack(m_script.track(track));
+            std::erase_if(checks, isOnScore);
+            return !rejections.add(track, checks);
         });
         std::vector<StepGroup> groups{{StepItems::Tracks, StepRole::Kept, m_left, "left"}};
         m_script.addRejections(groups, StepItems::Tracks, rejections);

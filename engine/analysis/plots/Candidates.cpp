@@ -6,6 +6,7 @@
 #include "engine/reco/CutRecorder.h"
 #include "engine/reco/cells/CellCuts.h"
 #include "engine/reco/cells/LinkCuts.h"
+#include "engine/reco/ntuplets/CurvatureCuts.h"
 #include "engine/reco/ntuplets/LengthCut.h"
 #include "engine/reco/vertices/VertexCuts.h"
 #include "engine/reco/vertices/VertexFinder.h"
@@ -28,6 +29,17 @@ struct FailureCount {
         failed += !isAtLeast(value, limit.lower) & applies & !limit.waived;
     }
 };
+
+/// With only the limits that are the pair's own, or only the general ones.
+PairCuts partOf(PairCuts cuts, bool own) {
+    for (Limit* limit : {&cuts.minZ, &cuts.maxZ, &cuts.phi, &cuts.minStep, &cuts.maxStep, &cuts.z0, &cuts.minPt,
+                         &cuts.minSize, &cuts.sizeDifference, &cuts.sizeMismatch}) {
+        if ((limit->element != noIndex) != own)
+            *limit = {};
+    }
+    cuts.hasWindows &= own;
+    return cuts;
+}
 
 class CandidateScan {
 public:
@@ -114,7 +126,7 @@ public:
                 const Cell& first = cells[before.inner];
                 const std::array hits{first.inner, first.outer, last.inner, last.outer};
                 if (!wasKilledEarly(first))
-                    offer(inspector().checkStep(hits), hits, "paths of four hits");
+                    offerStep(hits);
             }
         }
     }
@@ -246,32 +258,72 @@ private:
             offer({check}, m_result.hitsOf(track), vertexTrackName);
     }
 
-    void cellsOfPair(Index pair, const SortedHits& inners, const SortedHits& outers) {
-        const PairCuts& cuts = m_tables.pairs[pair];
-        const CutCheck azimuth{cuts.phi.key, pair, {}, 0, cuts.phi.value};
-        const auto reach =
-            static_cast<std::int32_t>(binningFor(findParameter(azimuth.key), azimuth, *m_event.detector).high);
+    /// The two parts of the limit make one cut, and each is measured with the other as it is.
+    void offerStep(const std::array<Index, 4>& hits) {
+        const auto curvatureFrom = [&](std::size_t k) {
+            return curvatureOf(m_points[hits[k]], m_points[hits[k + 1]], m_points[hits[k + 2]], m_tables.cuts.links);
+        };
+        const float before = curvatureFrom(0);
+        const float after = curvatureFrom(1);
+        const LayerCuts& layer = layerOf(hits[3]);
+        m_recorder.checks.clear();
+        visitCurvatureStepCut(before, after, layer, m_recorder);
+        const CutCheck floor = m_recorder.checks.front();
+        const std::array both{floor,
+                              CutCheck{"maxDCurv", floor.element, "change of curvature beyond floorDCurv, as a share",
+                                       (std::abs(after - before) - floor.limit) / std::abs(after + before),
+                                       layer.curvatureStepShare, true, floor.passed}};
+        m_sink.take(both, hits, originOf(m_run, hits), "paths of four hits");
+    }
+
+    void cellsOfPair(Index pair, const SortedHits& inners, const SortedHits& allOuters) {
+        const PairCuts& all = m_tables.pairs[pair];
+        const bool withOwn = m_sink.wantsElements();
+        const PairCuts cuts = withOwn ? all : partOf(all, false);
+        const PairCuts required = withOwn ? PairCuts() : partOf(all, true);
+        const CutCheck azimuth{all.phi.key, pair, {}, 0, all.phi.value};
+        const auto reach = static_cast<std::int32_t>(
+            withOwn ? binningFor(findParameter(azimuth.key), azimuth, *m_event.detector).high : azimuth.limit);
+        std::vector<std::pair<HitPoint, Index>> outers;
+        for (const auto& [phi, outer] : allOuters) {
+            if (mayEndOn(m_points[outer], required))
+                outers.emplace_back(m_points[outer], outer);
+        }
+        const auto phiOf = [](const auto& entry) { return static_cast<std::int32_t>(entry.first.phi); };
         for (const auto& [phi, inner] : inners) {
             checkStop();
             HitPoint first = m_points[inner];
             if (!m_tables.cuts.idealConditions)
                 first.sizeY = trustedSizeY(m_event.hits[inner], layerOf(inner));
+            AllPass mayBegin;
+            visitInnerZCuts(first.z, required, mayBegin);
+            visitInnerRCuts(first.r, required, mayBegin);
             // The window may pass through φ = ±π.
             const std::size_t start =
-                std::ranges::lower_bound(outers, std::pair(wrapAzimuth(phi - reach), Index{0})) - outers.begin();
-            for (std::size_t step = 0; step < outers.size(); ++step) {
+                std::ranges::lower_bound(outers, wrapAzimuth(phi - reach), {}, phiOf) - outers.begin();
+            for (std::size_t step = 0; mayBegin.passed && step < outers.size(); ++step) {
                 const std::size_t place = start + step;
-                const auto [outerPhi, outer] = outers[place < outers.size() ? place : place - outers.size()];
-                if (std::abs(wrapAzimuth(outerPhi - phi)) > reach)
+                const auto& entry = outers[place < outers.size() ? place : place - outers.size()];
+                if (std::abs(wrapAzimuth(phiOf(entry) - phi)) > reach)
                     break;
-                FailureCount count;
-                visitCellWindow(first, m_points[outer], cuts, count);
-                if (count.failed <= 1)
-                    visitForwardClusterCuts(first, m_points[outer], cuts, count);
-                if (count.failed <= 1)
-                    offer(inspector().checkCell(inner, outer, pair), std::array{inner, outer}, "cells");
+                if (withOwn || passesCellCuts(first, entry.first, required))
+                    offerCell(first, entry.first, cuts, {inner, entry.second});
             }
         }
+    }
+
+    void offerCell(const HitPoint& first, const HitPoint& second, const PairCuts& cuts,
+                   const std::array<Index, 2>& hits) {
+        FailureCount count;
+        visitCellWindow(first, second, cuts, count);
+        if (count.failed <= 1)
+            visitForwardClusterCuts(first, second, cuts, count);
+        if (!unlessListedEarlier(count.failed <= 1, first, second, cuts, m_tables.pairs.data()))
+            return;
+        m_recorder.checks.clear();
+        visitCellWindow(first, second, cuts, m_recorder);
+        visitForwardClusterCuts(first, second, cuts, m_recorder);
+        offer(m_recorder.checks, hits, "cells");
     }
 
     /// Two tracks that follow each other in z; "true" is a pair from one collision.
@@ -328,6 +380,7 @@ private:
     CandidateSink& m_sink;
     std::stop_token m_stop;
     std::vector<HitPoint> m_points;
+    CutRecorder m_recorder; ///< for the millions of cells and paths, which must not each allocate
 };
 
 } // namespace

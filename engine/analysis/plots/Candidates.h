@@ -12,6 +12,8 @@ public:
     /// `checks` are all the cuts, or the one that failed. `objects` names the kind, such as "cells".
     virtual void take(std::span<const CutCheck> checks, std::span<const Index> hits, Origin origin,
                       std::string_view objects) = 0;
+    /// If not, the cuts of single layer pairs may be left out, which saves most of the time.
+    virtual bool wantsElements() const { return true; }
 };
 
 /// Applies the cuts of one group to everything that the stage before it made. Throws Cancelled.

@@ -1,5 +1,6 @@
 #include "engine/analysis/plots/CutHistograms.h"
 
+#include "engine/analysis/ListedCuts.h"
 #include "engine/analysis/explain/Change.h"
 #include "engine/analysis/plots/Candidates.h"
 #include "engine/config/ParameterAccess.h"
@@ -20,11 +21,16 @@ std::uint64_t sum(const std::array<std::uint64_t, 3>& counts) {
 
 class Filler : public CandidateSink {
 public:
-    explicit Filler(const Detector& detector) : m_detector(detector) {}
+    explicit Filler(const Detector& detector, bool withElements = true)
+        : m_detector(detector), m_withElements(withElements) {}
+
+    bool wantsElements() const override { return m_withElements; }
 
     void take(std::span<const CutCheck> checks, std::span<const Index>, Origin origin,
               std::string_view objects) override {
         for (const CutCheck& check : checks) {
+            if (!m_withElements && check.element != noIndex)
+                continue;
             CutHistogram& histogram = histogramOf(check, objects);
             CutHistogram::Counts& bin = histogram.bins[histogram.binning.binOf(check.value) + 1];
             ++(check.passed ? bin.passing : bin.failing)[static_cast<std::size_t>(origin)];
@@ -66,6 +72,7 @@ private:
     }
 
     const Detector& m_detector;
+    bool m_withElements;
     std::vector<CutHistogram> m_histograms;
     std::vector<Slot> m_slots;
 };
@@ -88,6 +95,8 @@ public:
         }
     }
 
+    bool wantsElements() const override { return m_range.element != noIndex; }
+
     CandidatesInRange found;
 
 private:
@@ -96,9 +105,47 @@ private:
     std::size_t m_stride = 1;
 };
 
+/// With the same cuts, but each element of the lists of this shape holds its own limit. Of the pairs, only one is
+/// built.
+InspectedRun forElements(InspectedRun run, ParameterShape shape, Index pair) {
+    Parameters& parameters = run.settings.parameters;
+    for (const ParameterSpec& spec : parameterTable()) {
+        ParameterValue values = spec.shape == shape ? spec.get(parameters) : ParameterValue();
+        for (Index element = 0; element < values.size(); ++element)
+            values[element] = limitInForce(parameters, *run.event->detector, spec, element);
+        if (spec.shape == shape)
+            spec.set(parameters, values);
+    }
+    if (shape == ParameterShape::PerPair) {
+        std::ranges::fill(parameters.cells.pairBuilt, 0);
+        parameters.cells.pairBuilt.at(pair) = 1;
+        parameters.ntuplets.minHits = 3;
+        parameters.cells.includeJumpingForwardDoublets = true;
+    }
+    return run;
+}
+
+/// All that the layers allow. The steps in z between two barrel layers fill little of that.
+Binning windowBinning(const ParameterSpec& spec, const CutCheck& check, const LayerPair& pair, Interval reach) {
+    const double margin = (pair.stepZ.max - pair.stepZ.min) / 2;
+    const Interval near{std::max(reach.min, pair.stepZ.min - margin), std::min(reach.max, pair.stepZ.max + margin)};
+    if (spec.key.ends_with("DZ") && near.min < check.limit && check.limit < near.max)
+        reach = near;
+    return {reach.min, reach.max, binCount};
+}
+
 } // namespace
 
 Binning binningFor(const ParameterSpec& spec, const CutCheck& check, const Detector& detector) {
+    if (const std::optional<Interval> reach = reachOfWindow(spec, detector, check.element))
+        return windowBinning(spec, check, detector.pairs[check.element], *reach);
+    if (spec.key == "fishboneCuts") // 1 − cos² matters, and may be of any order
+        return {1 - std::pow(10, std::round(std::log10(std::clamp(1 - check.limit, 1e-6, 0.1))) + 1), 1, binCount};
+    if (const ParameterSpec* general = generalCutOf(spec, detector, check.element)) {
+        CutCheck same = check;
+        same.element = noIndex;
+        return binningFor(*general, same, detector);
+    }
     const ParameterRange& range = spec.range;
     const double byDefault = spec.defaultValue(detector).at(check.element == noIndex ? 0 : check.element);
     const double anchor = byDefault > 0 ? byDefault : 1;
@@ -107,22 +154,23 @@ Binning binningFor(const ParameterSpec& spec, const CutCheck& check, const Detec
         return {range.min / 10, std::min(range.max, std::pow(10, std::ceil(std::log10(check.limit)) + 1)), binCount,
                 true};
     }
-    if (range.logarithmic) {
-        const double centre = anchor * std::pow(10, std::trunc(std::log10(check.limit / anchor) * 1.2));
+    // What these two limit is negative for most paths, and a limit above 1 is open.
+    const bool isSigned = spec.key == "floorDCurv" || spec.key == "maxDCurv";
+    const double limit = isSigned && check.limit > 1 ? anchor : check.limit;
+    if (range.logarithmic && !isSigned) {
+        const double centre = anchor * std::pow(10, std::trunc(std::log10(limit / anchor) * 1.2));
         const bool isUpper = check.isUpperLimit;
         return {centre / (isUpper ? 100 : 8), centre * (isUpper ? 10 : 40), binCount, true};
     }
-    if (range.min < 0) {
-        double reach = std::abs(check.limit);
-        for (const Layer& layer : detector.layers)
-            reach = std::max({reach, std::abs(layer.minZ), std::abs(layer.maxZ)});
-        return {-1.05 * reach, 1.05 * reach, binCount};
-    }
+    if (range.min < 0)
+        return {range.min, range.max, binCount};
     double high = (check.isUpperLimit ? 2 : 4) * anchor;
-    while (high < 1.2 * check.limit)
+    while (high < 1.2 * limit)
         high *= 2;
-    while (check.limit > 0 && high > 16 * check.limit)
+    while (limit > 0 && high > (isSigned ? 6 : 16) * limit)
         high /= 2;
+    if (isSigned)
+        return {-high, high, binCount};
     high = std::min(high, range.max);
     if (spec.type != ParameterType::Integer)
         return {range.min < high ? range.min : 0, high, binCount};
@@ -148,10 +196,33 @@ std::vector<CutHistogram> cutHistograms(const InspectedRun& run, Stage group, co
     return filler.finish();
 }
 
+std::vector<CutHistogram> generalHistograms(const InspectedRun& run, Stage group, const std::stop_token& stop) {
+    Filler filler(*run.event->detector, false);
+    scanCandidates(run, group, filler, stop);
+    return filler.finish();
+}
+
+std::vector<CutHistogram> pairHistograms(const InspectedRun& run, Index pair, const std::stop_token& stop) {
+    std::vector<CutHistogram> all = cutHistograms(forElements(run, ParameterShape::PerPair, pair), Stage::Cells, stop);
+    std::erase_if(all, [](const CutHistogram& histogram) { return histogram.element == noIndex; });
+    return all;
+}
+
+std::vector<CutHistogram> layerHistograms(const InspectedRun& run, const std::stop_token& stop) {
+    const InspectedRun own = forElements(run, ParameterShape::PerLayer, noIndex);
+    Filler filler(*run.event->detector);
+    for (const Stage group : {Stage::Links, Stage::Ntuplets})
+        scanCandidates(own, group, filler, stop);
+    std::vector<CutHistogram> all = filler.finish();
+    std::erase_if(all, [](const CutHistogram& histogram) { return histogram.element == noIndex; });
+    return all;
+}
+
 CandidatesInRange candidatesInRange(const InspectedRun& run, const CutRange& range, std::size_t most,
                                     const std::stop_token& stop) {
     RangeCollector collector(range, most);
-    scanCandidates(run, range.spec->group, collector, stop);
+    scanCandidates(isListed(*range.spec) ? forElements(run, range.spec->shape, range.element) : run, range.spec->group,
+                   collector, stop);
     return std::move(collector.found);
 }
 

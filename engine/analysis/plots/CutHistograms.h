@@ -45,6 +45,16 @@ struct CutHistogram {
 /// One for each numeric cut of a group, and each of its elements, that met a candidate. Throws Cancelled.
 std::vector<CutHistogram> cutHistograms(const InspectedRun& run, Stage group, const std::stop_token& stop = {});
 
+/// The same for the cuts that are single numbers, in a fraction of the time.
+std::vector<CutHistogram> generalHistograms(const InspectedRun& run, Stage group, const std::stop_token& stop = {});
+
+/// One for each numeric cut of a layer pair, even if the pair is not built. An element that defers to a general cut
+/// has one too, with the limit that is in force. Throws Cancelled.
+std::vector<CutHistogram> pairHistograms(const InspectedRun& run, Index pair, const std::stop_token& stop = {});
+
+/// The same for the cuts of all layers.
+std::vector<CutHistogram> layerHistograms(const InspectedRun& run, const std::stop_token& stop = {});
+
 /// True against fake, or passing against failing if there is no truth.
 Plot plotOf(const CutHistogram& histogram, bool withTruth);
 

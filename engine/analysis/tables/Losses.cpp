@@ -11,6 +11,7 @@ Losses lossesOf(const TableParts& parts, const Filter& filter) {
         const DataColumn& selected = table.column("selected");
         const DataColumn& stage = table.column("stage");
         const DataColumn& cause = table.column("cause");
+        const DataColumn& place = table.column("place");
         const std::vector<char> passes = filter.rowsOf(table);
         for (Index row = 0; row < table.rowCount(); ++row) {
             if (!passes[row] || selected.number(row) != 1)
@@ -18,9 +19,12 @@ Losses lossesOf(const TableParts& parts, const Filter& filter) {
             ++losses.particles;
             if (!(stage.number(row) < static_cast<int>(LossStage::Found)))
                 continue;
-            losses.lost.push_back(
-                {{part, row}, static_cast<LossStage>(static_cast<int>(stage.number(row))), cause.text(row)});
-            losses.flow.add(losses.lost.back().stage, losses.lost.back().cause);
+            const Losses::Loss& loss =
+                losses.lost.emplace_back(RowRef{part, row}, static_cast<LossStage>(static_cast<int>(stage.number(row))),
+                                         cause.text(row), place.text(row));
+            losses.flow.add(loss.stage, loss.cause);
+            if (!loss.place.empty())
+                losses.byPlace[loss.place].add(loss.stage, loss.cause);
         }
     }
     return losses;
@@ -34,6 +38,22 @@ std::vector<LossStage> rankedStages(const CutFlow& flow) {
     }
     std::ranges::stable_sort(stages, std::greater{}, [&](LossStage stage) { return flow.lostAt(stage); });
     return stages;
+}
+
+std::vector<std::string> rankedByLoss(const std::map<std::string, CutFlow>& flows) {
+    std::vector<std::string> names;
+    names.reserve(flows.size());
+    for (const auto& [name, flow] : flows)
+        names.push_back(name);
+    std::ranges::stable_sort(names, std::greater{}, [&](const std::string& name) { return totalLoss(flows.at(name)); });
+    return names;
+}
+
+std::size_t totalLoss(const CutFlow& flow) {
+    std::size_t count = 0;
+    for (const CutFlow::Row& row : flow.rows())
+        count += row.count;
+    return count;
 }
 
 } // namespace tracklens

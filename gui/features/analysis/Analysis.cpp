@@ -19,7 +19,7 @@ class Analysis : public QObject {
 public:
     Analysis(Model& model, Shell& shell)
         : QObject(&shell), m_model(model), m_analysis(model.analysis), m_shell(shell),
-          m_histograms(model.analysis, model.scene) {
+          m_histograms(model.analysis, model.scene, model.elements) {
         addActions();
         addPanels();
         addOverlays();
@@ -160,10 +160,10 @@ void Analysis::addPanels() {
     panels.addToSlot("views.above", makeFocusBar(m_model, panels));
     panels.addToSlot("cuts.legend", makeCutLegend(m_model, *m_showHistograms));
     for (const ParameterSpec& spec : parameterTable()) {
-        if (spec.type == ParameterType::Bool)
+        if (spec.type == ParameterType::Bool || spec.shape == ParameterShape::Learned)
             continue;
         auto* plot =
-            new CutPlot(spec, m_histograms, m_model.state, m_shell, *m_showHistograms, [&panels, plots](auto& cut) {
+            new CutPlot(spec, m_histograms, m_model.elements, m_shell, *m_showHistograms, [&panels, plots](auto& cut) {
                 plots->showCut(cut);
                 panels.showTab("plots");
             });

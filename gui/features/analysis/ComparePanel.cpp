@@ -1,6 +1,7 @@
 #include "gui/features/analysis/ComparePanel.h"
 
 #include "engine/analysis/Comparison.h"
+#include "gui/model/ChangeText.h"
 #include "gui/model/ObjectNames.h"
 #include "gui/widgets/RichText.h"
 
@@ -79,10 +80,10 @@ QString ComparePanel::cutsHtml() const {
     const Settings& before = choice.settings;
     const Settings& after = analysis().state().snapshot().settings;
     QStringList lines;
-    for (const Change& change : changesBetween(before.parameters, after.parameters)) {
-        const QString key = toQString(change.key());
-        lines << rich::link("cut:" + toQString(change.spec->key), key) + rich::escaped(change.text()).mid(key.size());
-    }
+    const std::shared_ptr<const Event>& event = analysis().state().snapshot().event;
+    for (const ChangeLine& line :
+         event ? changeLines(before.parameters, after.parameters, *event->detector) : std::vector<ChangeLine>())
+        lines << rich::link("cut:" + line.key, line.key) + line.text.mid(line.key.size()).toHtmlEscaped();
     if (before.beamSpot != after.beamSpot)
         lines << "the beam spot";
     if (before.field != after.field)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/features/analysis/TallyPanel.h"
+#include "gui/widgets/TallyPanel.h"
 
 class QAction;
 class QTextBrowser;

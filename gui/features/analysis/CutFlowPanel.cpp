@@ -3,6 +3,7 @@
 #include "gui/model/Text.h"
 #include "gui/widgets/Widgets.h"
 
+#include <QComboBox>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <QTreeWidget>
@@ -11,7 +12,7 @@ namespace tracklens::gui {
 namespace {
 
 constexpr int mostListed = 500;
-constexpr int firstRole = Qt::UserRole;      ///< a cause's stage, or a particle's event
+constexpr int firstRole = Qt::UserRole;      ///< a cause's group, or a particle's event
 constexpr int secondRole = Qt::UserRole + 1; ///< its cause, or its index
 enum CauseColumn : std::uint8_t { Name, Lost, OfAll, SinceBaseline };
 
@@ -29,10 +30,24 @@ QTreeWidget* makeList(const char* name, const QStringList& titles, const std::ve
     return list;
 }
 
+std::string groupOfLoss(const Losses::Loss& loss, bool byPlace) {
+    return byPlace ? loss.place : std::string(lossStageName(loss.stage));
+}
+
+/// By stage or by place; within each, a cause has one row whatever its stage.
+std::map<std::string, CutFlow> grouped(const Losses& losses, bool byPlace) {
+    std::map<std::string, CutFlow> groups;
+    for (const Losses::Loss& loss : losses.lost) {
+        if (const std::string name = groupOfLoss(loss, byPlace); !name.empty())
+            groups[name].add({}, loss.cause);
+    }
+    return groups;
+}
+
 } // namespace
 
 CutFlowPanel::CutFlowPanel(Model& model)
-    : TallyPanel("cut flow", model), m_summary(makeLabel({}, "muted")),
+    : TallyPanel("cut flow", model), m_ranking(new QComboBox), m_summary(makeLabel({}, "muted")),
       m_causes(makeList("cut flow causes", {"Stage and cause", "Lost", "Of all", "Change"}, {27, 7, 8, 7})),
       m_particles(makeList("cut flow particles", {"Event", "pT", "η", "Why"}, {6, 7, 7})) {
     m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -45,6 +60,15 @@ CutFlowPanel::CutFlowPanel(Model& model)
     line->setContentsMargins(6, 3, 6, 3);
     line->setSpacing(8);
     line->addWidget(scope());
+    m_ranking->setObjectName("cut flow ranking");
+    m_ranking->setAccessibleName("What is ranked");
+    m_ranking->addItems({"By stage", "By pair and layer"});
+    connect(m_ranking, &QComboBox::activated, this, [this] {
+        m_group.clear();
+        m_cause.clear();
+        refresh();
+    });
+    line->addWidget(m_ranking);
     line->addWidget(m_summary, 1);
     auto* lists = new QHBoxLayout;
     lists->setSpacing(12);
@@ -78,7 +102,7 @@ void CutFlowPanel::refresh() {
     m_job.start(
         [=, this](const std::stop_token&) {
             return [=, this, losses = lossesOf(parts, focus),
-                    baseline = valueIf(!before.empty(), lossesOf(before, focus).flow)] {
+                    baseline = valueIf(!before.empty(), lossesOf(before, focus))] {
                 m_parts = parts;
                 m_losses = losses;
                 m_summary->setText(
@@ -86,6 +110,10 @@ void CutFlowPanel::refresh() {
                 if (!parts.empty() && losses.particles == 0 && !focus.isEmpty())
                     m_summary->setText("No selected particle passes the filter. Truth selection, in the toolbar, "
                                        "lowers the least pT.");
+                if (const auto later = std::ranges::count(losses.lost, "", &Losses::Loss::place);
+                    ranksPlaces() && later)
+                    m_summary->setText(m_summary->text() + " Of the lost, " + countText(later) +
+                                       " are not lost at one pair or layer.");
                 const int scrolled = m_causes->verticalScrollBar()->value();
                 listCauses(baseline);
                 m_causes->verticalScrollBar()->setValue(scrolled);
@@ -95,23 +123,30 @@ void CutFlowPanel::refresh() {
         [this](const QString& problem) { m_summary->setText(problem); });
 }
 
-void CutFlowPanel::listCauses(const std::optional<CutFlow>& baseline) {
+bool CutFlowPanel::ranksPlaces() const {
+    return m_ranking->currentIndex() == 1;
+}
+
+void CutFlowPanel::listCauses(const std::optional<Losses>& baseline) {
     m_causes->clear();
     m_causes->setColumnHidden(SinceBaseline, !baseline);
+    m_causes->headerItem()->setText(Name, ranksPlaces() ? "Layers and cause" : "Stage and cause");
     // A cause that only the baseline has keeps its row.
-    const CutFlow earlier = baseline.value_or(CutFlow());
-    CutFlow flow = m_losses.flow;
-    for (const CutFlow::Row& row : earlier.rows())
-        flow.add(row.stage, row.cause, 0);
+    std::map<std::string, CutFlow> earlier = grouped(baseline.value_or(Losses()), ranksPlaces());
+    std::map<std::string, CutFlow> groups = grouped(m_losses, ranksPlaces());
+    for (const auto& [group, flow] : earlier) {
+        for (const CutFlow::Row& row : flow.rows())
+            groups[group].add({}, row.cause, 0);
+    }
 
-    const auto fill = [&](QTreeWidgetItem* item, LossStage stage, const std::string& cause, std::size_t count,
+    const auto fill = [&](QTreeWidgetItem* item, const std::string& group, const std::string& cause, std::size_t count,
                           std::size_t before) {
         const double change = static_cast<double>(count) - static_cast<double>(before);
-        item->setText(Name, toQString(cause.empty() ? lossStageName(stage) : cause));
+        item->setText(Name, toQString(cause.empty() ? group : cause));
         item->setText(Lost, countText(count));
         item->setText(OfAll, percentText(count, m_losses.particles));
         item->setText(SinceBaseline, change == 0 ? "" : (change > 0 ? "+" : "") + fixedText(change, 0));
-        item->setData(0, firstRole, static_cast<int>(stage));
+        item->setData(0, firstRole, toQString(group));
         item->setData(0, secondRole, toQString(cause));
         QFont font = m_causes->font();
         font.setBold(cause.empty());
@@ -119,26 +154,26 @@ void CutFlowPanel::listCauses(const std::optional<CutFlow>& baseline) {
             item->setFont(column, font);
             item->setTextAlignment(column, Qt::AlignVCenter | (column == Name ? Qt::AlignLeft : Qt::AlignRight));
         }
-        item->setSelected(m_stage == stage && m_cause == cause);
+        item->setSelected(m_group == group && m_cause == cause);
     };
-    for (const LossStage stage : rankedStages(flow)) {
+    for (const std::string& group : rankedByLoss(groups)) {
         auto* parent = new QTreeWidgetItem(m_causes);
-        fill(parent, stage, {}, flow.lostAt(stage), earlier.lostAt(stage));
-        for (const CutFlow::Row& row : flow.rows()) {
-            if (row.stage == stage)
-                fill(new QTreeWidgetItem(parent), stage, row.cause, row.count, earlier.lostTo(stage, row.cause));
-        }
+        fill(parent, group, {}, totalLoss(groups[group]), totalLoss(earlier[group]));
+        for (const CutFlow::Row& row : groups[group].rows())
+            fill(new QTreeWidgetItem(parent), group, row.cause, row.count, earlier[group].lostTo({}, row.cause));
     }
     m_causes->expandAll();
 }
 
 void CutFlowPanel::choose(const QTreeWidgetItem* row) {
-    m_stage = static_cast<LossStage>(row->data(0, firstRole).toInt());
+    m_group = row->data(0, firstRole).toString().toStdString();
     m_cause = row->data(0, secondRole).toString().toStdString();
     const std::vector<ObjectRef> here = listParticles();
     m_particles->scrollToTop();
     if (!analysis().state().isBusy() && !isOutOfDate() && !m_job.isBusy())
         analysis().state().selection().set(here);
+    if (ranksPlaces())
+        model().elements.choose(m_group);
 }
 
 std::vector<ObjectRef> CutFlowPanel::listParticles() {
@@ -148,7 +183,8 @@ std::vector<ObjectRef> CutFlowPanel::listParticles() {
     std::vector<ObjectRef> here;
     int count = 0;
     for (const Losses::Loss& loss : m_losses.lost) {
-        if (m_stage && (loss.stage != m_stage || (!m_cause.empty() && loss.cause != m_cause)))
+        if (!m_group.empty() &&
+            (groupOfLoss(loss, ranksPlaces()) != m_group || (!m_cause.empty() && loss.cause != m_cause)))
             continue;
         const DataTable& table = *m_parts[loss.at.part];
         const ObjectRef object{ObjectKind::Particle, table.objects[loss.at.row]};

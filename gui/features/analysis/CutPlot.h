@@ -6,7 +6,6 @@
 #include <QWidget>
 
 class QAction;
-class QComboBox;
 
 namespace tracklens::gui {
 
@@ -15,8 +14,8 @@ namespace tracklens::gui {
 class CutPlot : public QWidget {
 public:
     /// `enabled` is the checkable action that turns all of them on; `enlarge` is called on a double click.
-    CutPlot(const ParameterSpec& spec, HistogramState& histograms, AppState& state, Shell& shell, QAction& enabled,
-            const std::function<void(const CutName&)>& enlarge);
+    CutPlot(const ParameterSpec& spec, HistogramState& histograms, ElementState& elements, Shell& shell,
+            QAction& enabled, const std::function<void(const CutName&)>& enlarge);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -24,17 +23,14 @@ protected:
 private:
     CutName cut() const;
     void refresh();
-    void listElements();
 
     const ParameterSpec& m_spec;
     HistogramState& m_histograms;
-    AppState& m_state;
+    ElementState& m_elements;
     Shell& m_shell;
     QAction& m_enabled;
     PlotWidget* m_plot;
-    QComboBox* m_element = nullptr;
     bool m_hasPlot = true;
-    std::shared_ptr<const Detector> m_detector;
 };
 
 /// Names the colours of those histograms.

@@ -27,7 +27,14 @@ QString describe(const CutHistogram& histogram) {
 
 } // namespace
 
-HistogramState::HistogramState(AnalysisState& analysis, SceneState& scene) : m_analysis(analysis), m_scene(scene) {
+HistogramState::Source HistogramState::Source::of(const CutName& cut) {
+    if (cut.spec->shape == ParameterShape::PerPair)
+        return {Stage::Cells, ParameterShape::PerPair, cut.element};
+    return isListed(*cut.spec) ? Source{Stage::Ntuplets, ParameterShape::PerLayer} : Source{cut.spec->group};
+}
+
+HistogramState::HistogramState(AnalysisState& analysis, SceneState& scene, ElementState& elements)
+    : m_analysis(analysis), m_scene(scene), m_elements(elements) {
     AppState& state = analysis.state();
     connect(&analysis, &AnalysisState::changed, this, &HistogramState::invalidate);
     connect(&state.cuts(), &CutState::changed, this, [this] {
@@ -36,6 +43,10 @@ HistogramState::HistogramState(AnalysisState& analysis, SceneState& scene) : m_a
             m_delay.start(restMilliseconds);
     });
     connect(&state.selection(), &SelectionState::chosen, this, [this] {
+        if (m_range)
+            selectRange({});
+    });
+    connect(&elements, &ElementState::wanted, this, [this] {
         if (m_range)
             selectRange({});
     });
@@ -48,15 +59,19 @@ InspectedRun HistogramState::currentRun() const {
     return {current.snapshot().event, current.snapshot().settings, current.snapshot().result, current.truth()};
 }
 
-bool HistogramState::isStale(Stage group) const {
-    const InspectedRun& filled = m_groups[static_cast<std::size_t>(group)].run;
+bool HistogramState::isFilled(const CutName& cut) const {
+    return m_groups.contains(Source::of(cut));
+}
+
+bool HistogramState::isStale(const Source& source) const {
     const Assessment& current = m_analysis.current();
-    if (!current.isFinished())
-        return false;
+    if (!current.isFinished() || !m_groups.contains(source))
+        return current.isFinished();
+    const InspectedRun& filled = m_groups.at(source).run;
     // One quality cut reads the vertices.
     const std::optional<Stage> affected = firstAffectedStage(filled.settings, current.snapshot().settings);
     return filled.event != current.snapshot().event || filled.truth != current.truth() ||
-           (affected && (*affected <= group || group == Stage::Quality));
+           (affected && (*affected <= source.stage || source.stage == Stage::Quality));
 }
 
 void HistogramState::invalidate() {
@@ -65,81 +80,102 @@ void HistogramState::invalidate() {
     if (isAnother) {
         m_firstFill.cancel();
         m_refill.cancel();
-        m_groups = {};
+        m_groups.clear();
+        m_wanted.clear();
     }
     if (m_range)
         selectRange(isAnother ? std::nullopt : m_range);
-    for (const Stage group : allStages) {
-        if (isAnother || isStale(group))
-            emit changed(group);
-    }
+    for (const Stage group : allStages)
+        emit changed(group);
 }
 
-const std::vector<CutHistogram>& HistogramState::histograms(Stage group) {
-    Group& own = m_groups[static_cast<std::size_t>(group)];
-    own.wanted = isStale(group);
-    if (own.wanted && !isFilling() && !m_delay.isActive())
+void HistogramState::announce(const Source& source) {
+    emit changed(source.stage);
+    if (source.shape == ParameterShape::PerLayer)
+        emit changed(Stage::Links);
+}
+
+/// What the user has just asked for does not wait for a whole stage, which in a crowded event takes seconds.
+void HistogramState::want(const Source& source) {
+    if (!isStale(source))
+        return;
+    m_wanted.insert(source);
+    if (isFilling() && m_filling != source && source.shape == ParameterShape::PerPair &&
+        (m_filling->shape != ParameterShape::PerPair || !m_groups.contains(source))) {
+        if (m_filling->shape != ParameterShape::PerPair)
+            m_wanted.insert(*m_filling);
+        m_firstFill.cancel();
+        m_refill.cancel();
+    }
+    if (!isFilling() && !m_delay.isActive())
         m_delay.start(headStartMilliseconds);
-    return own.histograms;
 }
 
 void HistogramState::fillNext() {
-    std::vector<Stage> wanted;
-    for (const Stage group : allStages) {
-        if (std::exchange(m_groups[static_cast<std::size_t>(group)].wanted, false) && isStale(group))
-            wanted.push_back(group);
-    }
-    if (wanted.empty())
-        return;
     const InspectedRun run = currentRun();
-    const auto adopt = [this, wanted](std::vector<Group> filled) {
-        for (std::size_t k = 0; k < wanted.size(); ++k)
-            m_groups[static_cast<std::size_t>(wanted[k])] = std::move(filled[k]);
-        m_delay.start(headStartMilliseconds);
-        for (const Stage group : wanted)
-            emit changed(group);
+    std::erase_if(m_wanted, [&](const Source& each) {
+        return !isStale(each) ||
+               (each.shape == ParameterShape::PerPair && each.pair >= run.event->detector->pairs.size());
+    });
+    if (m_wanted.empty())
+        return;
+    // The cheapest first: a pair, and then the later stages, which have fewer objects.
+    const Source source = std::ranges::max(
+        m_wanted, {}, [](const Source& each) { return std::pair(each.shape == ParameterShape::PerPair, each.stage); });
+    m_filling = source;
+    const auto adopt = [this, source](const Group& filled) {
+        m_groups[source] = filled;
+        m_wanted.erase(source);
+        m_delay.start(0);
+        announce(source);
     };
+    if (source.shape == ParameterShape::PerPair)
+        m_wanted.erase(source); // whatever still shows it asks again
     // The result is not kept: it may be large, and only its settings tell whether the histograms are current.
     const Group blank{{run.event, run.settings, nullptr, run.truth}, {}, {}, {}};
-    const bool areShown = std::ranges::all_of(wanted, [this](Stage group) { return isFilled(group); });
-    (areShown ? m_refill : m_firstFill)
+    (m_groups.contains(source) ? m_refill : m_firstFill)
         .start(
             [=](const std::stop_token& stop) {
-                std::vector<Group> filled(wanted.size(), blank);
-                for (std::size_t k = 0; k < wanted.size(); ++k) {
-                    filled[k].histograms = cutHistograms(run, wanted[k], stop);
-                    if (wanted[k] == Stage::Quality)
-                        filled[k].chi2 = chi2Plot(run);
-                }
+                Group filled = blank;
+                filled.histograms = source.shape == ParameterShape::PerPair ? pairHistograms(run, source.pair, stop)
+                                    : source.shape == ParameterShape::PerLayer
+                                        ? layerHistograms(run, stop)
+                                        : generalHistograms(run, source.stage, stop);
+                if (source.stage == Stage::Quality)
+                    filled.chi2 = chi2Plot(run);
                 return [adopt, filled] { adopt(filled); };
             },
             [=](const QString& problem) {
                 Group failed = blank;
                 failed.problem = problem;
-                adopt(std::vector<Group>(wanted.size(), failed));
+                adopt(failed);
             });
 }
 
 bool HistogramState::show(PlotWidget& widget, const CutName& cut, const std::function<void(PlotPicture&)>& adjust) {
-    const std::vector<CutHistogram>& all = histograms(cut.spec->group);
-    const Group& group = m_groups[static_cast<std::size_t>(cut.spec->group)];
+    static const Group unfilled;
+    const Source source = Source::of(cut);
+    want(source);
+    const Group& group = isFilled(cut) ? m_groups.at(source) : unfilled;
+    const std::vector<CutHistogram>& all = group.histograms;
     const auto histogram =
         std::ranges::find(all, cut, [](const CutHistogram& h) { return CutName{h.spec, h.element}; });
-    const ParameterValue value = cut.spec->get(m_analysis.state().settings().parameters);
+    const AppState& state = m_analysis.state();
+    const Parameters& parameters = state.settings().parameters;
     PlotPicture picture;
     if (cut.spec->shape == ParameterShape::Coefficients && !group.chi2.series.empty()) {
         picture.plot = group.chi2;
         widget.setToolTip("χ² against pT of the fitted n-tuplets, with the cut");
-    } else if (histogram != all.end() && placeOf(cut) < value.size()) {
-        picture = {plotOf(*histogram, group.run.truth != nullptr),
-                   Threshold{value[placeOf(cut)], histogram->isUpperLimit}};
+    } else if (histogram != all.end() && group.run.event->detector == state.currentEvent()->detector) {
+        const double limit = limitInForce(parameters, *state.currentEvent()->detector, *cut.spec, placeOf(cut));
+        picture = {plotOf(*histogram, group.run.truth != nullptr), Threshold{limit, histogram->isUpperLimit}};
         if (m_range && CutName{m_range->spec, m_range->element} == cut)
             picture.range = {m_range->low, m_range->high};
         widget.setToolTip(plainToolTip(describe(*histogram)));
     } else {
-        widget.setMessage(!group.problem.isEmpty()    ? group.problem
-                          : isFilled(cut.spec->group) ? "This cut meets nothing now."
-                                                      : "…");
+        widget.setMessage(!group.problem.isEmpty() ? group.problem
+                          : isFilled(cut)          ? "This cut meets nothing now."
+                                                   : "…");
         widget.setToolTip({});
         return false;
     }
@@ -152,14 +188,12 @@ void HistogramState::attach(PlotWidget& widget, const std::function<CutName()>& 
     AppState& state = m_analysis.state();
     connect(&widget, &PlotWidget::dragStarted, &state.cuts(), &CutState::beginGesture);
     connect(&widget, &PlotWidget::dragEnded, &state.cuts(), &CutState::endGesture);
-    connect(&widget, &PlotWidget::thresholdMoved, this, [&state, cut](double to) {
+    connect(&widget, &PlotWidget::thresholdMoved, this, [this, &state, cut](double to) {
         const ParameterSpec& spec = *cut().spec;
-        ParameterValue value = spec.get(state.settings().parameters);
-        if (placeOf(cut()) >= value.size())
-            return;
-        value[placeOf(cut())] =
-            std::clamp(spec.type == ParameterType::Integer ? std::round(to) : to, spec.range.min, spec.range.max);
-        state.cuts().changeParameter(spec, value);
+        if (placeOf(cut()) < spec.get(state.settings().parameters).size())
+            m_elements.change(
+                spec, cut().element,
+                std::clamp(spec.type == ParameterType::Integer ? std::round(to) : to, spec.range.min, spec.range.max));
     });
     connect(&widget, &PlotWidget::rangeSelected, this, [this, cut](double low, double high) {
         selectRange(low < high ? std::optional(CutRange{cut().spec, cut().element, low, high}) : std::nullopt);

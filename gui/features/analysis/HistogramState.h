@@ -2,7 +2,11 @@
 
 #include "engine/analysis/plots/CutHistograms.h"
 #include "gui/model/AnalysisState.h"
+#include "gui/model/ElementState.h"
 #include "gui/model/SceneState.h"
+
+#include <map>
+#include <set>
 
 namespace tracklens::gui {
 
@@ -23,14 +27,14 @@ class HistogramState : public QObject {
     Q_OBJECT
 
 public:
-    HistogramState(AnalysisState& analysis, SceneState& scene);
+    HistogramState(AnalysisState& analysis, SceneState& scene, ElementState& elements);
 
-    /// Those last filled for this event. If they are out of date, new ones follow with changed().
-    const std::vector<CutHistogram>& histograms(Stage group);
-    bool isFilled(Stage group) const { return m_groups[static_cast<std::size_t>(group)].run.event != nullptr; }
+    /// Whether show() knows if the cut has a histogram.
+    bool isFilled(const CutName& cut) const;
 
     /// Puts the cut's histogram into a widget, or why there is none. chi2Coeff has the plot of χ² against pT.
-    /// `adjust` may change the picture first. Returns whether there is one.
+    /// `adjust` may change the picture first. Returns whether there is one. If it is out of date, a new one follows
+    /// with changed().
     bool show(PlotWidget& widget, const CutName& cut, const std::function<void(PlotPicture&)>& adjust);
     /// Lets drags in the widget change the cut that it shows, and select a range of it.
     void attach(PlotWidget& widget, const std::function<CutName()>& cut);
@@ -40,16 +44,26 @@ signals:
     void changed(Stage group);
 
 private:
+    /// Histograms that are filled together: those of a stage, of one layer pair, or of all layers.
+    struct Source {
+        Stage stage = Stage::Cells;
+        ParameterShape shape = ParameterShape::Scalar;
+        Index pair = noIndex;
+
+        static Source of(const CutName& cut);
+        auto operator<=>(const Source&) const = default;
+    };
     struct Group {
         InspectedRun run; ///< of which the histograms are
         std::vector<CutHistogram> histograms;
         Plot chi2;
         QString problem;
-        bool wanted = false;
     };
 
     InspectedRun currentRun() const;
-    bool isStale(Stage group) const;
+    bool isStale(const Source& source) const;
+    void want(const Source& source);
+    void announce(const Source& source);
     bool isFilling() const { return m_firstFill.isBusy() || m_refill.isBusy(); }
     void invalidate();
     void fillNext();
@@ -58,7 +72,10 @@ private:
 
     AnalysisState& m_analysis;
     SceneState& m_scene;
-    std::array<Group, stageCount> m_groups;
+    ElementState& m_elements;
+    std::map<Source, Group> m_groups;
+    std::set<Source> m_wanted;
+    std::optional<Source> m_filling;
     std::shared_ptr<const Event> m_event;
     std::optional<CutRange> m_range;
     std::optional<CandidatesInRange> m_inRange;

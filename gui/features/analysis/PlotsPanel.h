@@ -2,7 +2,7 @@
 
 #include "engine/analysis/plots/StandardPlots.h"
 #include "gui/features/analysis/HistogramState.h"
-#include "gui/features/analysis/TallyPanel.h"
+#include "gui/widgets/TallyPanel.h"
 
 #include <QJsonArray>
 

@@ -4,6 +4,7 @@
 #include "gui/model/ObjectNames.h"
 #include "gui/widgets/MendButton.h"
 #include "gui/widgets/RichText.h"
+#include "gui/widgets/ScoreChart.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -22,7 +23,7 @@ QString linked(const std::string& reason, const Attempt& attempt) {
     for (const PlacedCut& cut : attempt.failed) {
         const QString key = toQString(keyOf(cut.check.key, cut.check.element));
         const QString comparison = rich::escaped(comparisonText(cut.check));
-        html.replace(" " + key + ":", " " + rich::link("cut:" + toQString(cut.check.key), key) + ":");
+        html.replace(" " + key + ":", " " + rich::link("cut:" + key, key) + ":");
         html.replace(" " + comparison, " <b>" + rich::tinted(comparison, Theme::current().bad) + "</b>");
     }
     for (const Index track : {attempt.track, attempt.rival}) {
@@ -42,6 +43,8 @@ QString banner(const QString& html, const QColor& colour) {
 QString headline(const Explanation& explanation) {
     if (explanation.cause == "masked hit")
         return "Lost to a mask";
+    if (explanation.cause == "minScore")
+        return "Lost to a low score";
     const LossStage stage = explanation.stage();
     switch (stage) {
     case LossStage::Found:
@@ -179,10 +182,11 @@ QString WhyPanel::lossHtml(const Explanation& explanation) {
     html += rich::paragraph(linked(explanation.reason, explanation.attempt));
     if (!explanation.note.empty())
         html += rich::paragraph(rich::muted(rich::escaped(explanation.note)));
+    html = banner(html, colour) + scoreChart(m_state.snapshot(), explanation.attempt.track, "Score of its track");
     const std::vector<Finding>& findings = m_state.conditions().findings();
     if (explanation.found() || findings.empty())
-        return banner(html, colour);
-    return banner(titlesOf(findings) + "That may be the cause.", theme.changed) + banner(html, colour);
+        return html;
+    return banner(titlesOf(findings) + "That may be the cause.", theme.changed) + html;
 }
 
 QString WhyPanel::trackHtml(Index track) {
@@ -303,7 +307,7 @@ void WhyPanel::offer(const std::optional<Recovery>& recovery) {
     QStringList lines;
     for (const Change& change : m_changes) {
         const QString key = toQString(change.key());
-        lines << rich::link(toQString(change.spec->key), key) + rich::escaped(change.text()).mid(key.size());
+        lines << rich::link(key, key) + rich::escaped(change.text()).mid(key.size());
     }
     if (!recovery->result) {
         lines << rich::tinted("That needs more than the memory budget.", theme.bad);

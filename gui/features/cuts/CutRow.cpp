@@ -1,22 +1,30 @@
 #include "gui/features/cuts/CutRow.h"
 
+#include "engine/analysis/explain/Change.h"
 #include "engine/config/ParameterAccess.h"
-#include "gui/features/cuts/CutListModel.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QCheckBox>
 #include <QGraphicsOpacityEffect>
-#include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
-#include <QTableView>
 
 namespace tracklens::gui {
+namespace {
 
-CutRow::CutRow(const ParameterSpec& spec, AppState& state)
-    : m_spec(spec), m_state(state), m_scale(spec), m_layout(new QVBoxLayout(this)), m_key(makeLabel({}, "muted")),
+/// One element goes without the brackets of its list.
+QString valueText(const ParameterSpec& spec, const ParameterValue& value) {
+    const QString text = toQString(formatValue(spec, value));
+    return isListed(spec) ? text.mid(1).chopped(1) : text;
+}
+
+} // namespace
+
+CutRow::CutRow(const ParameterSpec& spec, ElementState& elements)
+    : m_spec(spec), m_elements(elements), m_state(elements.state()), m_scale(spec), m_layout(new QVBoxLayout(this)),
+      m_key(makeLabel({}, "muted")),
       m_reset(makeIconButton("reset", "Reset to the preset's value", toQString(spec.key) + " reset")) {
     const QString key = toQString(spec.key);
     setObjectName(key + " row");
@@ -30,27 +38,15 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
     line->addLayout(names, 1);
     const QString title = toQString(spec.title);
 
-    if (spec.shape == ParameterShape::PerLayer || spec.shape == ParameterShape::PerPair) {
-        auto* folded = new QWidget;
-        m_below = new QVBoxLayout(folded);
-        m_below->setContentsMargins({});
-        m_below->setSpacing(0);
-        m_layout->addWidget(folded);
-        folded->hide();
-        auto* disclosure = makeDisclosure(
-            title + (spec.shape == ParameterShape::PerLayer ? ", by layer" : ", by layer pair"), "disclosure");
-        disclosure->setObjectName(key + " value");
-        connect(disclosure, &QToolButton::toggled, this, &CutRow::showTable);
-        m_name = disclosure;
-    } else if (spec.type == ParameterType::Bool) {
+    if (spec.type == ParameterType::Bool) {
         m_name = m_checkBox = new QCheckBox(title);
         m_checkBox->setObjectName(key + " value");
         connect(m_checkBox, &QCheckBox::clicked, this,
-                [this](bool on) { attempt([&] { m_state.cuts().changeParameter(m_spec, {on ? 1.0 : 0.0}); }); });
+                [this](bool on) { attempt([&] { m_elements.change(m_spec, element(), on ? 1 : 0); }); });
     } else {
         m_name = makeLabel(title);
         addField();
-        if (spec.shape == ParameterShape::Scalar) {
+        if (spec.shape != ParameterShape::Coefficients) {
             line->addWidget(m_field);
             addSlider();
         } else {
@@ -68,9 +64,7 @@ CutRow::CutRow(const ParameterSpec& spec, AppState& state)
     m_reset->setFixedSize(20, 20);
     m_reset->setFocusPolicy(Qt::TabFocus);
     line->addWidget(m_reset);
-    connect(m_reset, &QToolButton::clicked, this, [this] {
-        attempt([&] { m_state.cuts().changeParameter(m_spec, m_spec.get(m_state.cuts().values().preset)); });
-    });
+    connect(m_reset, &QToolButton::clicked, this, [this] { attempt([&] { m_elements.reset(m_spec); }); });
     m_reset->setEnabled(false);
     setToolTip(plainToolTip(help()));
     for (QWidget* widget : std::initializer_list<QWidget*>{this, m_name, m_field, m_slider}) {
@@ -83,7 +77,7 @@ void CutRow::addField() {
     m_field = new QLineEdit;
     m_field->setObjectName(toQString(m_spec.key) + " value");
     m_field->setAccessibleName(toQString(m_spec.key));
-    if (m_spec.shape == ParameterShape::Scalar) {
+    if (m_spec.shape != ParameterShape::Coefficients) {
         m_field->setAlignment(Qt::AlignRight);
         m_field->setFixedWidth(fontMetrics().horizontalAdvance("0.0328407") + 12);
     }
@@ -91,12 +85,16 @@ void CutRow::addField() {
         if (!m_field->isModified())
             return;
         // In a list, commas part the numbers.
-        const QString text = m_spec.shape == ParameterShape::Scalar ? parsableNumber(m_field->text())
-                                                                    : m_field->text().replace(u'−', u'-');
+        const QString text = m_spec.shape != ParameterShape::Coefficients ? parsableNumber(m_field->text())
+                                                                          : m_field->text().replace(u'−', u'-');
         attempt([&] {
             Parameters parameters = m_state.settings().parameters;
-            setParameter(parameters, m_spec.key, text.toStdString());
-            m_state.cuts().changeParameter(m_spec, m_spec.get(parameters));
+            const bool defers = text.trimmed().isEmpty() && !m_field->placeholderText().isEmpty();
+            setParameter(parameters, keyOf(m_spec.key, element()), defers ? "0" : text.toStdString());
+            if (isListed(m_spec))
+                m_elements.change(m_spec, element(), valueIn(parameters).front());
+            else
+                m_state.cuts().changeParameter(m_spec, m_spec.get(parameters));
         });
     });
 }
@@ -108,7 +106,7 @@ void CutRow::addSlider() {
     applyAxis();
     ignoreWheel(m_slider);
     connect(m_slider, &QSlider::valueChanged, this, [this](int position) {
-        attempt([&] { m_state.cuts().changeParameter(m_spec, {m_scale.valueAt(position)}); });
+        attempt([&] { m_elements.change(m_spec, element(), m_scale.valueAt(position)); });
     });
     connect(m_slider, &QSlider::sliderReleased, this, &CutRow::applyAxis);
     m_layout->addWidget(m_slider);
@@ -126,31 +124,12 @@ void CutRow::applyAxis() {
     m_slider->setRange(0, m_scale.steps());
     m_slider->setSingleStep(m_scale.singleStep());
     if (!m_value.empty())
-        m_slider->setValue(m_scale.positionOf(m_value[0]));
+        m_slider->setValue(m_scale.positionOf(m_limit));
 }
 
-void CutRow::showTable(bool shown) {
-    if (!m_table) {
-        m_table = new QTableView;
-        m_table->setObjectName(toQString(m_spec.key) + " table");
-        auto* model = new CutListModel(m_spec, m_state, m_table);
-        connect(model, &CutListModel::refused, this, [this](const QString& why) { emit explained(why, true); });
-        m_table->setModel(model);
-        m_table->horizontalHeader()->setStretchLastSection(true);
-        m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-        m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
-        m_table->setEditTriggers(QAbstractItemView::AllEditTriggers);
-        // It is as tall as its rows, since it lies in a list that scrolls.
-        m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-        const auto fit = [this] {
-            m_table->setFixedHeight(m_table->verticalHeader()->length() +
-                                    m_table->horizontalHeader()->sizeHint().height() + 4);
-        };
-        connect(m_table->verticalHeader(), &QHeaderView::sectionCountChanged, this, fit);
-        fit();
-        m_below->insertWidget(0, m_table);
-    }
-    m_below->parentWidget()->setVisible(shown);
+ParameterValue CutRow::valueIn(const Parameters& parameters) const {
+    const ParameterValue all = m_spec.get(parameters);
+    return isListed(m_spec) ? ParameterValue{all.at(element())} : all;
 }
 
 void CutRow::attempt(const std::function<void()>& change) {
@@ -179,17 +158,21 @@ QString CutRow::help() const {
 void CutRow::refresh() {
     if (!m_state.currentEvent())
         return;
-    m_key->setText((m_state.cuts().lacksInCmssw(m_spec) ? "† " : "") + toQString(m_spec.key) +
+    const Parameters& parameters = m_state.settings().parameters;
+    const Parameters& preset = m_state.cuts().values().preset;
+    // While other events take the place of these, the lists may still be those of the detector before.
+    if (isListed(m_spec) && element() >= std::min(m_spec.get(parameters).size(), m_spec.get(preset).size()))
+        return;
+    m_key->setText((m_state.cuts().lacksInCmssw(m_spec) ? "† " : "") + toQString(keyOf(m_spec.key, element())) +
                    (m_spec.unit.empty() ? "" : " (" + toQString(m_spec.unit) + ")"));
-    const ParameterValue value = m_spec.get(m_state.settings().parameters);
-    const ParameterValue preset = m_spec.get(m_state.cuts().values().preset);
-    m_changed = value != preset;
-    m_reset->setEnabled(m_changed);
-    if (m_changed)
-        m_reset->setToolTip(plainToolTip("Reset to the preset's " + toQString(formatValue(m_spec, preset))));
+    m_changed = m_spec.get(parameters) != m_spec.get(preset);
+    const bool differs = valueIn(parameters) != valueIn(preset);
+    m_reset->setEnabled(differs);
+    if (differs)
+        m_reset->setToolTip(plainToolTip("Reset to the preset's " + valueText(m_spec, valueIn(preset))));
     for (QWidget* widget : std::initializer_list<QWidget*>{m_name, m_slider}) {
         if (widget)
-            setTone(widget, m_changed ? "changed" : "");
+            setTone(widget, differs ? "changed" : "");
     }
     if (const ParameterSpec* against = switchAgainst(m_spec, m_state.settings().parameters); against != m_switch) {
         m_switch = against;
@@ -198,17 +181,30 @@ void CutRow::refresh() {
             veil->setOpacity(0.35);
         setGraphicsEffect(veil);
     }
-    if (std::exchange(m_value, value) == value)
+    showValue(valueIn(parameters));
+}
+
+/// An element that defers to a general cut is left empty, with that cut's value in grey.
+void CutRow::showValue(const ParameterValue& value) {
+    const Parameters& parameters = m_state.settings().parameters;
+    const ParameterSpec* general =
+        isListed(m_spec) ? generalCutOf(m_spec, *m_state.currentEvent()->detector, element()) : nullptr;
+    const bool defers = general && value[0] == 0;
+    const double limit = defers ? general->get(parameters).front() : value[0];
+    if (m_field && general)
+        m_field->setPlaceholderText(valueText(*general, general->get(parameters)));
+    const bool isSameLimit = std::exchange(m_limit, limit) == limit;
+    if (std::exchange(m_value, value) == value && isSameLimit)
         return;
     if (m_checkBox)
         m_checkBox->setChecked(value[0] != 0);
     if (m_field) {
-        m_field->setText(toQString(formatValue(m_spec, value)));
+        m_field->setText(defers ? "" : valueText(m_spec, value));
         m_field->setCursorPosition(0);
     }
-    if (m_slider && m_scale.valueAt(m_slider->value()) != value[0]) {
+    if (m_slider && m_scale.valueAt(m_slider->value()) != limit) {
         const QSignalBlocker quiet(m_slider);
-        m_slider->setValue(m_scale.positionOf(value[0]));
+        m_slider->setValue(m_scale.positionOf(limit));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/model/AppState.h"
+#include "gui/model/ElementState.h"
 #include "gui/widgets/SliderScale.h"
 
 #include <QVBoxLayout>
@@ -10,28 +10,27 @@ class QAbstractButton;
 class QLabel;
 class QLineEdit;
 class QSlider;
-class QTableView;
 class QToolButton;
 
 namespace tracklens::gui {
 
-/// The editor of one parameter: a check box, a number with a slider, a list, or a table by layer or layer pair.
-/// Its widgets are named "KEY slider", "KEY value", "KEY reset" and "KEY table".
+/// The editor of one parameter: a check box, a number with a slider, or a few numbers. Of a list by layer or layer pair
+/// it edits the chosen element. Its widgets are named "KEY slider", "KEY value" and "KEY reset".
 class CutRow : public QWidget {
     Q_OBJECT
 
 public:
-    CutRow(const ParameterSpec& spec, AppState& state);
+    CutRow(const ParameterSpec& spec, ElementState& elements);
 
     const ParameterSpec& spec() const { return m_spec; }
-    /// Whether the value differs from the preset's.
+    /// Whether the value, or any of its elements, differs from the preset's.
     bool isChanged() const { return m_changed; }
     void refresh();
     void focusEditor();
     /// Lets the slider span the axis of the histogram below it; without one, the parameter's whole range.
     void setAxis(const std::optional<ParameterRange>& axis);
-    /// For more widgets. Below a table by layer or pair, they are folded away with it.
-    QBoxLayout& below() const { return *m_below; }
+    /// For more widgets.
+    QBoxLayout& below() const { return *m_layout; }
 
 signals:
     /// The help to show, when the pointer or the focus arrives; or why a value was refused.
@@ -46,25 +45,28 @@ private:
     void addField();
     void addSlider();
     void applyAxis();
-    void showTable(bool shown);
+    Index element() const { return m_elements.chosen(m_spec.shape); }
+    /// Of the element, if it is a list by layer or pair.
+    ParameterValue valueIn(const Parameters& parameters) const;
+    void showValue(const ParameterValue& value);
     void attempt(const std::function<void()>& change);
     QString help() const;
 
     const ParameterSpec& m_spec;
+    ElementState& m_elements;
     AppState& m_state;
     SliderScale m_scale;
     std::optional<ParameterRange> m_axis;
     const ParameterSpec* m_switch = nullptr; ///< that keeps it from having any effect
     ParameterValue m_value;
+    double m_limit = 0; ///< that is in force, where the slider stands
     bool m_changed = false;
     QVBoxLayout* m_layout;
-    QVBoxLayout* m_below = m_layout;
     QWidget* m_name = nullptr;
     QLabel* m_key;
     QAbstractButton* m_checkBox = nullptr;
     QLineEdit* m_field = nullptr;
     QSlider* m_slider = nullptr;
-    QTableView* m_table = nullptr;
     QToolButton* m_reset;
 };
 

@@ -15,7 +15,10 @@ void addCuts(Model& model, Shell& shell) {
     });
     QAction* save = actions.add({"preset.save", Group::Presets, "Save the cuts as a &preset…", {"Ctrl+P"}, "save"},
                                 [&] { shell.savePresetAs(); });
-    auto* panel = new CutsPanel(model.state, {shell.needingEvent(load), shell.needingEvent(save)});
+    auto* panel = new CutsPanel(model.elements, {shell.needingEvent(load), shell.needingEvent(save)}, [&actions] {
+        if (QAction* matrix = actions.find("pairs.matrix"))
+            matrix->trigger();
+    });
     shell.panels().addDock({"cuts", "Cuts", "change the reconstruction", Qt::LeftDockWidgetArea}, panel);
     shell.panels().addSlot("cuts.legend", panel->legend());
     Spotlight& spotlight = shell.panels().spotlight();
@@ -31,7 +34,10 @@ void addCuts(Model& model, Shell& shell) {
     }
     QObject::connect(&shell, &Shell::cutAxisChanged, panel,
                      [panel](const ParameterSpec* spec, const std::optional<ParameterRange>& axis) {
-                         panel->rows()[spec - parameterTable().data()]->setAxis(axis);
+                         for (CutRow* row : panel->rows()) {
+                             if (&row->spec() == spec)
+                                 row->setAxis(axis);
+                         }
                      });
     actions.add({"cuts.find", Group::Find, "&Find a cut", QKeySequence::Find, "search"}, [&shell, panel] {
         shell.panels().showDock("cuts");

@@ -4,6 +4,8 @@
 #include "engine/io/PresetFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "gui/features/cuts/ConditionsSection.h"
+#include "gui/features/cuts/ElementChooser.h"
+#include "gui/model/ChangeText.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
@@ -14,6 +16,7 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QScrollArea>
+#include <QScrollBar>
 
 namespace tracklens::gui {
 namespace {
@@ -29,9 +32,21 @@ QComboBox* makeCombo(const char* name, const QStringList& items, const QString& 
     return combo;
 }
 
+constexpr auto scoreGroup = "Learned score";
+constexpr auto pairGroup = "By layer pair";
+constexpr auto layerGroup = "By layer";
+
+QString groupOf(const ParameterSpec& spec) {
+    if (spec.key == "useSelector" || std::ranges::count(spec.switches, "useSelector") > 0)
+        return scoreGroup;
+    return spec.shape == ParameterShape::PerPair    ? pairGroup
+           : spec.shape == ParameterShape::PerLayer ? layerGroup
+                                                    : toQString(stageName(spec.group));
+}
+
 bool matches(const ParameterSpec& spec, const QString& search) {
     QString text = toQString(spec.key) + ' ' + toQString(spec.title) + ' ' + toQString(spec.help) + ' ' +
-                   toQString(stageName(spec.group));
+                   toQString(stageName(spec.group)) + ' ' + groupOf(spec);
     for (const std::string_view alias : spec.aliases)
         text += ' ' + toQString(alias);
     return std::ranges::all_of(search.split(u' ', Qt::SkipEmptyParts),
@@ -40,38 +55,27 @@ bool matches(const ParameterSpec& spec, const QString& search) {
 
 } // namespace
 
-CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_state(state) {
+CutsPanel::CutsPanel(ElementState& elements, const QList<QAction*>& presetActions,
+                     const std::function<void()>& showMatrix)
+    : m_elements(elements), m_state(elements.state()) {
+    AppState& state = m_state;
     auto* list = new QWidget;
     auto* listLayout = new QVBoxLayout(list);
     listLayout->setContentsMargins(6, 0, 4, 4);
     listLayout->setSpacing(3);
     m_conditions = new ConditionsSection(state, [this](const QString& problem) { explain(problem, true); });
     listLayout->addWidget(m_conditions);
-    for (const ParameterSpec& spec : parameterTable()) {
-        const auto group = static_cast<std::size_t>(spec.group);
-        Section*& section = m_sections[group];
-        if (!section) {
-            const QString name = toQString(stageName(spec.group));
-            const auto others = std::ranges::count_if(
-                parameterTable(), [&](const ParameterSpec& each) { return each.group == spec.group && !each.isMain; });
-            const bool hasMain = std::ranges::any_of(
-                parameterTable(), [&](const ParameterSpec& each) { return each.group == spec.group && each.isMain; });
-            listLayout->addWidget(section = new Section(name, hasMain));
-            section->body()->addWidget(m_others[group] = new Section("more " + name, !hasMain));
-            m_others[group]->body()->setContentsMargins(0, 4, 0, 0);
-            QToolButton* more = m_others[group]->header();
-            more->setText(QString("%1 more").arg(others));
-            more->setProperty("role", "disclosure");
-            more->setProperty("tone", "muted");
-            more->setHidden(!hasMain);
-        }
-        auto* row = m_rows.emplace_back(new CutRow(spec, state));
-        if (spec.isMain)
-            section->body()->insertWidget(section->body()->count() - 1, row);
-        else
-            m_others[group]->body()->addWidget(row);
-        connect(row, &CutRow::explained, this, &CutsPanel::explain);
-    }
+    addGroup(scoreGroup, *listLayout, nullptr);
+    m_selector = new QLabel;
+    m_selector->setObjectName("selector in use");
+    m_selector->setWordWrap(true);
+    m_selector->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    connect(m_selector, &QLabel::linkActivated, &state.cuts(), &CutState::selectorWanted);
+    group(scoreGroup).section->body()->insertWidget(1, m_selector);
+    addGroup(pairGroup, *listLayout, makeElementChooser(elements, ParameterShape::PerPair, showMatrix));
+    addGroup(layerGroup, *listLayout, makeElementChooser(elements, ParameterShape::PerLayer, showMatrix));
+    for (const Stage stage : allStages)
+        addGroup(toQString(stageName(stage)), *listLayout, nullptr);
     listLayout->addWidget(m_nothingFound = makeLabel("No cut matches.", "muted"));
     listLayout->addStretch();
     m_scroll = makeScrollArea(list);
@@ -92,8 +96,67 @@ CutsPanel::CutsPanel(AppState& state, const QList<QAction*>& presetActions) : m_
     connect(&state.cuts(), &CutState::changed, this, &CutsPanel::refresh);
     connect(&state.cuts(), &CutState::cmsswChanged, this, &CutsPanel::refresh);
     connect(&state, &AppState::parameterWanted, this, &CutsPanel::reveal);
+    connect(&elements, &ElementState::changed, this, &CutsPanel::refresh);
+    connect(&elements, &ElementState::wanted, this, [this](ParameterShape shape) {
+        const Group& wanted = group(shape == ParameterShape::PerPair ? pairGroup : layerGroup);
+        if (wanted.section->isHidden())
+            clearSearch();
+        parentWidget()->raise();
+        scrollTo(wanted);
+    });
     refresh();
     filter();
+}
+
+void CutsPanel::addGroup(const QString& name, QBoxLayout& list, QWidget* first) {
+    std::vector<const ParameterSpec*> specs;
+    for (const ParameterSpec& spec : parameterTable()) {
+        if (groupOf(spec) == name && spec.shape != ParameterShape::Learned)
+            specs.push_back(&spec);
+    }
+    if (specs.empty())
+        return;
+    if (first) // what is switched on or off comes before the sliders
+        std::ranges::stable_partition(specs, [](auto* spec) { return spec->type == ParameterType::Bool; });
+    const auto mainCount = name == scoreGroup ? 0 : std::ranges::count(specs, true, &ParameterSpec::isMain);
+    Group& added = m_groups.emplace_back(name, new Section(name, mainCount > 0));
+    list.addWidget(added.section);
+    if (first)
+        added.section->body()->addWidget(first);
+    if (mainCount > 0) {
+        added.others = new Section("more " + name, false);
+        added.others->body()->setContentsMargins(0, 4, 0, 0);
+        QToolButton* more = added.others->header();
+        more->setText(QString("%1 more").arg(std::ssize(specs) - mainCount));
+        more->setProperty("role", "disclosure");
+        more->setProperty("tone", "muted");
+    }
+    for (const ParameterSpec* spec : specs) {
+        CutRow* row = added.rows.emplace_back(m_rows.emplace_back(new CutRow(*spec, m_elements)));
+        (added.others && !spec->isMain ? added.others : added.section)->body()->addWidget(row);
+        connect(row, &CutRow::explained, this, &CutsPanel::explain);
+    }
+    if (added.others)
+        added.section->body()->addWidget(added.others);
+}
+
+CutsPanel::Group& CutsPanel::group(const QString& name) {
+    return *std::ranges::find(m_groups, name, &Group::name);
+}
+
+void CutsPanel::clearSearch() {
+    m_search->clear();
+    m_changedOnly->setChecked(false);
+}
+
+/// A list that already shows some of the group stays where it is, so that one cut can be followed from pair to pair.
+void CutsPanel::scrollTo(const Group& wanted) {
+    const bool wasOpen = wanted.section->header()->isChecked();
+    wanted.section->header()->setChecked(true);
+    finishLayouts();
+    if (!wasOpen || 2 * wanted.section->visibleRegion().boundingRect().height() <
+                        std::min(wanted.section->height(), m_scroll->height()))
+        m_scroll->verticalScrollBar()->setValue(wanted.section->y());
 }
 
 QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
@@ -171,11 +234,11 @@ void CutsPanel::refreshHeader() {
     QStringList names = m_bundledPresets;
     if (!names.contains(cuts.presetName))
         names << cuts.presetName;
-    const auto changes = std::ranges::count_if(m_rows, &CutRow::isChanged);
+    const bool isChanged = cuts.settings.parameters != cuts.preset;
     m_preset->model()->removeRows(static_cast<int>(names.size()), m_preset->count() - static_cast<int>(names.size()));
     for (int index = 0; index < names.size(); ++index) {
         const QString& name = names[index];
-        const QString mark = name == cuts.presetName && changes > 0 ? " *" : "";
+        const QString mark = name == cuts.presetName && isChanged ? " *" : "";
         if (index == m_preset->count())
             m_preset->addItem({});
         m_preset->setItemText(index, (name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark);
@@ -189,19 +252,21 @@ void CutsPanel::refresh() {
     setEnabled(m_state.currentEvent() != nullptr);
     if (!m_state.currentEvent())
         return;
-    std::array<int, stageCount> changes{};
-    for (CutRow* row : m_rows) {
-        row->refresh();
-        changes[static_cast<std::size_t>(row->spec().group)] += row->isChanged() ? 1 : 0;
+    const Parameters& parameters = m_state.settings().parameters;
+    const bool isOtherSelector = hasOtherSelector(parameters, m_state.cuts().values().preset);
+    for (const Group& each : m_groups) {
+        std::ranges::for_each(each.rows, &CutRow::refresh);
+        const auto count =
+            std::ranges::count_if(each.rows, &CutRow::isChanged) + (each.name == scoreGroup && isOtherSelector ? 1 : 0);
+        each.section->header()->setText(each.name + (count ? QString(" · %1 changed").arg(count) : ""));
+        setTone(each.section->header(), count ? "changed" : "");
     }
-    for (const Stage stage : allStages) {
-        const int count = changes[static_cast<std::size_t>(stage)];
-        if (Section* section = m_sections[static_cast<std::size_t>(stage)]) {
-            section->header()->setText(toQString(stageName(stage)) +
-                                       (count ? QString(" · %1 changed").arg(count) : ""));
-            setTone(section->header(), count ? "changed" : "");
-        }
-    }
+    const QString selector = selectorText(parameters);
+    m_selector->setText((selector.isEmpty() ? "These cuts have no selector." : "Selector " + selector + ".") +
+                        " <a href='train' style='text-decoration:none'>Train…</a>");
+    setTone(m_selector, isOtherSelector ? "changed" : "muted");
+    if (std::exchange(m_usesSelector, parameters.selector.use) != parameters.selector.use && m_usesSelector)
+        group(scoreGroup).section->header()->setChecked(true);
     refreshHeader();
     followCmssw();
 }
@@ -228,54 +293,58 @@ void CutsPanel::followCmssw() {
 
 void CutsPanel::filter() {
     const bool narrowed = !m_search->text().trimmed().isEmpty() || m_changedOnly->isChecked();
-    std::array<bool, stageCount> any{};
-    std::array<bool, stageCount> anyOther{};
-    for (CutRow* row : m_rows) {
-        const bool shown = matches(row->spec(), m_search->text()) &&
-                           (!m_changedOnly->isChecked() || row->isChanged()) &&
-                           std::ranges::count(m_leftOut, &row->spec()) == 0;
-        row->setVisible(shown);
-        any[static_cast<std::size_t>(row->spec().group)] |= shown;
-        anyOther[static_cast<std::size_t>(row->spec().group)] |= shown && !row->spec().isMain;
-    }
-    for (std::size_t stage = 0; stage < stageCount; ++stage) {
-        if (!m_sections[stage])
+    bool isAnyShown = false;
+    for (const Group& each : m_groups) {
+        bool any = false;
+        bool anyOther = false;
+        for (CutRow* row : each.rows) {
+            const bool shown = matches(row->spec(), m_search->text()) &&
+                               (!m_changedOnly->isChecked() || row->isChanged()) &&
+                               std::ranges::count(m_leftOut, &row->spec()) == 0;
+            row->setVisible(shown);
+            any |= shown;
+            anyOther |= shown && !row->spec().isMain;
+        }
+        isAnyShown |= any;
+        each.section->setVisible(any);
+        if (narrowed && any)
+            each.section->header()->setChecked(true);
+        if (!each.others)
             continue;
-        m_sections[stage]->setVisible(any[stage]);
-        if (narrowed && any[stage])
-            m_sections[stage]->header()->setChecked(true);
         // A search looks through all cuts; after it, the lesser ones fold away again.
-        QToolButton* more = m_others[stage]->header();
-        const bool hasMain = m_sections[stage]->body()->count() > 1;
-        m_others[stage]->setVisible(anyOther[stage]);
+        QToolButton* more = each.others->header();
+        each.others->setVisible(anyOther);
         if (more->isHidden() || narrowed)
-            more->setChecked(narrowed || !hasMain);
-        more->setVisible(hasMain && !narrowed);
+            more->setChecked(narrowed);
+        more->setVisible(!narrowed);
     }
     m_conditions->setVisible(!m_changedOnly->isChecked() &&
                              m_conditions->header()->text().contains(m_search->text().trimmed(), Qt::CaseInsensitive));
-    m_nothingFound->setVisible(m_conditions->isHidden() && std::ranges::count(any, true) == 0);
+    m_nothingFound->setVisible(m_conditions->isHidden() && !isAnyShown);
 }
 
 void CutsPanel::reveal(const QString& key) {
     parentWidget()->raise();
+    if (key == "selector")
+        return reveal("useSelector");
     if (key == "field") {
-        m_search->clear();
-        m_changedOnly->setChecked(false);
+        clearSearch();
         m_conditions->header()->setChecked(true);
         m_scroll->ensureVisible(0, 0);
         m_conditions->focusField();
     }
     for (CutRow* row : m_rows) {
-        if (toQString(row->spec().key) != key)
+        const ParameterSpec& spec = row->spec();
+        if (toQString(spec.key) != key.section(u'[', 0, 0))
             continue;
-        if (row->isHidden()) {
-            m_search->clear();
-            m_changedOnly->setChecked(false);
-        }
-        m_sections[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
-        if (!row->spec().isMain)
-            m_others[static_cast<std::size_t>(row->spec().group)]->header()->setChecked(true);
+        if (row->isHidden())
+            clearSearch();
+        if (isListed(spec) && key.endsWith(u']'))
+            m_elements.choose(spec.shape, key.chopped(1).section(u'[', 1).toUInt());
+        const Group& own = group(groupOf(spec));
+        own.section->header()->setChecked(true);
+        if (own.others && !spec.isMain)
+            own.others->header()->setChecked(true);
         finishLayouts();
         m_scroll->ensureWidgetVisible(row, 0, 80);
         row->focusEditor();

@@ -16,11 +16,11 @@ class Section;
 class CutsPanel : public QWidget {
 public:
     /// The actions become the buttons beside the list of presets.
-    CutsPanel(AppState& state, const QList<QAction*>& presetActions);
+    CutsPanel(ElementState& elements, const QList<QAction*>& presetActions, const std::function<void()>& showMatrix);
 
-    /// In the order of parameterTable().
+    /// One for each parameter, but for the numbers of a selector.
     const std::vector<CutRow*>& rows() const { return m_rows; }
-    /// Opens a parameter's group, scrolls to it and gives it the focus.
+    /// Opens a parameter's group, scrolls to it and gives it the focus. "KEY[3]" also chooses that element.
     void reveal(const QString& key);
     /// Above the list.
     QBoxLayout& legend() const { return *m_legend; }
@@ -29,6 +29,18 @@ public:
     void search(const QString& text);
 
 private:
+    /// The cuts of a stage, of the chosen pair or layer, or of the selector.
+    struct Group {
+        QString name;
+        Section* section = nullptr;
+        Section* others = nullptr; ///< within it, for the cuts that matter less; null if it has no such
+        std::vector<CutRow*> rows = {};
+    };
+
+    void addGroup(const QString& name, QBoxLayout& list, QWidget* first);
+    Group& group(const QString& name);
+    void clearSearch();
+    void scrollTo(const Group& wanted);
     QLayout* makeHeader(const QList<QAction*>& presetActions);
     void choosePreset();
     void refresh();
@@ -37,6 +49,7 @@ private:
     void filter();
     void explain(const QString& text, bool isError);
 
+    ElementState& m_elements;
     AppState& m_state;
     std::shared_ptr<const Detector> m_detector;
     QStringList m_bundledPresets; ///< those that suit m_detector
@@ -51,8 +64,9 @@ private:
     QLabel* m_help = nullptr;
     QLabel* m_nothingFound = nullptr;
     ConditionsSection* m_conditions = nullptr;
-    std::array<Section*, stageCount> m_sections{};
-    std::array<Section*, stageCount> m_others{}; ///< within each of those, for the cuts that matter less
+    std::vector<Group> m_groups;
+    QLabel* m_selector = nullptr;
+    bool m_usesSelector = false;
     QVBoxLayout* m_legend = new QVBoxLayout;
     std::vector<CutRow*> m_rows;
 };

@@ -1,5 +1,6 @@
 #include "gui/features/inspector/InspectorPage.h"
 
+#include "engine/analysis/explain/Change.h"
 #include "gui/features/inspector/Descriptions.h"
 #include "gui/widgets/RichText.h"
 
@@ -70,7 +71,8 @@ void InspectorPage::checks(const std::vector<CutCheck>& all) {
                                        .arg(QString::number(check.value, 'g', std::abs(check.value) < 999 ? 3 : 6),
                                             relation, QString::number(check.limit, 'g', 6));
         rows.push_back({QString("<a href='cut:%1' title='%2'>%1</a>")
-                            .arg(toQString(check.key), toQString(check.what).toHtmlEscaped().replace("'", "&#39;")),
+                            .arg(toQString(keyOf(check.key, check.element)),
+                                 toQString(check.what).toHtmlEscaped().replace("'", "&#39;")),
                         check.passed ? comparison + rich::tinted("&nbsp;✓", Theme::current().good)
                                      : rich::tinted(comparison + "&nbsp;✗", Theme::current().bad)});
     }

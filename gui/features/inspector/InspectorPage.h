@@ -20,6 +20,7 @@ public:
     void title(const QString& name, const QString& detail);
     void heading(const QString& html);
     void paragraph(const QString& html);
+    void append(const QString& html) { m_html += html; }
     /// The first column names the row; the others are numbers.
     void table(const std::vector<QStringList>& rows);
     /// The first few objects, as links with their figures.

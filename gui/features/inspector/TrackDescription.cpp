@@ -1,6 +1,7 @@
 #include "gui/features/inspector/Descriptions.h"
 
 #include "gui/widgets/RichText.h"
+#include "gui/widgets/ScoreChart.h"
 #include "render/SeedShapes.h"
 
 namespace tracklens::gui {
@@ -27,7 +28,9 @@ QString verdictOf(const InspectorPage& page, const Track& track) {
         return "It shares a hit with the longer " + rival + ".";
     case Verdict::TripletOnHit:
         return "The triplet cleaner preferred " + rival + ", with which it shares a hit.";
-    default:
+    case Verdict::HitsTaken:
+        return "Too many of its hits went to tracks with a higher score, such as " + rival + ".";
+    case Verdict::FailedCut:
         break;
     }
     QStringList failed;
@@ -96,6 +99,7 @@ void describeTrack(InspectorPage& page, Index index) {
     page.title(nameOf(page.snapshot(), object), toQString(qualityName(track.quality)));
     page.paragraph(verdictOf(page, track) +
                    (track.vertex == noIndex ? "" : " On " + page.link(ObjectKind::Vertex, track.vertex) + "."));
+    page.append(scoreChart(page.snapshot(), index, "Score"));
     describeFits(page, hits);
     page.heading(track.fit.valid() ? "Hits " + rich::muted("and residuals (µm)") : "Hits");
     std::vector<QStringList> rows;

@@ -4,6 +4,7 @@
 #include "engine/analysis/plots/StandardPlots.h"
 #include "engine/analysis/tables/Losses.h"
 #include "gui/features/report/Slides.h"
+#include "gui/model/ChangeText.h"
 #include "gui/model/ConditionText.h"
 #include "gui/shell/Export.h"
 #include "gui/widgets/Encoding.h"
@@ -111,20 +112,16 @@ public:
     void cuts() {
         const Cuts& own = m_state.cuts().values();
         const bool isOurs = m_baseline && !m_baseline->tracks;
-        const std::vector<Change> changes =
-            changesBetween(isOurs ? m_baseline->settings.parameters : own.preset, own.settings.parameters);
+        const std::vector<ChangeLine> changes = changeLines(isOurs ? m_baseline->settings.parameters : own.preset,
+                                                            own.settings.parameters, *m_event.detector);
         if (changes.empty() && !isOurs)
             return;
         m_slides.begin("Cuts that differ from " + (isOurs ? m_names.front() : "the preset"));
         m_slides.columnTitles({{"Cut", 0.36}, {"Change", 0.64}});
-        for (const Change& change : changes)
-            m_slides.row(
-                {{toQString(change.spec->title) + (change.spec->shape == ParameterShape::PerPair
-                                                       ? ", " + toQString(pairName(*m_event.detector, change.element))
-                                                       : ""),
-                  0.36},
-                 {toQString(change.text()), 0.49},
-                 {m_state.cuts().lacksInCmssw(*change.spec) ? "CMSSW lacks it" : "", 0.15}});
+        for (const ChangeLine& change : changes)
+            m_slides.row({{change.title, 0.36},
+                          {change.text, 0.49},
+                          {m_state.cuts().lacksInCmssw(*change.spec) ? "CMSSW lacks it" : "", 0.15}});
         if (changes.empty())
             m_slides.paragraph("No cut differs.");
         if (isOurs && m_baseline->masks != own.masks)

@@ -4,7 +4,7 @@
 #include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/text/Strings.h"
 #include "engine/tuning/CmsswFigures.h"
-#include "gui/features/tuning/Testbeds.h"
+#include "gui/model/Testbeds.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QActionGroup>

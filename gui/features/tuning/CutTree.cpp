@@ -1,5 +1,6 @@
 #include "gui/features/tuning/CutTree.h"
 
+#include "engine/analysis/ListedCuts.h"
 #include "gui/model/Text.h"
 
 #include <QHeaderView>
@@ -48,9 +49,7 @@ QTreeWidgetItem* makeGroup(std::string_view name) {
 } // namespace
 
 std::string elementName(const ParameterSpec& spec, const Detector& detector, Index element) {
-    return spec.shape == ParameterShape::PerPair    ? pairName(detector, element)
-           : spec.shape == ParameterShape::PerLayer ? detector.layers[element].name
-                                                    : "c" + std::to_string(element);
+    return isListed(spec) ? tracklens::elementName(spec.shape, detector, element) : "c" + std::to_string(element);
 }
 
 CutTree::CutTree() {
@@ -101,7 +100,7 @@ void CutTree::fill(const Parameters& parameters, const Detector& detector) {
     for (const Stage stage : allStages) {
         QTreeWidgetItem* group = nullptr;
         for (const ParameterSpec& spec : parameterTable()) {
-            if (spec.group != stage || !affectsTracks(spec))
+            if (spec.group != stage || !isOfferedForTuning(spec))
                 continue;
             if (!group)
                 addTopLevelItem(group = makeGroup(stageName(stage)));

@@ -23,7 +23,7 @@ constexpr std::array figures{Objective::Efficiency, Objective::Fakes, Objective:
 /// Each item's data is its name for parseVariedCuts().
 void listCuts(QComboBox& box, const Detector& detector) {
     for (const ParameterSpec& spec : parameterTable()) {
-        if (!affectsTracks(spec))
+        if (!isOfferedForTuning(spec))
             continue;
         const QString key = toQString(spec.key);
         const auto add = [&](const QString& name, const QString& remark) {

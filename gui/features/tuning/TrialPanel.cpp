@@ -1,6 +1,6 @@
 #include "gui/features/tuning/TrialPanel.h"
 
-#include "gui/features/tuning/Testbeds.h"
+#include "gui/model/Testbeds.h"
 #include "gui/widgets/Widgets.h"
 
 #include <QProgressBar>

@@ -101,6 +101,9 @@ class PlaybackTest : public QObject {
         QTest::newRow("best") << settingsOf("cms-best");
         QTest::newRow("triplets") << settingsOf("cms-triplets");
         QTest::newRow("quadruplets, Riemann") << settingsOf("cms-quadruplets", {"useRiemannFit=true"});
+        QTest::newRow("rules on paths") << settingsOf(
+            "cms-triplets", {"doDCurvCut=true", "maxDCurv=0.02", "floorDCurv=0.0005", "skipsLayers[13]=true",
+                             "skipsLayers[14]=true", "earlyDuplicatesByCurvature=true"});
         QTest::newRow("late fishbone") << settingsOf(
             "cms-triplets", {"earlyFishbone=false", "lateFishbone=true", "dupPassThrough=true", "doZ0Cut=false"});
     }
@@ -195,6 +198,35 @@ private slots:
             QVERIFY(stored > 0);
         }
         QVERIFY(cutsSeen.contains("z0Cut") && cutsSeen.contains("ptCut"));
+    }
+
+    void theSearchStopsWhereTheRulesOnPathsStopTheEngine() {
+        const Settings settings =
+            settingsOf("cms-triplets", {"doDCurvCut=true", "maxDCurv=0.02", "floorDCurv=0.0005", "skipsLayers=true",
+                                        "skipsLayers[0]=false", "skipsLayers[3]=false", "skipsLayers[6]=false"});
+        const auto result = reconstruct(pileUpSample(), settings);
+        std::string refusals;
+        for (Index track = 0; track < result->tracks.size(); track += result->tracks.size() / 40) {
+            const auto playback = makePlayback(pileUpSample(), settings, result,
+                                               {.subject = listOf(result->hitsOf(result->tracks[track]))});
+            for (const PlaybackStep& step : playback->steps) {
+                // Any two cells are long enough, so a path that is neither refused nor stored has no start.
+                QVERIFY2(step.title != "One cell deeper" || step.sentence.find("no track may begin") != std::string::npos,
+                         step.sentence.c_str());
+                if (step.title != "A dead end")
+                    continue;
+                refusals += step.sentence;
+                Indices path = listOf(step.groups[2].items);
+                path.push_back(step.groups[3].items.front());
+                const auto endsSo = [&](const Track& each) {
+                    return each.layerCount > path.size() &&
+                           std::equal(path.begin(), path.end(), result->cellsOf(each).rbegin());
+                };
+                QVERIFY2(std::ranges::none_of(result->tracks, endsSo), step.sentence.c_str());
+            }
+        }
+        QVERIFY(refusals.find("floorDCurv") != std::string::npos);
+        QVERIFY(refusals.find("goes on outward") != std::string::npos);
     }
 
     void everyParticleOfAnEventPlaysToItsOwnTracks() {

@@ -1,4 +1,4 @@
-#include "gui/features/analysis/TallyPanel.h"
+#include "gui/widgets/TallyPanel.h"
 
 #include "gui/widgets/ScopeBox.h"
 
