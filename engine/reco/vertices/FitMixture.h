@@ -107,12 +107,12 @@ struct TryCandidates {
     }
 
 private:
-    /// One more vertex is less likely where there are few: 2 ln(14 per cm / their density), if that is positive.
+    /// One more vertex is less likely where there are few: 2 ln(8 per cm / their density), if that is positive.
     TL_HOST_DEVICE float priceAt(const Mixture& mixture, float z) const {
         const float reach = 20 * fitReach(w);
         const Index low = mixture.firstAbove(z - reach);
         const Index around = greater(mixture.firstAbove(z + reach), low + 1) - low;
-        return 2 * logarithm(greater(14 * 2 * reach / static_cast<float>(around), 1.0F));
+        return 2 * logarithm(greater(8 * 2 * reach / static_cast<float>(around), 1.0F));
     }
 
     TL_HOST_DEVICE float gainOverOne(const Mixture& mixture, Index k, float weight) const {
