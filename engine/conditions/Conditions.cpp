@@ -49,6 +49,10 @@ std::vector<std::string> notesOn(const Conditions& conditions, const Survey& sur
     if (conditions.field.source == Source::Measured)
         notes.push_back(concat("The field is ", fieldText(conditions.field.value), ", by the bending of ",
                                survey.bendings.size(), " true particles; --field sets another"));
+    if (conditions.field.source == Source::Assumed && survey.provenance.stated.fieldFollowsTruth &&
+        !fieldFromTruth(survey))
+        notes.push_back(concat("The truth does not tell the field; ", fieldText(conditions.field.value),
+                               " is assumed, and --field sets another"));
     return notes;
 }
 

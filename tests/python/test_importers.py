@@ -282,8 +282,12 @@ def test_edm4hep_rntuple(tmp_path, odd_events, version):
         assert tracklens.validate(events, min_layers=4)["efficiency"] > 0.9
         theirs = tracklens.validate(events, tracks=True)
         assert theirs["efficiency"] == 1 and theirs["pt_resolution"] < 1e-5 and theirs["tip_resolution_um"] < 0.1
-    with pytest.raises(tracklens.Error, match="no PixelHits__CellIDEncoding"):
-        tracklens.open(write_rntuples(tmp_path / "b.root", ntuples))[0]
+    unlinked = {key: column for key, column in ntuples["events"].items() if "Links" not in key}
+    other = write_rntuples(tmp_path / "b.root", ntuples | {"events": unlinked, "metadata": encoding})
+    assert tracklens.open(other)[0].collections["PixelSim"]
+    assert not tracklens.open(other, collections="PixelHits")[0].has_truth
+    unstated = tracklens.open(write_rntuples(tmp_path / "c.root", ntuples), detector="derive")[0]
+    assert any("states no cellID encoding" in note for note in unstated.notes)
 
 
 def test_cell_id_fields():

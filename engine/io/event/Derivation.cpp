@@ -13,7 +13,6 @@ namespace tracklens {
 namespace {
 
 // What hits cannot tell is taken as in a typical pixel detector.
-constexpr double assumedFieldTesla = 2;
 constexpr double assumedSigmaU = 0.0015;
 constexpr double assumedSigmaV = 0.0025;
 constexpr double assumedRadiationLengths = 0.018;

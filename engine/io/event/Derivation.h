@@ -6,6 +6,8 @@
 
 namespace tracklens {
 
+inline constexpr double assumedFieldTesla = 2;
+
 struct DerivedDetector {
     Detector detector;
     std::vector<std::string> assumptions; ///< for the user

@@ -157,6 +157,8 @@ EventTables DetectorChoice::readWhole(const EventSource& source) {
 
 std::optional<double> DetectorChoice::fieldFor(const EventTables& tables) const {
     const std::optional<Field>& stated = tables.provenance.stated.field;
+    if (!m_fieldTesla && tables.provenance.stated.fieldFollowsTruth)
+        return assumedFieldTesla; // notesOn() tells if the truth does not settle it
     if (m_fieldTesla || !stated || !bendsTracks(*stated))
         return m_fieldTesla;
     return stated->at({}).z;

@@ -20,6 +20,7 @@ from .tables import (
 from .trees import RootFile, Tree
 
 PIXEL_NAMES = re.compile("vertex|vxd|vtx|pix|^v[be]tracker", re.IGNORECASE)
+USUAL_ENCODING = "system:5,side:-2,layer:6"  # of CLD, CLIC and the muon collider; ILD's starts alike
 PRODUCED_BY_SECONDARY = 1 << 30  # of a simulated hit's quality: its particle is only an ancestor
 AT_INTERACTION_POINT = 1  # of a track state's location
 
@@ -51,10 +52,10 @@ class Edm4hepReader(Reader):
         self._particles = min(owners_of(tree, "generatorStatus", "PDG"), key=lambda n: n != "MCParticles", default="")
         self._tracks = [n for n in owners_of(tree, "trackStates_begin") if tree.has(f"_{n}_trackerHits.index")]
         self._links = [
-            (name, *ends)
+            (f"_{name}_{near}", f"_{name}_{far}", name)
             for name in owners_of(tree, "weight")
-            for ends in (("from", "to"), ("rec", "sim"))
-            if tree.has(*(f"_{name}_{end}.index" for end in ends))
+            for near, far in (("from", "to"), ("to", "from"), ("rec", "sim"))
+            if tree.has(f"_{name}_{near}.index", f"_{name}_{far}.index") and self._leads_to_simulated(f"_{name}_{far}")
         ]
         self.has_particles = bool(self._particles)
         if not self._simulated and not self._measured:
@@ -64,6 +65,13 @@ class Edm4hepReader(Reader):
             numbers = np.arange(tree.entries)
         self._entries = {name: i for i, name in enumerate(f"event{number:09}" for number in numbers)}
         self.events = {name: Listed() for name in self._entries}
+
+    def _leads_to_simulated(self, relation: str) -> bool:
+        """Its first target tells."""
+        for ids in self._tree.chunks(f"{relation}.collectionID", 100):
+            if len(ids) > 0:
+                return int(ids[0]) & 0xFFFFFFFF in map(self._ids.get, self._simulated)
+        return False
 
     def collections(self, wanted: Sequence[str]) -> dict[str, bool]:
         """By default the pixels' measured hits, unless only their simulated ones have truth."""
@@ -93,12 +101,10 @@ class Edm4hepReader(Reader):
         """The simulated hit of the largest weight for each of these, which may be one itself; or -1."""
         known = [self._ids.get(name, 0) for name in self._simulated]
         measured, simulated, weights = [hits], [hits], [np.zeros(len(hits))]
-        for name, *ends in self._links:
-            for near, far in (ends, ends[::-1]):
-                if len(ids := self._get(f"_{name}_{far}", "collectionID", entry)) and int(ids[0]) & 0xFFFFFFFF in known:
-                    measured.append(self._targets(f"_{name}_{near}", entry))
-                    simulated.append(self._targets(f"_{name}_{far}", entry))
-                    weights.append(self._get(name, "weight", entry))
+        for near, far, name in self._links:
+            measured.append(self._targets(near, entry))
+            simulated.append(self._targets(far, entry))
+            weights.append(self._get(name, "weight", entry))
         order = np.argsort(-np.concatenate(weights), kind="stable")
         order = order[np.isin(np.concatenate(simulated)[order] >> 31, known)]
         return look_up(np.concatenate(measured)[order], np.concatenate(simulated)[order], hits)
@@ -120,15 +126,19 @@ class Edm4hepReader(Reader):
                 owners[own] = np.where(is_known, (particles & 0x7FFFFFFF) + 1, 0)
         return owners
 
-    def _fields(self, collection: str) -> dict[str, tuple[int, int]]:
-        """A digitiser may leave out the encoding. Those of the other tracker hits then stand in, if they agree."""
+    def _encoding(self, collection: str) -> str | None:
+        """A digitiser may leave it out. Those of the other tracker hits then stand in, if they agree."""
         names = [collection] if collection in self._encodings else self._measured + self._simulated
-        known = [podio.bit_fields(self._encodings[name]) for name in names if name in self._encodings]
-        if len({(fields.get("system"), fields.get("layer")) for fields in known}) != 1:
+        known = [self._encodings[name] for name in names if name in self._encodings]
+        if len({podio.bit_fields(encoding).get("layer") for encoding in known}) > 1:
             raise ConversionError(
-                f"{self.files[0]}: the metadata have no {collection}__CellIDEncoding, so its layers are unknown"
+                f"{self.files[0]}: the metadata have no {collection}__CellIDEncoding, and the other collections differ "
+                "in theirs, so its layers are unknown. --collections can name simulated hits instead"
             )
-        return known[0]
+        return known[0] if known else None
+
+    def _fields(self, collection: str) -> dict[str, tuple[int, int]]:
+        return podio.bit_fields((self._encoding(collection) or USUAL_ENCODING).replace("subdet", "system"))
 
     def _errors(self, name: str, x: Column, y: Column, entry: int) -> tuple[Column, Column]:
         """Along φ and across it; 0 where the hit has none."""
@@ -164,6 +174,8 @@ class Edm4hepReader(Reader):
                 hits[title] = blank_unless(sigmas > 0, sigmas)
         event = Event({"hits": hits})
         event.notes += [f"The cellID of {n} has no layer: it is one" for n in chosen if "layer" not in self._fields(n)]
+        if not all(map(self._encoding, chosen)):
+            event.notes.append(f"{self.files[0]} states no cellID encoding; the layers assume {USUAL_ENCODING}")
         if not with_truth or not self._particles:
             return event
         if not self._ids or not (self._links or set(chosen) <= set(self._simulated)):

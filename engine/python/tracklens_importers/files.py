@@ -62,7 +62,8 @@ class File:
 
         self.root = trees.RootFile(self.path)
         self.contents = f"its trees are {', '.join(self.root.trees)}" if self.root.trees else "it has no tree"
-        if "events" in self.root.trees and "podio_metadata" in self.root.trees:
+        events = self.root.trees.get("events")
+        if events and any(branch.endswith(".cellID") for branch in events.branches):
             self.parts["edm4hep"] = self.root
         elif ntuples := self.root.having(cmssw.KEY_BRANCH):
             self.parts["ntuple"] = ntuples

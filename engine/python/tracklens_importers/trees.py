@@ -65,8 +65,8 @@ class Tree:
         outer, inner = block.offsets
         return np.diff(inner[outer[number - block.start] : outer[number - block.start + 1] + 1])
 
-    def chunks(self, branch: str) -> Iterator[Column]:
-        size = min(max(self._block_size, 1000), 1 << 20)
+    def chunks(self, branch: str, most: int = 1 << 20) -> Iterator[Column]:
+        size = min(self._block_size, most)
         for start in range(0, self.entries, size):
             yield self.values(branch, start, min(start + size, self.entries))
 
@@ -104,6 +104,8 @@ class RootFile:
         with reading(path, "ROOT"):
             file = uproot.open(stream, array_cache=None)
             kinds = file.classnames(cycle=False)
+            if any("Experimental" in kind for kind in kinds.values()):
+                raise ConversionError(f"{path}: its RNTuples are of before ROOT 6.34, in a format that was given up")
             self.trees = {
                 name: Tree(file[name], f"{path}:{name}")
                 for name, kind in kinds.items()
