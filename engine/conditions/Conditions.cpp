@@ -17,7 +17,7 @@ Conditions settleConditions(const Survey& survey, const std::optional<Field>& fi
         conditions.field = {*field, Source::Given};
     else if (stated.field && bendsTracks(*stated.field))
         conditions.field = {*stated.field, Source::File};
-    else if (const auto implied = stated.fieldFollowsTruth ? otherFieldByTruth(survey, conditions) : std::nullopt)
+    else if (const auto implied = stated.fieldFollowsTruth ? fieldToFollow(survey, conditions) : std::nullopt)
         conditions.field = {Field::alongZ(*implied), Source::Measured};
 
     if (beamSpot)
@@ -49,6 +49,13 @@ std::vector<std::string> notesOn(const Conditions& conditions, const Survey& sur
     if (conditions.field.source == Source::Measured)
         notes.push_back(concat("The field is ", fieldText(conditions.field.value), ", by the bending of ",
                                survey.bendings.size(), " true particles; --field sets another"));
+    if (const double tesla = conditions.field.value.constant.z, nominal = survey.detector->nominalField;
+        conditions.field.source == Source::Measured && survey.provenance.detectorIsDerived &&
+        std::fabs(tesla) > 1.1 * nominal)
+        notes.push_back(concat("The derived detector's windows are those of ", nominal,
+                               " T, and so lose soft tracks; "
+                               "--field ",
+                               tesla, " derives wider ones"));
     if (conditions.field.source == Source::Assumed && survey.provenance.stated.fieldFollowsTruth &&
         !fieldFromTruth(survey))
         notes.push_back(concat("The truth does not tell the field; ", fieldText(conditions.field.value),

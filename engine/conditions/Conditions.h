@@ -23,7 +23,7 @@ struct Conditions {
 };
 
 /// What is given wins over conditions.toml, and that over the measurement. The measured x and y are taken only if
-/// they are off the axis, and the truth's field only if the files ask for it and it is not the nominal one. What is
+/// they are off the axis, and the truth's field only if the files ask for it (see fieldToFollow). What is
 /// left is assumed: the detector's nominal field, and the origin.
 Conditions settleConditions(const Survey& survey, const std::optional<Field>& field,
                             const std::optional<Vector3>& beamSpot);

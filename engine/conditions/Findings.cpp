@@ -253,9 +253,14 @@ std::optional<double> fieldFromTruth(const Survey& survey) {
     return isKnown ? std::optional(tesla) : std::nullopt;
 }
 
-std::optional<double> otherFieldByTruth(const Survey& survey, const Conditions& conditions) {
-    const MaybeFinding finding = checkField(survey, conditions);
-    return finding ? finding->mend.fieldTesla : std::nullopt;
+std::optional<double> fieldToFollow(const Survey& survey, const Conditions& assumed) {
+    if (const MaybeFinding finding = checkField(survey, assumed))
+        return finding->mend.fieldTesla;
+    if (!survey.provenance.detectorIsDerived || !fieldFromTruth(survey))
+        return std::nullopt;
+    const Estimate tesla = fieldRatio(survey.bendings, Field::alongZ(1));
+    const double nominal = survey.detector->nominalField;
+    return std::fabs(tesla.value - nominal) < std::max(0.03 * nominal, 2 * tesla.error) ? nominal : roundedField(tesla);
 }
 
 } // namespace tracklens

@@ -14,7 +14,7 @@ std::vector<Finding> findingsOf(const Survey& survey, const Conditions& conditio
 /// The field along z, in T, that truth and hits imply together; nothing if they do not tell it.
 std::optional<double> fieldFromTruth(const Survey& survey);
 
-/// The field along z, in T, that the finding on the field of `conditions` would offer; nothing if there is none.
-std::optional<double> otherFieldByTruth(const Survey& survey, const Conditions& conditions);
+/// The same, rounded, to take the place of the assumed field. Nothing if it agrees with that of a known detector.
+std::optional<double> fieldToFollow(const Survey& survey, const Conditions& assumed);
 
 } // namespace tracklens

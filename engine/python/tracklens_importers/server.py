@@ -84,7 +84,9 @@ def read_event(path: Path, name: str, options: str, *wanted: str) -> Answer:
     if len(collections := reader.collections(wanted)) > 1:
         for collection, is_used in collections.items():
             yield from ("used" if is_used else "unused", collection)
-    yield from ("tracks", reader.tracks_name(wanted))
+    if tracks := reader.tracks_name(wanted):
+        yield from ("tracks", tracks)
+        yield from ("note", f"The tracks of {tracks} came along: they are the window's baseline, or --tracks INPUT")
 
 
 def read_tracks(path: Path, name: str, place: str, *wanted: str) -> Answer:
