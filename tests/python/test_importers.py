@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import awkward as ak
@@ -25,6 +26,7 @@ from support import (
 )
 from test_convert import ntuple
 from tracklens_importers import parquet, podio
+from tracklens_importers.files import Finder
 
 
 def tracks_from_arrays(events):
@@ -136,15 +138,29 @@ def test_a_changed_file_is_noticed(tmp_path, odd_events):
         sample[1]
 
 
-def test_a_killed_importer_is_replaced(tmp_path, odd_events):
-    sample = tracklens.open(write_colliderml(tmp_path, odd_events))
-    tasks = Path("/proc/self/task").glob("*/children")
-    importers = [int(child) for path in tasks for child in path.read_text().split()]
+def signal_importers(number, state):
+    importers = [
+        int(child) for path in Path("/proc/self/task").glob("*/children") for child in path.read_text().split()
+    ]
     assert importers
     for child in importers:
         assert b"tracklens_importers" in Path(f"/proc/{child}/cmdline").read_bytes()
-        os.kill(child, signal.SIGKILL)
-        os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+        os.kill(child, number)
+        os.waitid(os.P_PID, child, state | os.WNOWAIT)
+
+
+def test_a_killed_importer_is_replaced(tmp_path, odd_events):
+    sample = tracklens.open(write_colliderml(tmp_path, odd_events))
+    signal_importers(signal.SIGKILL, os.WEXITED)
+    assert len(sample[2]) == len(odd_events[2][0]["x"])
+
+
+def test_a_read_that_does_not_end_is_cancelled(tmp_path, odd_events):
+    sample = tracklens.open(write_colliderml(tmp_path, odd_events))
+    signal_importers(signal.SIGSTOP, os.WSTOPPED)
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        sample[2]
     assert len(sample[2]) == len(odd_events[2][0]["x"])
 
 
@@ -286,8 +302,8 @@ def test_edm4hep_rntuple(tmp_path, odd_events, version):
     other = write_rntuples(tmp_path / "b.root", ntuples | {"events": unlinked, "metadata": encoding})
     assert tracklens.open(other)[0].collections["PixelSim"]
     assert not tracklens.open(other, collections="PixelHits")[0].has_truth
-    unstated = tracklens.open(write_rntuples(tmp_path / "c.root", ntuples), detector="derive")[0]
-    assert any("states no cellID encoding" in note for note in unstated.notes)
+    unstated = Finder().reader(Path(write_rntuples(tmp_path / "c.root", ntuples))).read("event000000000", [], False)
+    assert "states no cellID encoding" in unstated.notes[0]
 
 
 def test_cell_id_fields():

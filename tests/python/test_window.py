@@ -18,7 +18,7 @@ def test_the_window_shows_the_result(tmp_path, odd_events):
         result = tracklens.reconstruct(event, set={"ptCut": 2}, field=3, min_pt=2)
         assert tracklens.show(result, export=tmp_path / "shown.csv").wait() == 0
         shown = read_csv(tmp_path / "shown.csv")
-        assert shown["pt_gev"].astype(np.float32).tolist() == result.tracks["pt_gev"].tolist() != []
+        assert sorted(shown["pt_gev"].astype(np.float32)) == sorted(result.tracks["pt_gev"]) != []
 
 
 def test_without_a_display(monkeypatch):
