@@ -186,6 +186,20 @@ def test_anyones_tracks(tmp_path, busy):
     assert tracklens.validate(tracklens.import_tracks(busy, truth))["efficiency"] == 1
 
 
+def test_vertices_of_anyones_tracks():
+    true = np.repeat([-3.0, 0.5, 0.7, 6.0], [20, 40, 30, 10])
+    z = np.append(true + np.random.default_rng(1).normal(0, 0.01, len(true)), 11)
+    vertices = tracklens.find_vertices(z_cm=z, sigma_z_cm=0.01, pt_gev=np.where(z > 5, 10, 0.3).tolist())
+    assert vertices["z_cm"] == pytest.approx([6, 0.5, 0.7, -3], abs=0.01)
+    assert vertices.of_track.tolist() == [3] * 20 + [1] * 40 + [2] * 30 + [0] * 10 + [-1]
+    assert len(tracklens.find_vertices(z, 0.01, np.where(z > 5, 10, 0.3), set={"vertex.PtMin": 1})["z_cm"]) == 1
+    assert len(tracklens.find_vertices([], [], [])["z_cm"]) == 0
+    with pytest.raises(tracklens.Error, match="track 1"):
+        tracklens.find_vertices([0, np.nan], [0.01, 0.01], [1, 1])
+    with pytest.raises(tracklens.Error, match="one length"):
+        tracklens.find_vertices([0, 1], [0.01], [1, 1])
+
+
 def test_train(tmp_path):
     simulate(tmp_path / "events", "--events", 4, "--pileup", 20)
     options = {"preset": "cms-triplets", "seed": 3, "hold_out": 0.3}

@@ -2,14 +2,18 @@
 
 #include "engine/analysis/ImportedTracks.h"
 #include "engine/analysis/Validation.h"
+#include "engine/analysis/tables/ObjectTables.h"
 #include "engine/cli/OutputFolder.h"
 #include "engine/cli/SampleJson.h"
 #include "engine/cli/TuningArguments.h"
+#include "engine/config/ParameterAccess.h"
+#include "engine/io/DetectorFile.h"
 #include "engine/io/PresetFile.h"
 #include "engine/io/Samples.h"
 #include "engine/python/bindings/Columns.h"
 #include "engine/python/bindings/Interruptible.h"
 #include "engine/python/bindings/Run.h"
+#include "engine/reco/vertices/VertexFinder.h"
 #include "engine/tuning/Scan.h"
 #include "engine/tuning/training/Training.h"
 
@@ -237,6 +241,26 @@ std::string train(const std::vector<Run>& runs, const Path& out, const TrainingP
     }
 }
 
+/// Each row of `tracks` has the members of a BeamTrack. Returns the table of vertices, and each track's.
+nb::tuple verticesOf(const nb::ndarray<const float, nb::shape<-1, 5>, nb::c_contig>& tracks, const Words& assignments) {
+    Event event;
+    event.detector = bundledDetectors().front(); // the finder reads no parameter that depends on it
+    Settings settings = defaultSettings(*event.detector);
+    for (const std::string& assignment : assignments)
+        applyAssignment(settings.parameters, assignment);
+    std::vector<BeamTrack> given(tracks.shape(0));
+    for (std::size_t i = 0; i < given.size(); ++i)
+        given[i] = {tracks(i, 0), tracks(i, 1), tracks(i, 2), tracks(i, 3), tracks(i, 4)};
+    const FoundVertices found = interruptible([&](Stop) { return findVertices(given, settings.parameters); });
+    Result result;
+    result.vertices = found.vertices;
+    const DataTable table = makeTable(TableKind::Vertices, {&event, &settings, &result});
+    std::vector<std::int64_t> ofTrack(given.size());
+    std::ranges::transform(found.vertexOfTrack, ofTrack.begin(),
+                           [](Index vertex) { return vertex == noIndex ? -1 : std::int64_t{vertex}; });
+    return nb::make_tuple(columnsOf(table, std::vector<char>(table.rowCount(), 1), 0), arrayOf(std::move(ofTrack)));
+}
+
 void bindFigures(nb::module_& module) {
     nb::class_<Validation>(module, "Validation")
         .def(nb::init())
@@ -260,6 +284,7 @@ void bindFigures(nb::module_& module) {
         .def_rw("keep_cuts", &TrainingPlan::keepCuts)
         .def_rw("min_score", &TrainingPlan::minScore);
     module.def("train", train);
+    module.def("find_vertices", verticesOf);
 }
 
 } // namespace

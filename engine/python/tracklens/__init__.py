@@ -16,6 +16,7 @@ from .events import Event, Sample, open, samples
 from .notes import FindingWarning
 from .results import Result, import_tracks, reconstruct
 from .tables import Table
+from .vertices import Vertices, find_vertices
 from .window import Picture, picture, show
 
 __all__ = [
@@ -27,9 +28,11 @@ __all__ = [
     "Result",
     "Sample",
     "Table",
+    "Vertices",
     "__version__",
     "conditions",
     "explain",
+    "find_vertices",
     "import_tracks",
     "open",
     "picture",
