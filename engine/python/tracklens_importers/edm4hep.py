@@ -51,12 +51,7 @@ class Edm4hepReader(Reader):
         self._measured = [name for error in ("eDepError", "edepError") for name in owners_of(tree, error, "position.x")]
         self._particles = min(owners_of(tree, "generatorStatus", "PDG"), key=lambda n: n != "MCParticles", default="")
         self._tracks = [n for n in owners_of(tree, "trackStates_begin") if tree.has(f"_{n}_trackerHits.index")]
-        self._links = [
-            (f"_{name}_{near}", f"_{name}_{far}", name)
-            for name in owners_of(tree, "weight")
-            for near, far in (("from", "to"), ("to", "from"), ("rec", "sim"))
-            if tree.has(f"_{name}_{near}.index", f"_{name}_{far}.index") and self._leads_to_simulated(f"_{name}_{far}")
-        ]
+        self._links = self._links_by("from", "to") or self._links_by("rec", "sim") or self._links_by("to", "from")
         self.has_particles = bool(self._particles)
         if not self._simulated and not self._measured:
             raise ConversionError(f"{file.path}: this EDM4hep file has no tracker hits, neither measured nor simulated")
@@ -65,6 +60,11 @@ class Edm4hepReader(Reader):
             numbers = np.arange(tree.entries)
         self._entries = {name: i for i, name in enumerate(f"event{number:09}" for number in numbers)}
         self.events = {name: Listed() for name in self._entries}
+
+    def _links_by(self, near: str, far: str) -> list[tuple[str, str, str]]:
+        """The two relations and the name of each collection of links whose `far` end is a simulated hit."""
+        links = [(f"_{name}_{near}", f"_{name}_{far}", name) for name in owners_of(self._tree, "weight")]
+        return [link for link in links if self._tree.has(f"{link[1]}.index") and self._leads_to_simulated(link[1])]
 
     def _leads_to_simulated(self, relation: str) -> bool:
         """Its first target tells."""

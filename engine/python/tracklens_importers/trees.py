@@ -36,9 +36,16 @@ class Tree:
         self._block_size = max(1, int(BLOCK_BYTES * self.entries // unpacked_bytes))
 
     @cached_property
-    def branches(self) -> dict[str, Any]:
+    def branches(self) -> dict[str, str]:
+        """uproot's keys, by our names."""
         with reading(self.name, "ROOT"):
-            return {key.rpartition("/")[2].partition("[")[0]: branch for key, branch in self._tree.items()}
+            if not hasattr(self._tree, "field_records"):
+                return {key.rpartition("/")[2].partition("[")[0]: key for key in self._tree.keys()}  # noqa: SIM118
+            paths: list[list[str]] = []  # keys() takes a time that grows as the square of an RNTuple's fields
+            for number, field in enumerate(self._tree.field_records):
+                above = [] if field.parent_field_id == number else paths[field.parent_field_id]
+                paths.append(above if field.field_name.startswith(("_0", ":")) else [*above, field.field_name])
+            return {key: key for key in map(".".join, paths)}
 
     def has(self, *branches: str) -> bool:
         return all(branch in self.branches for branch in branches)
@@ -46,7 +53,7 @@ class Tree:
     def first(self, branch: str) -> Any:
         """The first entry, as lists and dicts."""
         with reading(self.name, "ROOT"):
-            return self.branches[branch].array(entry_stop=1).tolist()[0]
+            return self._tree[self.branches[branch]].array(entry_stop=1).tolist()[0]
 
     def values(self, branch: str, start: int, stop: int) -> Column:
         """Of these entries, in one row."""
@@ -80,7 +87,7 @@ class Tree:
             raise ConversionError(f"{self.name}: there is no branch {branch}")
         start, stop = self._widened(start, stop)
         with reading(self.name, "ROOT"):
-            array = self.branches[branch].array(entry_start=start, entry_stop=stop)
+            array = self._tree[self.branches[branch]].array(entry_start=start, entry_stop=stop)
             offsets = []
             while array.ndim > 1:
                 offsets.append(np.concatenate([[0], np.cumsum(ak.to_numpy(ak.num(array, axis=1)))]))
