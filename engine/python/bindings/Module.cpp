@@ -241,14 +241,14 @@ std::string train(const std::vector<Run>& runs, const Path& out, const TrainingP
     }
 }
 
-/// Each row of `tracks` has the members of a BeamTrack. Returns the table of vertices, and each track's.
+/// Each row of `tracks` has the members of a TrackAtBeam. Returns the table of vertices, and each track's.
 nb::tuple verticesOf(const nb::ndarray<const float, nb::shape<-1, 5>, nb::c_contig>& tracks, const Words& assignments) {
     Event event;
     event.detector = bundledDetectors().front(); // the finder reads no parameter that depends on it
     Settings settings = defaultSettings(*event.detector);
     for (const std::string& assignment : assignments)
         applyAssignment(settings.parameters, assignment);
-    std::vector<BeamTrack> given(tracks.shape(0));
+    std::vector<TrackAtBeam> given(tracks.shape(0));
     for (std::size_t i = 0; i < given.size(); ++i)
         given[i] = {tracks(i, 0), tracks(i, 1), tracks(i, 2), tracks(i, 3), tracks(i, 4)};
     const FoundVertices found = interruptible([&](Stop) { return findVertices(given, settings.parameters); });

@@ -9,7 +9,7 @@
 namespace tracklens {
 namespace {
 
-TrackFit fitOfBeamTrack(const BeamTrack& track, std::size_t index) {
+TrackFit fitOfTrackAtBeam(const TrackAtBeam& track, std::size_t index) {
     const auto require = [&](bool holds, const char* what) {
         if (!holds)
             throw Error("track " + std::to_string(index) + ": " + what);
@@ -77,11 +77,11 @@ FoundVertices findVertices(std::span<const TrackFit> tracks, const Parameters& p
     return found;
 }
 
-FoundVertices findVertices(std::span<const BeamTrack> tracks, const Parameters& parameters) {
+FoundVertices findVertices(std::span<const TrackAtBeam> tracks, const Parameters& parameters) {
     std::vector<TrackFit> fits;
     fits.reserve(tracks.size());
-    for (const BeamTrack& track : tracks)
-        fits.push_back(fitOfBeamTrack(track, fits.size()));
+    for (const TrackAtBeam& track : tracks)
+        fits.push_back(fitOfTrackAtBeam(track, fits.size()));
     return findVertices(std::span<const TrackFit>(fits), parameters);
 }
 

@@ -11,7 +11,7 @@
 namespace tracklens {
 
 /// What the finders need to know of a track.
-struct BeamTrack {
+struct TrackAtBeam {
     float z = 0;               ///< cm, at its closest approach to the beam
     float sigmaZ = 0;          ///< cm
     float pt = 0;              ///< GeV
@@ -40,6 +40,6 @@ struct FoundVertices {
 FoundVertices findVertices(std::span<const TrackFit> tracks, const Parameters& parameters);
 
 /// Also throws Error, naming the track, if a value is not finite or an error in z or a pT is not above 0.
-FoundVertices findVertices(std::span<const BeamTrack> tracks, const Parameters& parameters);
+FoundVertices findVertices(std::span<const TrackAtBeam> tracks, const Parameters& parameters);
 
 } // namespace tracklens

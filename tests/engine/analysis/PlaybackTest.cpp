@@ -211,7 +211,8 @@ private slots:
                                                {.subject = listOf(result->hitsOf(result->tracks[track]))});
             for (const PlaybackStep& step : playback->steps) {
                 // Any two cells are long enough, so a path that is neither refused nor stored has no start.
-                QVERIFY2(step.title != "One cell deeper" || step.sentence.find("no track may begin") != std::string::npos,
+                QVERIFY2(step.title != "One cell deeper" ||
+                             step.sentence.find("no track may begin") != std::string::npos,
                          step.sentence.c_str());
                 if (step.title != "A dead end")
                     continue;

@@ -32,7 +32,7 @@ public:
     }
 
     Random random{7};
-    std::vector<BeamTrack> tracks;
+    std::vector<TrackAtBeam> tracks;
 };
 
 } // namespace
@@ -122,7 +122,7 @@ private slots:
     void badTracksAreNamedAndNoneGiveNoVertex() {
         Beam beam;
         QVERIFY(beam.find().vertices.empty());
-        for (const BeamTrack& bad : {BeamTrack{NAN, 0.01F, 1}, {0, 0, 1}, {0, INFINITY, 1}, {0, 0.01F, -1}}) {
+        for (const TrackAtBeam& bad : {TrackAtBeam{NAN, 0.01F, 1}, {0, 0, 1}, {0, INFINITY, 1}, {0, 0.01F, -1}}) {
             beam.tracks = {{0, 0.01F, 1}, bad};
             try {
                 beam.find();
