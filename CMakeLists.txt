@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(TrackLens VERSION 0.1.0 LANGUAGES C CXX)
+project(TrackLens VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TRACKLENS_CUDA "Build the CUDA back end if a toolkit is found" ON)
 option(TRACKLENS_GUI "Build the window (needs Qt and VTK)" ON)

@@ -16,7 +16,7 @@ set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INST
 install(TARGETS ${programs} DESTINATION bin)
 install(DIRECTORY resources/ DESTINATION share/tracklens PATTERN icons EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/tracklens)
-install(FILES README.md DESTINATION share/doc/tracklens)
+install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION share/doc/tracklens OPTIONAL)
 
 install(DIRECTORY engine DESTINATION include/tracklens FILES_MATCHING PATTERN *.h PATTERN *.cuh
     PATTERN cli EXCLUDE PATTERN python EXCLUDE)

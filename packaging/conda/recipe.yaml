@@ -1,5 +1,5 @@
 context:
-  version: 0.1.0 # as in CMakeLists.txt; the first test compares them
+  version: 0.2.0 # as in CMakeLists.txt; the first test compares them
 
 package:
   name: tracklens
