@@ -1,4 +1,4 @@
-"""Runs the command line, and writes generated events in the layouts of other people's files."""
+"""Runs the command line, and writes ROOT files."""
 
 import json
 import os
@@ -6,10 +6,8 @@ import subprocess
 from pathlib import Path
 
 import awkward as ak
-import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.parquet
 import pytest
 import uproot
 from tracklens.installation import PREFIX
@@ -66,35 +64,3 @@ def write_rntuples(path, ntuples):
         for name, fields in ntuples.items():
             file.mkrntuple(name, {key: ak.Array(values) for key, values in fields.items()})
     return str(path)
-
-
-def write_rows(path, rows, **options):
-    """One row for each event, with a list in every column."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    columns = {key: [row[key] for row in rows] for key in rows[0]}
-    pyarrow.parquet.write_table(pa.table({"event_id": range(len(rows))} | columns), path, **options)
-
-
-def colliderml_tables(events):
-    """Particles are numbered from 0, and the tracks are the true ones."""
-    tables = {"tracker_hits": [], "particles": [], "tracks": []}
-    for hits, particles in events:
-        number = {key: i for i, key in enumerate(particles["particle_id"].tolist())}
-        owners = np.array([number.get(key, -1) for key in hits["particle_id"].tolist()])
-        own = {key: hits[key] for key in ("x", "y", "z", "volume_id", "layer_id")}
-        tables["tracker_hits"].append(own | {"surface_id": hits["module_id"], "particle_id": owners})
-        own = {key: particles[key] for key in ("vx", "vy", "vz", "px", "py", "pz")}
-        own |= {"particle_id": np.arange(len(number)), "charge": particles["q"]}
-        tables["particles"].append(own | {"vertex_primary": (particles["particle_id"] >> 52).astype(np.uint16)})
-        x, y, z, px, py, pz, q = (particles[key] for key in ("vx", "vy", "vz", "px", "py", "pz", "q"))
-        phi, pt = np.arctan2(py, px), np.hypot(px, py)
-        own = {"d0": y * np.cos(phi) - x * np.sin(phi), "z0": z, "phi": phi, "theta": np.arctan2(pt, pz)}
-        own |= {"qop": q / np.hypot(pt, pz), "majority_particle_id": np.arange(len(number))}
-        tables["tracks"].append(own | {"hit_ids": [np.flatnonzero(owners == i).tolist() for i in range(len(number))]})
-    return tables
-
-
-def write_colliderml(folder, events, **options):
-    for name, rows in colliderml_tables(events).items():
-        write_rows(folder / f"{name}.parquet", rows, **options)
-    return folder

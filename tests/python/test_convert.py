@@ -2,7 +2,6 @@
 
 import csv
 import json
-import math
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import awkward as ak
 import numpy as np
 import pytest
+from layouts import helix, ntuple, ntuple_with_all
 from support import CLI, cli, write_rntuples, write_tree
 from tracklens_importers import acts
 from tracklens_importers.convert import main
@@ -20,41 +20,10 @@ def rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def helix(radii: list[float], circle: float) -> list[list[float]]:
-    """x, y and z of a positive particle that leaves the origin along x."""
-    turns = [2 * math.asin(radius / (2 * circle)) for radius in radii]
-    return [
-        [circle * math.sin(turn) for turn in turns],
-        [circle * (math.cos(turn) - 1) for turn in turns],
-        [0.5 * circle * turn for turn in turns],
-    ]
-
-
 def only_track(events: Path) -> dict[str, str]:
     subprocess.run([CLI, "reconstruct", events, "--out", events / "out"], check=True)
     (track,) = rows(next((events / "out").glob("*-tracks.csv")))
     return track
-
-
-def ntuple() -> dict[str, Any]:
-    """A 2 GeV track from the beam spot through the barrel, and a noise hit on a disk at -z."""
-    x, y, z = helix([3.0, 6.9, 11.0, 16.0], 2 / (0.00299792458 * 3.8))
-    x, y = [value + 0.01 for value in x], [value - 0.04 for value in y]
-    per_object: dict[str, list[Any]] = {
-        **{"pix_x": [*x, 0.0], "pix_y": [*y, 8.0], "pix_z": [*z, -32.0]},
-        **{"pix_subdet": [1, 1, 1, 1, 2], "pix_layer": [1, 2, 3, 4, 1], "pix_side": [0, 0, 0, 0, 1]},
-        **{"pix_xx": [0.0] * 4 + [9e-6], "pix_yy": [1e-6] * 5, "pix_zz": [4e-6] * 4 + [0.0]},
-        **{name: [0.0] * 5 for name in ("pix_xy", "pix_yz", "pix_zx")},
-        **{"pix_detId": [303042564 + i for i in range(5)], "sim_parentVtxIdx": [1, 0]},
-        **{"sim_event": [7, 0], "sim_bunchCrossing": [0, 0], "sim_pdgId": [-211, -13], "sim_q": [-1, 1]},
-        **{"sim_px": [0.1, 2.0], "sim_py": [0.0, 0.0], "sim_pz": [0.0, 1.0], "simhit_simTrkIdx": [0, 1, 1, 1, 1]},
-        **{"simvtx_x": [0.0, 0.0], "simvtx_y": [0.0, 0.0], "simvtx_z": [0.0, 4.5]},
-    }
-    per_event = {"run": 1, "lumi": 2, "event": 3, "bsp_x": 0.01, "bsp_y": -0.04, "bsp_z": 0.5}
-    return {
-        **{name: ak.Array([values]) for name, values in per_object.items()},
-        **{name: np.array([value]) for name, value in per_event.items()},
-    }
 
 
 def test_tracking_ntuple(tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
@@ -97,14 +66,16 @@ def test_tracking_ntuple_truth(tmp_path):
     assert owners(branches) == [muon, muon, muon, muon, 0]
 
 
+def test_a_slimmed_ntuple(tmp_path, capsys):
+    kept = ("pix_x", "pix_y", "pix_z", "pix_subdet", "pix_layer", "pix_detId", "sim_px")
+    file = write_tree(tmp_path / "a.root", "tree", {key: ntuple()[key] for key in kept})
+    assert main([file, "--out", str(tmp_path)]) == 0
+    assert "gives no truth, as it lacks sim_event" in capsys.readouterr().out
+    assert [hit["volume_id"] for hit in rows(tmp_path / "event-hits.csv")] == ["1", "1", "1", "1", "3"]
+
+
 def test_phase2_hits_and_tracks(tmp_path):
-    """Of these, only the second is a macro-pixel hit of the first three barrel layers."""
-    outer = {"subdet": [5, 5, 5, 4], "layer": [1, 1, 4, 1], "moduleType": [24, 23, 23, 23], "detId": [2, 1, 5, 9]}
-    branches = ntuple() | {f"ph2_{key}": [values] for key, values in outer.items()}
-    branches |= {f"ph2_{axis}": [[value] * 4] for axis, value in zip("xyz", (23.0, -1.5, 11.5), strict=True)}
-    track = {"pt": 2.0, "eta": 0.48, "phi": 0.0, "q": 1, "dxy": 0.002, "dz": -0.5, "isHP": 1, "vtxIdx": 0}
-    branches |= {f"trk_{key}": [[value]] for key, value in track.items()} | {"vtx_z": [[0.25]]}
-    branches |= {"trk_hitIdx": [[[0, 1, 3, 0, 1, 2]]], "trk_hitType": [[[0, 0, 0, 4, 4, 3]]]}
+    branches = ntuple_with_all()
     assert main([write_rntuples(tmp_path / "a.root", {"tree": branches}), "--out", str(tmp_path)]) == 0
     hits = rows(tmp_path / "run1-lumi2-event3-hits.csv")
     assert [(hit["hit_id"], hit["volume_id"], hit["layer_id"]) for hit in hits[5:]] == [("7", "4", "1")]

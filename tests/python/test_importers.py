@@ -1,5 +1,6 @@
 """ROOT and Parquet files. Generated events, whose result is known, are written in each layout."""
 
+import gc
 import os
 import shutil
 import signal
@@ -13,25 +14,24 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 import tracklens
-from support import (
-    CLI,
-    cli,
-    cli_json,
+from layouts import (
+    EDM4HEP_IDS,
+    acts_trees,
     colliderml_tables,
-    shared,
+    edm4hep_ntuples,
+    flat_table,
+    ntuple,
     write_colliderml,
-    write_rntuples,
     write_rows,
-    write_tree,
 )
-from test_convert import ntuple
+from support import CLI, cli, cli_json, shared, write_rntuples, write_tree
 from tracklens_importers import parquet, podio
 from tracklens_importers.files import Finder
 
 
 def tracks_from_arrays(events):
     """What every layout must give."""
-    keys = ("x", "y", "z", "volume_id", "layer_id")
+    keys = ("x", "y", "z", "volume_id", "layer_id", "module_id")
     made = [tracklens.Event.from_arrays(**{key: hits[key] for key in keys}) for hits, _ in events]
     return tracklens.table(made, "tracks", field=3, beam_spot=(0, 0, 0))
 
@@ -41,12 +41,6 @@ def assert_same_tracks(sample, expected):
     assert len(found["pt_gev"]) > 100
     assert found["hit_ids"].tolist() == expected["hit_ids"].tolist()
     assert found["pt_gev"].tolist() == expected["pt_gev"].tolist()
-
-
-def flat_table(events, event_title="event_id"):
-    keys = ("hit_id", "x", "y", "z", "volume_id", "layer_id")
-    parts = [{event_title: np.full(len(h["x"]), i)} | {key: h[key] for key in keys} for i, (h, _) in enumerate(events)]
-    return pa.concat_tables(map(pa.table, parts))
 
 
 def test_colliderml(tmp_path, odd_events):
@@ -119,6 +113,15 @@ def test_flat_table_in_any_order(tmp_path, odd_events):
     assert_same_tracks(sample, tracks_from_arrays(odd_events))
 
 
+def test_column_types_of_other_programs(tmp_path, odd_events):
+    table = flat_table(odd_events)
+    types = {"layer_id": pa.float64(), "volume_id": pa.decimal128(20, 0), "event_id": pa.uint8()}
+    table = table.cast(pa.schema((field.name, types.get(field.name, field.type)) for field in table.schema))
+    table = table.append_column("remark", pa.array(['a, "b"'] * len(table)).dictionary_encode())
+    pyarrow.parquet.write_table(table.append_column("lists", pa.array([[1]] * len(table))), tmp_path / "a.parquet")
+    assert_same_tracks(tracklens.open(tmp_path), tracks_from_arrays(odd_events))
+
+
 def test_a_row_group_is_read_in_pieces(tmp_path, odd_events, monkeypatch):
     monkeypatch.setattr(parquet, "BATCH_BYTES", 1)
     write_rows(tmp_path / "hits.parquet", colliderml_tables(odd_events)["tracker_hits"] * 5, row_group_size=20)
@@ -164,29 +167,10 @@ def test_a_read_that_does_not_end_is_cancelled(tmp_path, odd_events):
     assert len(sample[2]) == len(odd_events[2][0]["x"])
 
 
-def write_acts(folder, events, dropped):
-    """The space points lack the first `dropped` hits of each event, and count their measurements without those."""
-    hits, points = [], []
-    for number, (own, _) in enumerate(events):
-        ids = (own["volume_id"] << 56 | own["layer_id"] << 36 | own["module_id"]).astype(np.uint64)
-        both = {"event_id": np.full(len(ids), number, np.uint32), "geometry_id": ids}
-        hits.append(both | {"particle_id": own["particle_id"]} | {f"t{axis}": own[axis] + 0.01 for axis in "xyz"})
-        point = {key: column[dropped:] for key, column in (both | {axis: own[axis] for axis in "xyz"}).items()}
-        points.append(point | {"measurement_id": np.arange(len(ids) - dropped), "var_r": 0 * point["x"]})
-    for name, parts in (("hits", hits), ("spacepoints", points)):
-        write_tree(
-            folder / f"{name}.root", name, {key: np.concatenate([p[key] for p in parts[::-1]]) for key in parts[0]}
-        )
-    particles = {
-        key: ak.unflatten(np.concatenate([p[key] for _, p in events]), [len(p[key]) for _, p in events])
-        for key in events[0][1]
-    }
-    write_tree(folder / "particles_simulation.root", "particles", particles | {"event_id": np.arange(len(events))})
-
-
 @pytest.mark.parametrize("dropped", [0, 3])
 def test_acts_space_points(tmp_path, odd_events, dropped):
-    write_acts(tmp_path, odd_events, dropped)
+    for name, branches in acts_trees(odd_events, dropped).items():
+        write_tree(tmp_path / f"{name}.root", name, branches)
     for given in tmp_path.glob("*.root"):
         event, true = tracklens.open(given)[4], odd_events[4][0]
         assert event.collections == {"spacepoints": True, "hits": False}
@@ -196,6 +180,20 @@ def test_acts_space_points(tmp_path, odd_events, dropped):
     assert simulated.hits["x_cm"] == pytest.approx(true["x"] / 10 + 0.001, abs=1e-5)
     with pytest.raises(tracklens.Error, match="no collection clusters, only spacepoints, hits"):
         tracklens.open(tmp_path, collections="clusters")[0]
+
+
+def test_acts_among_many_files(tmp_path, odd_events):
+    """More files are opened than are kept, and the particles are not named like the hits."""
+    trees = acts_trees(odd_events, 0)
+    write_tree(tmp_path / "hits.root", "hits", trees["hits"])
+    write_tree(tmp_path / "pythia8_particles.root", "particles", trees["particles_simulation"])
+    for number in range(20):
+        write_tree(tmp_path / f"performance_{number}.root", "summary", {"chi2": np.zeros(1)})
+    reader = Finder().reader(tmp_path / "hits.root")
+    assert Finder().hits_files_in(tmp_path) == ([tmp_path / "hits.root"], [])
+    gc.collect()
+    particles = reader.read("event000000002", [], True).tables["particles"]
+    assert particles["px"].tolist() == odd_events[2][1]["px"].tolist()
 
 
 def test_acts_measurements(tmp_path):
@@ -237,58 +235,17 @@ def test_each_beam_spot_of_an_ntuple_is_used(tmp_path):
     assert tips.tolist() == tracklens.table(file, "tracks")["tip_cm"].tolist()
 
 
-def edm4hep_event(hits, particles):
-    """The measured hits are the simulated ones in reverse, and the barrel and the disks share their system."""
-    relation = lambda collection, index: {"collectionID": np.full(len(index), collection, np.uint32), "index": index}  # noqa: E731
-    vector = lambda table, prefix: ak.zip({axis: table[prefix + axis] for axis in "xyz"})  # noqa: E731
-    owners = np.searchsorted(ids := np.sort(particles["particle_id"]), hits["particle_id"])
-    particles = {key: column[np.argsort(particles["particle_id"])] for key, column in particles.items()}
-    rows, zeros = np.arange(len(owners)), np.zeros(len(owners))
-    simulated = {"cellID": (1 | hits["layer_id"] << 9 | (hits["volume_id"] - 16) << 13).astype(np.uint64)}
-    simulated |= {"position": vector(hits, "")}
-    azimuth = np.arctan2(hits["y"], hits["x"])
-    axes = {"u": ak.zip({"a": zeros, "b": zeros}), "v": ak.zip({"a": zeros + np.pi / 2, "b": azimuth + np.pi / 2})}
-    measured = simulated | axes | {"du": zeros + 0.03, "dv": zeros + 0.02, "eDepError": zeros}
-    order, counts = np.argsort(owners, kind="stable"), np.bincount(owners, minlength=len(ids))
-    pt, each = np.hypot(particles["px"], particles["py"]), np.arange(len(ids))
-    phi = np.arctan2(particles["py"], particles["px"])
-    states = {"location": 0 * each + 1, "D0": particles["vy"] * np.cos(phi) - particles["vx"] * np.sin(phi), "phi": phi}
-    states |= {
-        "omega": 0.000299792458 * 3 * particles["q"] / pt,
-        "Z0": particles["vz"],
-        "tanLambda": particles["pz"] / pt,
-    }
-    collections = {
-        "MCParticles": {"PDG": particles["particle_type"], "generatorStatus": 0 * each + 1, "charge": particles["q"]}
-        | {"vertex": vector(particles, "v"), "momentum": vector(particles, "p")},
-        "PixelSim": simulated | {"pathLength": zeros, "quality": 0 * rows},
-        "_PixelSim_particle": relation(3_000_000_000, owners),
-        "PixelHits": {key: column[::-1] for key, column in measured.items()},
-        "StripHits": {key: column[:2] for key, column in measured.items()},
-        "Links": {"weight": zeros + 1},
-        "_Links_from": relation(12, rows[::-1]),
-        "_Links_to": relation(11, rows),
-        "Tracks": {"trackStates_begin": each, "trackStates_end": each + 1}
-        | {"trackerHits_begin": np.cumsum(counts) - counts, "trackerHits_end": np.cumsum(counts)},
-        "_Tracks_trackerHits": relation(12, rows[::-1][order]),
-        "_Tracks_trackStates": states | {"referencePoint": ak.zip({axis: 0.0 * each for axis in "xyz"})},
-    }
-    return {name: ak.zip(members, depth_limit=1).tolist() for name, members in collections.items()}
-
-
-@pytest.mark.parametrize("version", ["old", "new"])
-def test_edm4hep_rntuple(tmp_path, odd_events, version):
-    events = [edm4hep_event(*event) for event in odd_events]
-    ids = {"MCParticles": 3_000_000_000, "PixelSim": 11, "PixelHits": 12, "StripHits": 13}
-    table = {"events___CollectionTypeInfo": [[{"collectionID": number, "name": name} for name, number in ids.items()]]}
-    if version == "old":
-        table = {"events___idTable": [list(ids.values())], "events_collectionNames": [list(ids)]}
-    encoding = {
-        "GPStringKeys": [["PixelSim__CellIDEncoding"]],
-        "GPStringValues": [[["system:7,side:-2,layer:6,x:32:-16"]]],
-    }
-    ntuples = {"events": {key: [event[key] for event in events] for key in events[0]}, "podio_metadata": table}
-    file = write_rntuples(tmp_path / "a.root", ntuples | {"metadata": encoding})
+@pytest.mark.parametrize("podio_version", ["0.16", "1.2", "1.3"])
+def test_edm4hep(tmp_path, odd_events, podio_version):
+    ntuples = edm4hep_ntuples(odd_events)
+    if podio_version != "1.3":
+        names, ids = zip(*EDM4HEP_IDS.items(), strict=True)
+        ntuples["podio_metadata"] = {"events___idTable": [list(ids)], "events_collectionNames": [list(names)]}
+    if podio_version == "0.16":
+        numbered = {"_PixelSim_particle": "PixelSim#0", "_Links_from": "Links#0", "_Links_to": "Links#1"}
+        numbered |= {"_Tracks_trackerHits": "Tracks#0", "_Tracks_trackStates": "Tracks_1"}
+        ntuples["events"] = {numbered.get(key, key): column for key, column in ntuples["events"].items()}
+    file = write_rntuples(tmp_path / "a.root", ntuples)
 
     sample = tracklens.open(file)
     assert sample[0].collections == {"PixelHits": True, "StripHits": False, "PixelSim": False}
@@ -298,12 +255,31 @@ def test_edm4hep_rntuple(tmp_path, odd_events, version):
         assert tracklens.validate(events, min_layers=4)["efficiency"] > 0.9
         theirs = tracklens.validate(events, tracks=True)
         assert theirs["efficiency"] == 1 and theirs["pt_resolution"] < 1e-5 and theirs["tip_resolution_um"] < 0.1
+
+
+def test_edm4hep_that_lacks_parts(tmp_path, odd_events):
+    ntuples = edm4hep_ntuples(odd_events[:2])
     unlinked = {key: column for key, column in ntuples["events"].items() if "Links" not in key}
-    other = write_rntuples(tmp_path / "b.root", ntuples | {"events": unlinked, "metadata": encoding})
+    other = write_rntuples(tmp_path / "b.root", ntuples | {"events": unlinked})
     assert tracklens.open(other)[0].collections["PixelSim"]
     assert not tracklens.open(other, collections="PixelHits")[0].has_truth
-    unstated = Finder().reader(Path(write_rntuples(tmp_path / "c.root", ntuples))).read("event000000000", [], False)
-    assert "states no cellID encoding" in unstated.notes[0]
+    del ntuples["metadata"]
+    unstated = Finder().reader(Path(write_rntuples(tmp_path / "c.root", ntuples)))
+    strips = unstated.read("event000000000", ["StripHits"], False)
+    assert "states no cellID encoding" in strips.notes[0]
+    assert [strips.tables["hits"][f"sigma_{axis}_mm"].to_pylist() for axis in "uv"] == [[2, 2], [3, 3]]
+    ends = [[hit | {"cellID": 0} for hit in hits] for hits in ntuples["events"]["PixelHits"]]
+    with pytest.raises(tracklens.Error, match="no tracker hit has a cellID.*Delphes"):
+        tracklens.open(write_rntuples(tmp_path / "d.root", {"events": {"TrackerHits": ends}}))
+
+
+def test_edm4eic_links_start_at_raw_hits(tmp_path, odd_events):
+    ntuples = edm4hep_ntuples(odd_events[:1])
+    events, raw = ntuples["events"], 99
+    events["_Links_from"] = [[link | {"collectionID": raw} for link in events["_Links_from"][0]]]
+    events["_PixelHits_rawHit"] = [sorted(events["_Links_from"][0], key=lambda link: link["index"])]
+    sample = tracklens.open(write_rntuples(tmp_path / "a.root", ntuples))
+    assert sample[0].collections["PixelHits"] and tracklens.validate(sample, min_layers=4)["efficiency"] > 0.9
 
 
 def test_cell_id_fields():

@@ -138,6 +138,7 @@ def test_ctrl_c(busy):
 def test_figures_tables_and_explanations(busy):
     figures = tracklens.validate([busy], preset="cms-quadruplets", min_pt=2)
     assert figures == cli_json("validate", BUSY, "--preset", "cms-quadruplets", "--min-pt", 2)
+    assert tracklens.validate(busy, by_tracks=True) == cli_json("validate", BUSY, "--by-tracks")
     assert 0 < figures.errors["efficiency"] < 0.1
     result = tracklens.reconstruct(busy, "cms-quadruplets", min_pt=2)
     assert tracklens.validate(result) == figures and result.particles["found"].mean() == figures["efficiency"]

@@ -9,7 +9,8 @@ import nbformat
 import numpy as np
 import pytest
 import tracklens
-from support import ROOT, read_csv, write_colliderml
+from layouts import write_colliderml
+from support import ROOT, read_csv
 
 
 def test_the_window_shows_the_result(tmp_path, odd_events):

@@ -270,9 +270,9 @@ void bindFigures(nb::module_& module) {
                  self.addFigures(validationOf(*run.truth(), run.result));
              })
         .def("particles", [](const Validation& self) { return self.score.particles; })
-        .def("figures", [](const Validation& self) {
+        .def("figures", [](const Validation& self, bool byTracks) {
             nb::list figures;
-            for (const Figure& figure : figuresOf(self))
+            for (const Figure& figure : byTracks ? figuresByTracksOf(self.score) : figuresOf(self))
                 figures.append(nb::make_tuple(textOf(figure.key), figure.value, figure.error));
             return figures;
         });

@@ -50,20 +50,21 @@ def results_of(subject: Any, tracks: OtherTracks, options: dict[str, Any]) -> It
         raise _engine.Error("there is no event")
 
 
-def validate(events: Subject, *, tracks: OtherTracks = None, **options: Any) -> Figures:
+def validate(events: Subject, *, tracks: OtherTracks = None, by_tracks: bool = False, **options: Any) -> Figures:
     """Efficiency, fake rate, resolutions and pulls against the truth, as `tracklens-cli validate` measures them.
 
     The options are those of reconstruct(), and the selection: `min_pt`, `min_layers`, `max_radius`, `match_fraction`.
     `tracks` scores another tracker in place of ours: True for the tracks that came with the hits, what import_tracks()
-    takes, or a function that returns that for an event.
+    takes, or a function that returns that for an event. `by_tracks` also judges vertices by their tracks.
     """
     total = _engine.Validation()
     for result in results_of(events, tracks, options):
         total.add(result._run)
     if total.particles() == 0:
         raise _engine.Error("no particle passes the selection; is there a particles file, and is the beam spot right?")
-    figures = Figures({key: None if math.isnan(value) else value for key, value, _ in total.figures()})
-    figures.errors = {key: None if math.isnan(value) else error for key, value, error in total.figures()}
+    rows = total.figures(False) + (total.figures(True) if by_tracks else [])
+    figures = Figures({key: None if math.isnan(value) else value for key, value, _ in rows})
+    figures.errors = {key: None if math.isnan(value) else error for key, value, error in rows}
     return figures
 
 

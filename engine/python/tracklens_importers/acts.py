@@ -98,8 +98,8 @@ class ActsReader(Reader):
             ids = self._hits.particle_ids(number) if with_truth else {}
             event.tables["hits"] = ids | self._hits.read(HIT_BRANCHES[1:], number)
         if with_truth and self._particles:
-            if (entries := self._particles.spans.get(number, Span(0, 0)).rows) != 1:
-                raise ConversionError(f"{self._particles.tree.name}: event {number} has {entries} entries, not 1")
+            if number not in self._particles.spans:
+                raise ConversionError(f"{self._particles.tree.name}: there are no particles of event {number}")
             ids = self._particles.particle_ids(number)
             event.tables["particles"] = ids | self._particles.read(PARTICLE_BRANCHES[1:], number)
         return event

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,6 @@ TRACK_DETAILS = {
 HIT_TYPES = {"pix": 0, "ph2": 4}  # of trk_hitType
 PIXEL_BARREL = 1
 OUTER_BARREL = 5
-POSITIVE_SIDE = 2
 MACRO_PIXEL_SENSOR = 23  # TrackerGeometry::ModuleType::Ph2PSP
 
 
@@ -64,7 +64,7 @@ class Entry:
         x, y, z = (self[f"{prefix}_{axis}"] for axis in "xyz")
         volumes = np.full(len(x), 4)
         if prefix == "pix":
-            volumes = np.where(self["pix_subdet"] == PIXEL_BARREL, 1, np.where(self["pix_side"] == POSITIVE_SIDE, 2, 3))
+            volumes = np.where(self["pix_subdet"] == PIXEL_BARREL, 1, np.where(z > 0, 2, 3))
         table = {"hit_id": self.hit_ids(prefix), "x_cm": x, "y_cm": y, "z_cm": z, "volume_id": volumes}
         table |= {"layer_id": self[f"{prefix}_layer"], "module_id": self[f"{prefix}_detId"]}
         if len({len(column) for column in table.values()}) != 1:
@@ -134,19 +134,24 @@ class Entry:
         return table
 
 
+def rows_of(tree: Tree, branches: Sequence[str]) -> list[tuple[Any, ...]]:
+    """Of branches with one number an entry. The rows are empty if a slimmed ntuple lacks them."""
+    if not tree.has(*branches):
+        return [()] * tree.entries
+    return list(zip(*(tree.whole(branch).tolist() for branch in branches), strict=True))
+
+
 class NtupleReader(Reader):
     def __init__(self, path: Path, trees: Sequence[Tree]) -> None:
         self.files = [path]
         self._tree = trees[0]
-        self.has_particles = self._tree.has("sim_px")
+        self.has_particles = self._tree.has(*PARTICLES, *VERTICES)
         entries = [Entry(tree, number) for tree in trees for number in range(tree.entries)]
-        labels = [zip(*(tree.whole(b).tolist() for b in ("run", "lumi", "event")), strict=True) for tree in trees]
-        names = named_apart([f"run{run}-lumi{lumi}-event{event}" for each in labels for run, lumi, event in each])
+        labels = [label for tree in trees for label in rows_of(tree, ("run", "lumi", "event"))]
+        names = named_apart(["run{}-lumi{}-event{}".format(*label) if label else "event" for label in labels])
         self._entries = dict(zip(names, entries, strict=True))
-        self.events = {
-            name: Listed(1, [float(entry[b][0]) for b in BEAM_SPOT] if entry.tree.has(*BEAM_SPOT) else None)
-            for name, entry in self._entries.items()
-        }
+        spots = [spot for tree in trees for spot in rows_of(tree, BEAM_SPOT)]
+        self.events = {name: Listed(1, spot) for name, spot in zip(names, spots, strict=True)}
 
     def collections(self, wanted: Sequence[str]) -> dict[str, bool]:
         offered = [prefix for prefix in HIT_TYPES if self._tree.has(f"{prefix}_x")]
@@ -162,11 +167,14 @@ class NtupleReader(Reader):
         hits = {title: np.concatenate([part[title] for part in parts]) for title in parts[0]}
         event = Event({"hits": hits})
         try:
-            if with_truth and entry.tree.has("sim_px"):
+            if with_truth and self.has_particles:
                 particles = event.tables["particles"] = entry.particles()
-                if entry.tree.has(*(f"{prefix}_simHitIdx" for prefix in prefixes)):
+                if entry.tree.has("simhit_simTrkIdx", *(f"{prefix}_simHitIdx" for prefix in prefixes)):
                     owners = np.concatenate([entry.owners(prefix, particles["particle_id"]) for prefix in prefixes])
                     event.tables["truth"] = {"hit_id": hits["hit_id"], "particle_id": owners}
+            elif with_truth and entry.tree.has("sim_px"):
+                absent = [branch for branch in PARTICLES + VERTICES if not entry.tree.has(branch)]
+                event.notes.append(f"{self.files[0]} gives no truth, as it lacks {', '.join(absent)}")
         except IndexError as error:
             raise ConversionError(f"{entry.tree.name}: {name} refers to an object that it lacks: {error}") from error
         return event

@@ -36,7 +36,8 @@ class ParquetReader(Reader):
         self._hits, self._companions = hits, companions
         self.has_particles = "particles" in companions
         stem = hits.path.stem.removesuffix("-hits")
-        self._keys = {name_of(key, stem): key for key in sorted(hits.spans)}
+        keys = list(hits.spans) if hits.has_lists else sorted(hits.spans)  # rows of lists are slow to read out of order
+        self._keys = {name_of(key, stem): key for key in keys}
         self.events = {name: Listed(max(hits.spans[key].rows, 1)) for name, key in self._keys.items()}
 
     def collections(self, wanted: Sequence[str]) -> dict[str, bool]:

@@ -1,7 +1,8 @@
 """EDM4hep, as a TTree or an RNTuple: one entry per event, in mm and GeV."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -19,7 +20,10 @@ from .tables import (
 )
 from .trees import RootFile, Tree
 
-PIXEL_NAMES = re.compile("vertex|vxd|vtx|pix|^v[be]tracker", re.IGNORECASE)
+PIXEL_NAMES = re.compile(  # the last three are ePIC's
+    "vertex|vxd|vtx|pix|^v[be]tracker|^SiBarrel|^SiEndcapTracker|^TrackerEndcapHits", re.IGNORECASE
+)
+LINK_ENDS = (("from", "to"), ("rec", "sim"), ("rawHit", "simHit"), ("to", "from"))  # measured, simulated
 USUAL_ENCODING = "system:5,side:-2,layer:6"  # of CLD, CLIC and the muon collider; ILD's starts alike
 PRODUCED_BY_SECONDARY = 1 << 30  # of a simulated hit's quality: its particle is only an ancestor
 AT_INTERACTION_POINT = 1  # of a track state's location
@@ -46,15 +50,24 @@ class Edm4hepReader(Reader):
     def __init__(self, file: RootFile) -> None:
         tree = self._tree = file.trees["events"]
         self.files = [file.path]
+        podio.name_relations(tree)
         self._ids, self._encodings = podio.collection_ids(file), podio.encodings(file)
         self._simulated = owners_of(tree, "pathLength", "cellID", "position.x")
         self._measured = [name for error in ("eDepError", "edepError") for name in owners_of(tree, error, "position.x")]
-        self._particles = min(owners_of(tree, "generatorStatus", "PDG"), key=lambda n: n != "MCParticles", default="")
+        self._particles = min(
+            owners_of(tree, "generatorStatus", "PDG"), key=lambda name: (name != "MCParticles", len(name)), default=""
+        )
         self._tracks = [n for n in owners_of(tree, "trackStates_begin") if tree.has(f"_{n}_trackerHits.index")]
-        self._links = self._links_by("from", "to") or self._links_by("rec", "sim") or self._links_by("to", "from")
+        self._links = next(filter(None, (self._links_by(*ends) for ends in LINK_ENDS)), [])
+        self._encoding = cache(self._find_encoding)
         self.has_particles = bool(self._particles)
         if not self._simulated and not self._measured:
             raise ConversionError(f"{file.path}: this EDM4hep file has no tracker hits, neither measured nor simulated")
+        if not self._simulated and not any(self._first_values(f"{name}.cellID").any() for name in self._measured):
+            raise ConversionError(
+                f"{file.path}: no tracker hit has a cellID, and so none has a layer. Delphes writes such files, "
+                "with only the ends of each track; TrackLens needs the hits of a full simulation"
+            )
         numbers = tree.whole("EventHeader.eventNumber") if tree.has("EventHeader.eventNumber") else np.zeros(0)
         if len(numbers) != tree.entries or len(set(numbers)) != tree.entries:
             numbers = np.arange(tree.entries)
@@ -64,14 +77,17 @@ class Edm4hepReader(Reader):
     def _links_by(self, near: str, far: str) -> list[tuple[str, str, str]]:
         """The two relations and the name of each collection of links whose `far` end is a simulated hit."""
         links = [(f"_{name}_{near}", f"_{name}_{far}", name) for name in owners_of(self._tree, "weight")]
-        return [link for link in links if self._tree.has(f"{link[1]}.index") and self._leads_to_simulated(link[1])]
+        return [
+            link for link in links if self._tree.has(f"{link[1]}.index") and self._targeted(link[1], self._simulated)
+        ]
 
-    def _leads_to_simulated(self, relation: str) -> bool:
-        """Its first target tells."""
-        for ids in self._tree.chunks(f"{relation}.collectionID", 100):
-            if len(ids) > 0:
-                return int(ids[0]) & 0xFFFFFFFF in map(self._ids.get, self._simulated)
-        return False
+    def _first_values(self, branch: str) -> Column:
+        """Of the first events that have any."""
+        return next((values for values in self._tree.chunks(branch, 100) if len(values) > 0), np.zeros(0, np.int64))
+
+    def _targeted(self, relation: str, collections: Sequence[str]) -> list[str]:
+        ids = set((self._first_values(f"{relation}.collectionID").astype(np.int64) & 0xFFFFFFFF).tolist())
+        return [name for name in collections if self._ids.get(name) in ids]
 
     def collections(self, wanted: Sequence[str]) -> dict[str, bool]:
         """By default the pixels' measured hits, unless only their simulated ones have truth."""
@@ -107,6 +123,10 @@ class Edm4hepReader(Reader):
             weights.append(self._get(name, "weight", entry))
         order = np.argsort(-np.concatenate(weights), kind="stable")
         order = order[np.isin(np.concatenate(simulated)[order] >> 31, known)]
+        for name in self._measured:  # the links of EDM4eic start at a hit's raw hit
+            if self._tree.has(f"_{name}_rawHit.index"):
+                raw = look_up(self._objects([name], entry), self._targets(f"_{name}_rawHit", entry), hits)
+                hits = np.where(raw < 0, hits, raw)
         return look_up(np.concatenate(measured)[order], np.concatenate(simulated)[order], hits)
 
     def _owners(self, hits: Column, entry: int) -> Column:
@@ -126,16 +146,27 @@ class Edm4hepReader(Reader):
                 owners[own] = np.where(is_known, (particles & 0x7FFFFFFF) + 1, 0)
         return owners
 
-    def _encoding(self, collection: str) -> str | None:
-        """A digitiser may leave it out. Those of the other tracker hits then stand in, if they agree."""
-        names = [collection] if collection in self._encodings else self._measured + self._simulated
-        known = [self._encodings[name] for name in names if name in self._encodings]
-        if len({podio.bit_fields(encoding).get("layer") for encoding in known}) > 1:
+    def _stand_ins(self, collection: str) -> Iterator[list[str]]:
+        """A digitiser copies the cellID of a simulated hit, and may leave out the encoding. Likeliest first."""
+        yield [collection]
+        links = [link for link in self._links if self._targeted(link[0], [collection])]
+        yield [name for link in links for name in self._targeted(link[1], self._simulated)]
+        others = self._measured + self._simulated
+        yield [name for name in others if PIXEL_NAMES.search(name) and PIXEL_NAMES.search(collection)]
+        yield others
+
+    def _find_encoding(self, collection: str) -> str | None:
+        known: list[str] = []
+        for names in self._stand_ins(collection):
+            known = [self._encodings[name] for name in names if name in self._encodings]
+            if len({podio.bit_fields(encoding).get("layer") for encoding in known}) == 1:
+                return known[0]
+        if known:
             raise ConversionError(
                 f"{self.files[0]}: the metadata have no {collection}__CellIDEncoding, and the other collections differ "
                 "in theirs, so its layers are unknown. --collections can name simulated hits instead"
             )
-        return known[0] if known else None
+        return None
 
     def _fields(self, collection: str) -> dict[str, tuple[int, int]]:
         return podio.bit_fields((self._encoding(collection) or USUAL_ENCODING).replace("subdet", "system"))
@@ -173,9 +204,14 @@ class Edm4hepReader(Reader):
             if np.any((sigmas := hits.pop(title)) > 0):
                 hits[title] = blank_unless(sigmas > 0, sigmas)
         event = Event({"hits": hits})
-        event.notes += [f"The cellID of {n} has no layer: it is one" for n in chosen if "layer" not in self._fields(n)]
+        flat = [collection for collection in chosen if "layer" not in self._fields(collection)]
+        event.notes += [
+            f"The cellID of {collection} has no field layer, so all its hits are in one" for collection in flat
+        ]
         if not all(map(self._encoding, chosen)):
-            event.notes.append(f"{self.files[0]} states no cellID encoding; the layers assume {USUAL_ENCODING}")
+            event.notes.append(
+                f"{self.files[0]} states no cellID encoding that can be read; the layers assume {USUAL_ENCODING}"
+            )
         if not with_truth or not self._particles:
             return event
         if not self._ids or not (self._links or set(chosen) <= set(self._simulated)):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,8 @@ ROLE_WORDS = re.compile(
     r"(?<![a-z])((sim)?hits|tracker|space_?points?|particles|initial|simulat(ed|ion)|generated|fatras|truth|reco|tracks)"
     r"(?![a-z])|[\W_]"
 )
-FEW_FILES = 6  # in a folder of no more, companions may have any name
+TELLING_NAME = re.compile("hits|space|particles", re.IGNORECASE)
+FEW_FILES = 6  # among no more, or no more with telling names, companions need not be named alike
 
 
 def natural(path: Path) -> str:
@@ -25,9 +26,30 @@ def natural(path: Path) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
 
 
-def files_in(folder: Path) -> list[Path]:
-    names = (name for name in os.listdir(folder) if name.lower().endswith(ENDINGS) and not name.startswith("."))
-    return sorted((folder / name for name in names if not (folder / name).is_dir()), key=natural)
+def without_role(path: Path) -> str:
+    return ROLE_WORDS.sub("", path.stem.lower())
+
+
+class Listing:
+    """The ROOT and Parquet files of a folder, which may have thousands."""
+
+    def __init__(self, folder: Path, names: Sequence[str]) -> None:
+        paths = (folder / name for name in names if name.lower().endswith(ENDINGS) and not name.startswith("."))
+        self.paths = sorted((path for path in paths if not path.is_dir()), key=natural)
+        usable = [path for path in self.paths if "final" not in path.name]
+        self.alike: dict[str, list[Path]] = {}
+        for path in sorted(usable, key=lambda path: ("simulat" not in path.name, "initial" not in path.name)):
+            self.alike.setdefault(without_role(path), []).append(path)
+        telling = usable if len(usable) <= FEW_FILES else [path for path in usable if TELLING_NAME.search(path.name)]
+        self.few = telling if len(telling) <= FEW_FILES else []
+
+
+kept_listing = lru_cache(maxsize=4)(Listing)
+
+
+def listing_of(folder: Path) -> Listing:
+    """The same object comes back for as long as no file comes or goes."""
+    return kept_listing(folder, tuple(os.listdir(folder)))
 
 
 def stamp(path: Path) -> tuple[int, ...]:
@@ -63,7 +85,7 @@ class File:
         self.root = trees.RootFile(self.path)
         self.contents = f"its trees are {', '.join(self.root.trees)}" if self.root.trees else "it has no tree"
         events = self.root.trees.get("events")
-        if events and any(branch.endswith(".cellID") for branch in events.branches):
+        if events and any(branch.endswith((".cellID", ".generatorStatus")) for branch in events.branches):
             self.parts["edm4hep"] = self.root
         elif ntuples := self.root.having(cmssw.KEY_BRANCH):
             self.parts["ntuple"] = ntuples
@@ -96,6 +118,7 @@ class Finder:
     def __init__(self, renamings: Sequence[str] = (), named: Sequence[Path] = ()) -> None:
         self._renamings = tuple(renamings)
         self._named = named
+        self._listing = cache(listing_of)
 
     def open(self, path: Path) -> File:
         return opened(path, self._renamings, stamp(path))
@@ -121,13 +144,12 @@ class Finder:
             return named[0]
         if self._named and role == "spacepoints" and not named:  # whoever converts a file of hits wants those
             return None
-        path = file.path
-        siblings = [p for p in files_in(path.parent) if p != path and "final" not in p.name]
-        alike = [p for p in siblings if ROLE_WORDS.sub("", p.stem.lower()) == ROLE_WORDS.sub("", path.stem.lower())]
-        alike.sort(key=lambda p: ("simulat" not in p.name, "initial" not in p.name))
+        path, listing = file.path, self._listing(file.path.parent)
+        alike = [other for other in listing.alike.get(without_role(path), []) if other != path]
         if found := self._holding(role, alike + in_other_folders(path, role), file):
             return found[0]
-        if len(siblings) < FEW_FILES and len(found := self._holding(role, siblings, file, True)) == 1:
+        siblings = [other for other in listing.few if other != path]
+        if len(found := self._holding(role, siblings, file, True)) == 1:
             return found[0] if len(self._holding("hits", [path, *siblings], file, True)) == 1 else None
         return None
 
@@ -168,7 +190,8 @@ class Finder:
 
     def hits_files_in(self, folder: Path) -> tuple[list[Path], list[Path]]:
         """Those that stand for the folder's events, and those that cannot be opened."""
-        paths = files_in(folder) or [p for sub in sorted(folder.glob("*tracker_hits/")) for p in files_in(sub)]
+        paths = listing_of(folder).paths
+        paths = paths or [path for sub in sorted(folder.glob("*tracker_hits/")) for path in listing_of(sub).paths]
         good, bad, refusals = [], [], []
         for path in paths:
             try:

@@ -32,8 +32,8 @@ def is_list(kind: Any) -> bool:
 
 def is_simple(kind: Any) -> bool:
     kind = kind.value_type if pa.types.is_dictionary(kind) else kind
-    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_string, pa.types.is_large_string)
-    return any(test(kind) for test in tests)
+    numbers = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
+    return any(test(kind) for test in (*numbers, pa.types.is_string, pa.types.is_large_string))
 
 
 class ParquetFile:

@@ -1,19 +1,26 @@
 """What a podio file says about its collections. Its layout has changed with the versions, and with the kind of tree."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from .tables import Column, ConversionError
-from .trees import RootFile
+from .trees import RootFile, Tree
+
+NUMBERED = {  # by a member that tells the type
+    "pathLength": {"#0": "particle"},
+    "weight": {"#0": "from", "#1": "to"},
+    "trackStates_begin": {"#0": "trackerHits", "_1": "trackStates"},
+}
 
 
 def collection_ids(file: RootFile) -> dict[str, int]:
     """By name. A relation names its target by this id and an index."""
-    tree = file.trees.get("podio_metadata")
+    tree = file.trees.get("podio_metadata") or file.trees.get("metadata")
     found: dict[str, Any] = {}
-    for branch in ("events___idTable", "events_collectionNames", "events___CollectionTypeInfo"):
+    for branch in ("events___idTable", "events_collectionNames", "events___CollectionTypeInfo", "CollectionIDs"):
         if tree and tree.has(branch):
             value = tree.first(branch)
             if isinstance(value, list) and value and isinstance(value[0], dict):
@@ -31,9 +38,19 @@ def encodings(file: RootFile) -> dict[str, str]:
     tree = file.trees.get("metadata")
     for keys, values in (("GPStringKeys", "GPStringValues"), ("_stringMap.first", "_stringMap.second")):
         if tree and tree.entries > 0 and tree.has(keys, values):
-            pairs = zip(tree.first(keys), tree.first(values), strict=True)
-            return {key.rpartition("__")[0]: texts[0] for key, texts in pairs if texts and "__CellIDEncoding" in key}
+            with suppress(ConversionError):  # uproot cannot read every layout of a map; the reader says what it assumes
+                pairs = zip(tree.first(keys), tree.first(values), strict=True)
+                return {key.rpartition("__")[0]: v[0] for key, v in pairs if v and "__CellIDEncoding" in key}
     return {}
+
+
+def name_relations(tree: Tree) -> None:
+    """Before podio 0.17, the branches of a collection's relations and vectors had numbers in place of names."""
+    for branch, key in list(tree.branches.items()):
+        if match := re.fullmatch(r"([^.#]+)([#_]\d)(\..+)", branch):
+            for member, names in NUMBERED.items():
+                if match[2] in names and tree.has(f"{match[1]}.{member}"):
+                    tree.branches[f"_{match[1]}_{names[match[2]]}{match[3]}"] = key
 
 
 def bit_fields(encoding: str) -> dict[str, tuple[int, int]]:

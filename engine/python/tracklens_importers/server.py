@@ -16,21 +16,21 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .conditions import conditions_text
-from .files import Finder, files_in, stamp
+from .files import Finder, Listing, listing_of, stamp
 from .tables import ConversionError, Event, Reader, csv_of, reading
 
 Answer = Iterator[str | bytes]
 
 
 @lru_cache(maxsize=2)
-def kept_reader(path: Path, renamings: tuple[str, ...], _siblings: tuple[Path, ...]) -> tuple[Reader, list[object]]:
+def kept_reader(path: Path, renamings: tuple[str, ...], _siblings: Listing) -> tuple[Reader, list[object]]:
     reader = Finder(renamings).reader(path)
     return reader, [stamp(file) for file in reader.files]
 
 
 def reader_of(path: Path, renamings: Sequence[str]) -> Reader:
     """It is kept for as long as no file changes, comes or goes."""
-    arguments = (path, tuple(filter(None, ",".join(renamings).split(","))), tuple(files_in(path.parent)))
+    arguments = (path, tuple(filter(None, ",".join(renamings).split(","))), listing_of(path.parent))
     reader, stamps = kept_reader(*arguments)
     if stamps == [stamp(file) if file.exists() else None for file in reader.files]:
         return reader

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -107,9 +108,9 @@ class RootFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         stream = path.open("rb")  # uproot would take a name for a URL, and a colon in it for an object's path
-        weakref.finalize(self, stream.close)
-        with reading(path, "ROOT"):
-            file = uproot.open(stream, array_cache=None)
+        with reading(path, "ROOT"), ExitStack() as on_failure:
+            file = uproot.open(on_failure.enter_context(stream), array_cache=None)
+            weakref.finalize(file.file, on_failure.pop_all().close)  # a tree may outlive this object
             kinds = file.classnames(cycle=False)
             if any("Experimental" in kind for kind in kinds.values()):
                 raise ConversionError(f"{path}: its RNTuples are of before ROOT 6.34, in a format that was given up")
