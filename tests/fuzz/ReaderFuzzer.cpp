@@ -4,55 +4,27 @@
 #include "engine/io/EventSource.h"
 #include "engine/io/FieldFile.h"
 #include "engine/io/GeneratorFile.h"
-#include "engine/io/OutputFile.h"
 #include "engine/io/PresetFile.h"
 #include "engine/io/TracksFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "engine/io/event/Derivation.h"
 #include "engine/io/event/EventRows.h"
+#include "engine/io/event/MeasurementsFile.h"
 #include "engine/io/event/ModulesFile.h"
 #include "engine/io/event/PixelsFile.h"
 #include "engine/io/event/Recognition.h"
 #include "engine/io/event/TruthChecks.h"
 #include "engine/model/Mask.h"
-
-#include <unistd.h>
+#include "tests/fuzz/Fuzzing.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <map>
 
-// A reader may refuse its input with an Error. Anything else that it throws is a fault, as is a broken promise.
-namespace tracklens {
+namespace tracklens::fuzz {
 namespace {
-
-void require(bool promise) {
-    if (!promise)
-        std::abort();
-}
 
 bool isFinite(const Vector3& v) {
     return std::isfinite(v.x) && std::isfinite(v.y) && std::isfinite(v.z);
-}
-
-template <class Read>
-void attempt(Read read) {
-    try {
-        read();
-    } catch (const Error& error) {
-        require(*error.what() != 0);
-    }
-}
-
-/// For what must not be refused, such as a file that we wrote.
-template <class Read>
-void insist(Read read) {
-    try {
-        read();
-    } catch (const Error&) {
-        require(false);
-    }
 }
 
 /// Forty hits on ten straight tracks.
@@ -125,6 +97,17 @@ void fuzzModules(const std::string& text) {
     applyPixels(text, "cells", hits, &modules);
 }
 
+void fuzzMeasurements(const std::string& text) {
+    static const std::vector<Module> modules = parseModules(
+        "volume_id,layer_id,module_id,cx,cy,cz,rot_xu,rot_xv,rot_yu,rot_yv,rot_zu,rot_zv,module_minhu,module_maxhu,"
+        "module_hv,pitch_u,pitch_v\n1,1,1,30,0,0,0,0,1,0,0,1,8,8,32,0.1,0.15\n1,2,1,70,0,0,0,0,1,0,0,1,8,8,32,0.1,0."
+        "15\n",
+        "modules", cmPerMm);
+    std::vector<std::string> notes;
+    for (const Hit& hit : parseMeasurements(text, "measurements", modules, notes).hits)
+        require(isFinite(hit.position) && std::isfinite(hit.sigmaU) && std::isfinite(hit.sigmaV));
+}
+
 void fuzzField(const std::string& text) {
     std::vector<std::string> notes;
     const Field field{{}, std::make_shared<FieldMap>(parseFieldMap(text, "field", {}, notes))};
@@ -154,25 +137,17 @@ void fuzzCmssw(const std::string& text) {
 }
 
 void fuzzArchive(const std::string& bytes) {
-    static const std::filesystem::path file = std::filesystem::absolute(concat("archive-input/", getpid(), ".bin"));
-    writeFileAtomically(file, bytes);
-    for (const EventSource& source : findEvents({file}))
+    for (const EventSource& source : findEvents({fileWith(bytes)}))
         attempt([&] { readText(source.hits, 1 << 22); });
 }
 
 } // namespace
-} // namespace tracklens
+} // namespace tracklens::fuzz
 
-/// $FUZZ_READER chooses the reader; see tests/fuzz/run.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace tracklens;
-    static const auto fuzz = [] {
-        const std::map<std::string, void (*)(const std::string&)> readers{
-            {"hits", fuzzHits}, {"truth", fuzzTruth}, {"modules", fuzzModules}, {"field", fuzzField},
-            {"toml", fuzzToml}, {"cmssw", fuzzCmssw}, {"archive", fuzzArchive}, {"tracks", fuzzTracks}};
-        const char* name = std::getenv("FUZZ_READER");
-        return readers.at(name ? name : "hits");
-    }();
-    attempt([&] { fuzz({data, data + size}); });
-    return 0;
+    using namespace tracklens::fuzz;
+    static const Readers readers{{"hits", fuzzHits},       {"truth", fuzzTruth},   {"modules", fuzzModules},
+                                 {"field", fuzzField},     {"toml", fuzzToml},     {"cmssw", fuzzCmssw},
+                                 {"archive", fuzzArchive}, {"tracks", fuzzTracks}, {"measurements", fuzzMeasurements}};
+    return feed(readers, data, size);
 }
