@@ -2,6 +2,8 @@
 
 #include "engine/io/text/FileError.h"
 
+#include <fstream>
+
 namespace tracklens {
 
 namespace {
@@ -39,6 +41,12 @@ void refuseKnownBinary(std::string_view start, std::string_view origin) {
         if (start.size() > offset && start.substr(offset).starts_with(magic))
             failIn(origin, "this is ", what);
     }
+}
+
+void refuseRootFile(const std::filesystem::path& file) {
+    std::string start(5, ' ');
+    if (std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)) && start == "root\0"sv)
+        failAt(file.string(), 1, "this is a ROOT file, not a text");
 }
 
 } // namespace tracklens
