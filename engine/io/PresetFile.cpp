@@ -87,6 +87,13 @@ std::pair<std::string, std::string> textOf(const std::string& nameOrFile) {
     return {readText({nameOrFile}, limits::tomlBytes), nameOrFile};
 }
 
+PresetPurpose purposeIn(const std::string& text, const std::string& origin) {
+    const TomlValue root = parseVersionedToml(text, origin, presetFormatVersion);
+    const TomlValue* detector = root.find("detector");
+    const TomlValue* hits = root.find("typicalHits");
+    return {detector ? detector->asText() : "", hits ? hits->asNumber(1, limits::hits) : 0};
+}
+
 } // namespace
 
 std::vector<std::string> bundledPresetNames() {
@@ -119,11 +126,19 @@ Parameters loadPreset(const std::string& nameOrFile, const Detector& detector) {
 }
 
 PresetPurpose purposeOfPreset(const std::string& nameOrFile) {
+    static const std::map<std::string, PresetPurpose> bundled = [] {
+        std::map<std::string, PresetPurpose> purposes;
+        for (const std::string& name : bundledPresetNames()) {
+            const auto [text, origin] = textOf(name);
+            // The weights come last, and are slow to parse.
+            purposes[name] = purposeIn(text.substr(0, text.find("\nselector.")), origin);
+        }
+        return purposes;
+    }();
+    if (const auto found = bundled.find(nameOrFile); found != bundled.end())
+        return found->second;
     const auto [text, origin] = textOf(nameOrFile);
-    const TomlValue root = parseVersionedToml(text, origin, presetFormatVersion);
-    const TomlValue* detector = root.find("detector");
-    const TomlValue* hits = root.find("typicalHits");
-    return {detector ? detector->asText() : "", hits ? hits->asNumber(1, limits::hits) : 0};
+    return purposeIn(text, origin);
 }
 
 Parameters parsePreset(const std::string& text, const std::string& origin, const Detector& detector) {

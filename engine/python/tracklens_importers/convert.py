@@ -90,8 +90,10 @@ def convert(inputs: Sequence[Path], out: Path, limit: int | None, wanted: Sequen
 def main(arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="tracklens-cli convert",
-        description="Writes the events of ROOT and Parquet files as CSV. The other commands also read them directly.",
-        epilog="Example: tracklens-cli convert hits.root particles.root --out events/",
+        description="Writes the events of ROOT and Parquet files as CSV.\nThe other commands also read them directly.",
+        epilog="Examples:\n  tracklens-cli convert hits.root particles.root --out events/\n"
+        "  tracklens-cli convert colliderml/ --events 10 --out events/",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT")
     parser.add_argument("-o", "--out", required=True, type=Path, metavar="DIR", help="the folder for the events")

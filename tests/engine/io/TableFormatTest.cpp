@@ -1,5 +1,7 @@
 #include "engine/io/EventReader.h"
+#include "engine/io/event/ImporterProcess.h"
 #include "engine/io/text/Numbers.h"
+#include "engine/io/text/Strings.h"
 #include "tests/support/ScratchFolder.h"
 
 #include <zip.h>
@@ -88,7 +90,8 @@ private slots:
             QTest::newRow(message.c_str()) << text << message;
         };
         row("", ", line 1: the file is empty");
-        row("root\0\0"s, ", line 1: this is a ROOT file");
+        row("root\0\0"s, importerCommand().empty() ? concat(": ", noImporters) : ": cannot be read as ROOT");
+        row("\x89HDF\r\n", ": this is an HDF5 file");
         row("30,1,2,0\n", ", line 1: no header names the columns x, y, z, layer_id");
         row("x,y,layer\n30,1,0\n", ", line 1: there is no column 'z'");
         row("x,y,z,X,layer\n30,1,2,3,0\n", ", line 1: two columns, 'x' and 'X'");
