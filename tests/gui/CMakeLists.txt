@@ -16,7 +16,7 @@ endforeach()
 get_directory_property(window_tests TESTS)
 set_tests_properties(${window_tests} PROPERTIES RESOURCE_LOCK display)
 
-foreach(name WindowBenchmark AnalysisBenchmark ContactSheet)
+foreach(name WindowBenchmark AnalysisBenchmark ContactSheet ManualPictures)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE tracklens_test_window)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

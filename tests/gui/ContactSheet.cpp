@@ -1,18 +1,13 @@
 // Photographs the first screen for five kinds of event, and every step of every lesson, and lays them out on sheets.
-// With "manual", it takes the pictures of docs/images instead.
-// Usage: ContactSheet DATA_FOLDER OUT_FOLDER [screens|lessons|manual]
+// Usage: ContactSheet DATA_FOLDER OUT_FOLDER [screens|lessons]
 
 #include "gui/features/lessons/Teaching.h"
 #include "gui/shell/Export.h"
-#include "gui/widgets/PlotWidget.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QApplication>
 #include <QDir>
-#include <QLabel>
 #include <QPainter>
-#include <QTableView>
-#include <QTest>
 
 #include <cstdio>
 
@@ -108,66 +103,6 @@ void photographLessons(const QDir& folder) {
     }
 }
 
-void photographWindow(const std::filesystem::path& data, const QDir& folder) {
-    TestWindow window(data / "cms-phase1/opendata");
-    setSize(window, {1680, 1000});
-    photograph(window, folder, "window");
-
-    setSize(window, {1366, 768});
-    window.state().selection().set({window.trackWhere([](const Track& track) {
-        return track.quality == Quality::HighPurity && track.hitCount == 4 && track.fit.helix.pt() < 1 &&
-               std::abs(track.fit.helix.eta() - 0.9) < 0.1;
-    })});
-    window.press({"A"});
-    window.press({"Z"});
-    photograph(window, folder, "automaton");
-
-    TestWindow other(busyEvent());
-    other.type("field along z", "3");
-    photograph(other, folder, "finding");
-    other.feature<Teaching>().startLesson("4");
-    other.trigger("Presentation mode");
-    photograph(other, folder, "lesson");
-}
-
-void photographAnalysis(const std::filesystem::path& data, const QDir& folder) {
-    TestWindow window(data / "cms-phase1/ttbar-pu50");
-    setSize(window, {1500, 900});
-    Model& model = window.model();
-    model.analysis.setBaseline(
-        Baseline::of(withPreset(model.state.cuts().values(), "cms-triplets", *model.state.currentEvent()->detector)));
-    window.trigger("Analysis");
-    window.showTab("cut flow");
-    photograph(window, folder, "analysis");
-    auto& plot = window.find<PlotWidget>("plot 1");
-    QTest::mouseClick(&plot, Qt::LeftButton, {}, QPointF(plot.xAxis().pixelOf(-1.4), plot.height() / 3.0).toPoint());
-    photograph(window, folder, "analysis");
-}
-
-/// Follows docs/tuning-example.md.
-void photographTuningExample(const QDir& folder) {
-    CommonOptions options;
-    options.preset = "cms-triplets";
-    TestWindow window(busyEvent(), options);
-    setSize(window, {1500, 900});
-    window.choose("colour mode", "Truth");
-    window.type("cut search", "tripletMaxTip");
-    QTest::mouseDClick(&window.find("tripletMaxTipSignificance histogram"), Qt::LeftButton);
-    photograph(window, folder, "example-fakes");
-    window.trigger("Pin baseline");
-    window.type("tripletMaxTipSignificance value", "3");
-    photograph(window, folder, "example-cut");
-    window.trigger("Pin baseline");
-    window.trigger("Pin baseline");
-    emit window.find<QLabel>("event figures").linkActivated("lost");
-    window.settle();
-    window.find<QTableView>("particles table").selectRow(0);
-    photograph(window, folder, "example-lost");
-    window.click("apply remedy");
-    window.showTab("compare");
-    photograph(window, folder, "example-recovered");
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
@@ -176,17 +111,12 @@ int main(int argc, char** argv) {
     const QStringList arguments = QApplication::arguments();
     try {
         if (arguments.size() < 3 || !QDir().mkpath(arguments[2]))
-            throw Error("usage: ContactSheet DATA_FOLDER OUT_FOLDER [screens|lessons|manual]");
+            throw Error("usage: ContactSheet DATA_FOLDER OUT_FOLDER [screens|lessons]");
         const QString part = arguments.value(3);
         if (part.isEmpty() || part == "screens")
             photographScreens(toPath(arguments[1]), arguments[2]);
         if (part.isEmpty() || part == "lessons")
             photographLessons(arguments[2]);
-        if (part == "manual") {
-            photographWindow(toPath(arguments[1]), arguments[2]);
-            photographAnalysis(toPath(arguments[1]), arguments[2]);
-            photographTuningExample(arguments[2]);
-        }
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
