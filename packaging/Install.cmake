@@ -15,8 +15,8 @@ endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${programs} DESTINATION bin)
 install(DIRECTORY resources/ DESTINATION share/tracklens PATTERN icons EXCLUDE)
-install(DIRECTORY docs examples DESTINATION share/doc/tracklens)
-install(FILES README.md CHANGELOG.md CITATION.cff DESTINATION share/doc/tracklens OPTIONAL)
+install(DIRECTORY docs examples DESTINATION share/doc/tracklens PATTERN make EXCLUDE)
+install(FILES README.md CHANGELOG.md CITATION.cff CONTRIBUTING.md DESTINATION share/doc/tracklens)
 
 install(DIRECTORY engine DESTINATION include/tracklens FILES_MATCHING PATTERN *.h PATTERN *.cuh
     PATTERN cli EXCLUDE PATTERN python EXCLUDE)

@@ -7,6 +7,7 @@ endfunction()
 
 tracklens_python_test(PythonImporters test_convert.py test_importers.py)
 tracklens_python_test(PythonPackage test_package.py)
+tracklens_python_test(Promises test_promises.py)
 if(TRACKLENS_GUI)
     tracklens_python_test(PythonWindow test_window.py)
 endif()

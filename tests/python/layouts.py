@@ -37,9 +37,9 @@ def colliderml_tables(events):
     return tables
 
 
-def write_colliderml(folder, events, **options):
+def write_colliderml(folder, events, order=None, **options):
     for name, rows in colliderml_tables(events).items():
-        write_rows(folder / f"{name}.parquet", rows, **options)
+        write_rows(folder / f"{name}.parquet", rows if order is None else [rows[i] for i in order], **options)
     return folder
 
 

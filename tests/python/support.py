@@ -51,16 +51,22 @@ def simulate(folder, *options):
     return events
 
 
-def write_tree(path, name, branches):
+def write_tree(path, name, branches, baskets=2):
     with path.open("w+b") as stream, uproot.recreate(stream) as file:
         file.mktree(name, {key: ak.Array(values).type.content for key, values in branches.items()})
-        file[name].extend(branches)
+        entries = len(next(iter(branches.values())))
+        step = -(-entries // baskets)
+        for start in range(0, entries, step):
+            file[name].extend({key: values[start : start + step] for key, values in branches.items()})
     return str(path)
 
 
-def write_rntuples(path, ntuples):
+def write_rntuples(path, ntuples, entries_a_cluster=100):
     """Unlike a TTree, uproot can write these with nested lists."""
     with path.open("w+b") as stream, uproot.recreate(stream) as file:
         for name, fields in ntuples.items():
-            file.mkrntuple(name, {key: ak.Array(values) for key, values in fields.items()})
+            entries = ak.Array({key: ak.Array(values) for key, values in fields.items()})
+            ntuple = file.mkrntuple(name, entries[:entries_a_cluster])
+            for start in range(entries_a_cluster, len(entries), entries_a_cluster):
+                ntuple.extend(entries[start : start + entries_a_cluster])
     return str(path)

@@ -304,6 +304,17 @@ def test_damaged_and_foreign_files(tmp_path, odd_events):
             tracklens.open(tmp_path / name)[0]
         assert str(raised.value).isprintable()
 
+    write_rows(
+        tmp_path / "uneven/a.parquet",
+        [{"x": [1.0], "y": [1.0], "z": [], "layer": [0]}, dict.fromkeys(["x", "y", "z", "layer"], [1])],
+    )
+    with pytest.raises(tracklens.Error, match="the lists of row 0 differ in length: x 1, y 1, z 0"):
+        tracklens.open(tmp_path / "uneven")[0]
+    with pytest.raises(tracklens.Error, match="stray.root: an event refers to an object that it lacks"):
+        tracklens.open(
+            write_tree(tmp_path / "stray.root", "tree", ntuple() | {"sim_parentVtxIdx": ak.Array([[1, 5]])})
+        )[0]
+
     shutil.copy(tmp_path / "cut.parquet", tmp_path / "good")
     done = cli("validate", tmp_path / "good", status=1)
     assert "In 6 events" in done.stdout and "cut.parquet: cannot be read" in done.stderr

@@ -166,17 +166,14 @@ class NtupleReader(Reader):
         parts = [entry.hits(prefix, with_errors) for prefix in prefixes]
         hits = {title: np.concatenate([part[title] for part in parts]) for title in parts[0]}
         event = Event({"hits": hits})
-        try:
-            if with_truth and self.has_particles:
-                particles = event.tables["particles"] = entry.particles()
-                if entry.tree.has("simhit_simTrkIdx", *(f"{prefix}_simHitIdx" for prefix in prefixes)):
-                    owners = np.concatenate([entry.owners(prefix, particles["particle_id"]) for prefix in prefixes])
-                    event.tables["truth"] = {"hit_id": hits["hit_id"], "particle_id": owners}
-            elif with_truth and entry.tree.has("sim_px"):
-                absent = [branch for branch in PARTICLES + VERTICES if not entry.tree.has(branch)]
-                event.notes.append(f"{self.files[0]} gives no truth, as it lacks {', '.join(absent)}")
-        except IndexError as error:
-            raise ConversionError(f"{entry.tree.name}: {name} refers to an object that it lacks: {error}") from error
+        if with_truth and self.has_particles:
+            particles = event.tables["particles"] = entry.particles()
+            if entry.tree.has("simhit_simTrkIdx", *(f"{prefix}_simHitIdx" for prefix in prefixes)):
+                owners = np.concatenate([entry.owners(prefix, particles["particle_id"]) for prefix in prefixes])
+                event.tables["truth"] = {"hit_id": hits["hit_id"], "particle_id": owners}
+        elif with_truth and entry.tree.has("sim_px"):
+            absent = [branch for branch in PARTICLES + VERTICES if not entry.tree.has(branch)]
+            event.notes.append(f"{self.files[0]} gives no truth, as it lacks {', '.join(absent)}")
         return event
 
     def tracks_name(self, wanted: Sequence[str]) -> str:

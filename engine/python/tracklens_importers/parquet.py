@@ -113,7 +113,11 @@ class ParquetFile:
             columns = {title: table[title].combine_chunks() for title in self._columns}
             if not self.has_lists:
                 return columns
-            return {title: column.flatten() for title, column in columns.items() if title not in self._keys}
+            columns = {title: column.flatten() for title, column in columns.items() if title not in self._keys}
+        if len({len(column) for column in columns.values()}) > 1:
+            lengths = ", ".join(f"{title} {len(column)}" for title, column in columns.items())
+            raise ConversionError(f"{self.path}: the lists of row {span.start} differ in length: {lengths}")
+        return columns
 
     def _batch_with(self, row: int) -> tuple[int, Any]:
         for first, batch in self._batches:

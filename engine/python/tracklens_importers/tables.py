@@ -29,6 +29,8 @@ def reading(name: object, kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         cause = str(error).strip().partition("\n")[0].partition(" b'")[0][:200] or type(error).__name__
+        if isinstance(error, IndexError) and kind == "events":
+            raise ConversionError(f"{name}: an event refers to an object that it lacks: {cause}") from error
         raise ConversionError(f"{name}: cannot be read as {kind}: {cause}") from error
 
 
