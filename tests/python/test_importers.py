@@ -24,7 +24,7 @@ from layouts import (
     write_colliderml,
     write_rows,
 )
-from support import CLI, cli, cli_json, shared, write_rntuples, write_tree
+from support import CLI, ROOT, cli, cli_json, read_csv, shared, write_rntuples, write_tree
 from tracklens_importers import parquet, podio
 from tracklens_importers.files import Finder
 
@@ -223,6 +223,26 @@ def test_acts_measurements(tmp_path):
     assert tracklens.open(tmp_path, collections=["hits"])[0].hits["z_cm"][0] == 0
     (tmp_path / "detectors.csv").write_text(modules[0] + "\n")
     assert tracklens.open(tmp_path)[0].collections == {"measurements": False, "hits": True}
+
+
+def test_a_phase2_ntuple(tmp_path):
+    """The bundled event, with the strip sensor of each macro-pixel module beside it."""
+    bundled = ROOT / "resources/samples/cms-phase2/event000000502-hits.csv.gz"
+    hits = read_csv(bundled)
+    hits = (
+        {axis: hits[axis] / 10 for axis in "xyz"}
+        | {"layer": hits["layer_id"], "detId": hits["module_id"]}
+        | {"subdet": np.array([0, 1, 2, 2, 5])[hits["volume_id"]]}
+    )
+    is_outer = hits["subdet"] == 5
+    branches = {f"pix_{key}": [column[~is_outer]] for key, column in hits.items()}
+    branches |= {f"ph2_{key}": [np.repeat(column[is_outer], 2)] for key, column in hits.items()}
+    branches["ph2_moduleType"] = [[23, 24] * int(is_outer.sum())]
+    event = tracklens.open(write_rntuples(tmp_path / "a.root", {"trackingNtuple/tree": branches}))[0]
+    assert event.detector == "cms-phase2" and len(event) == len(is_outer)
+    ours, expected = (tracklens.reconstruct(each).tracks for each in (event, tracklens.open(bundled)[0]))
+    assert np.sum(ours["pt_gev"] > 1) == pytest.approx(np.sum(expected["pt_gev"] > 1), rel=0.1)
+    assert ours["layers"].max() == expected["layers"].max()
 
 
 def test_each_beam_spot_of_an_ntuple_is_used(tmp_path):
