@@ -29,7 +29,7 @@ inline constexpr double sigmaPerMad = 1.4826;
 
 /// To `digits` significant digits, for a sentence: 1020, not 1.02e+03.
 inline std::string roughText(double number, int digits) {
-    return roundedText(parseReal(roundedText(number, digits)).value_or(number));
+    return roundedText(parseReal(roundedText(number, digits)).value_or(number), 6);
 }
 
 } // namespace tracklens

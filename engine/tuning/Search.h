@@ -4,6 +4,12 @@
 
 namespace tracklens {
 
+/// The counts of a measurement that a search keeps, in the order of its file.
+inline constexpr std::array scoreCounts{&Score::events,       &Score::particles,       &Score::particlesFound,
+                                        &Score::tracks,       &Score::fakes,           &Score::duplicates,
+                                        &Score::collisions,   &Score::collisionsFound, &Score::vertices,
+                                        &Score::fakeVertices, &Score::leadingRight};
+
 inline constexpr std::size_t minPopulation = 4;
 inline constexpr std::size_t maxPopulation = 256;
 inline constexpr std::size_t maxTunedCuts = 150;

@@ -15,12 +15,6 @@ constexpr int formatVersion = 1;
 constexpr std::int64_t maxCount = std::int64_t{1} << 53;
 constexpr std::int64_t maxWord = std::numeric_limits<std::uint32_t>::max();
 
-/// The order of a measurement's `counts`.
-constexpr std::array scoreCounts{&Score::events,       &Score::particles,       &Score::particlesFound,
-                                 &Score::tracks,       &Score::fakes,           &Score::duplicates,
-                                 &Score::collisions,   &Score::collisionsFound, &Score::vertices,
-                                 &Score::fakeVertices, &Score::leadingRight};
-
 template <class Items, class Format>
 std::string arrayText(const Items& items, Format format) {
     std::string text = "[";

@@ -53,8 +53,11 @@ void Tuner::measureStart(const std::stop_token& stop) {
         throw Error("no particle of these events passes the truth selection, so there is no efficiency to tune");
     measureHeldOut({&start, 1}, stop);
     const Trial& before = m_search.start;
-    if (m_search.generations > 0 &&
-        (start.tuned.score != before.tuned.score || start.heldOut.score != before.heldOut.score))
+    const auto differs = [&](std::uint64_t Score::* count) {
+        return start.tuned.score.*count != before.tuned.score.*count ||
+               start.heldOut.score.*count != before.heldOut.score.*count;
+    };
+    if (m_search.generations > 0 && std::ranges::any_of(scoreCounts, differs))
         throw Error("the starting cuts no longer give the figures they gave when the search began: the events, the "
                     "detector, the field, the beam spot or the version of TrackLens have changed");
     m_search.start = std::move(start);

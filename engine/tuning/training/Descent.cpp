@@ -32,8 +32,10 @@ void addOuterProduct(const float* inputs, const float* error, float (&gradient)[
 }
 
 /// Both versions give the same bits.
-[[gnu::target_clones("avx2", "default"), gnu::flatten]] void
-addGradient(const Network& network, const std::array<const TrainingRow*, batchSize>& batch, Network& gradient) {
+#if defined(__x86_64__) && !defined(__clang__) // clang cannot flatten a cloned function
+[[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#endif
+void addGradient(const Network& network, const std::array<const TrainingRow*, batchSize>& batch, Network& gradient) {
     float transposed[Network::narrow][Network::wide];
     for (std::size_t i = 0; i < Network::wide; ++i) {
         for (std::size_t j = 0; j < Network::narrow; ++j)

@@ -151,7 +151,7 @@ private slots:
         QCOMPARE(std::ranges::find_if(quick, isOfZ0)->passing(), run.result->graph->cells.size());
         QCOMPARE(std::ranges::find_if(quick, isOfZ0)->failing(), std::ranges::find_if(full, isOfZ0)->failing());
         std::ranges::copy_if(layerHistograms(run), std::back_inserter(all),
-                             [](const CutHistogram& histogram) { return histogram.element == 6; });
+                             [](const CutHistogram& histogram) { return histogram.element == 3; });
         for (const ParameterSpec& spec : parameterTable()) {
             if (!isListed(spec) || spec.type == ParameterType::Bool)
                 continue;

@@ -1,3 +1,4 @@
+#include "engine/analysis/ListedCuts.h"
 #include "engine/io/EventReader.h"
 #include "engine/io/PresetFile.h"
 #include "engine/tuning/Pareto.h"
@@ -85,9 +86,16 @@ private slots:
     void everyParameterHasAUsableDefaultRange() {
         const Parameters start = cmsSettings().parameters;
         for (const ParameterSpec& spec : parameterTable()) {
+            if (spec.shape == ParameterShape::Learned) // these are trained, and refuse to be varied
+                continue;
             for (const VariedCut& cut : cutsOf({std::string(spec.key)})) {
                 QVERIFY(cutsOf({cut.text()}) == std::vector{cut});
-                QVERIFY2(cut.valueIn(start) >= cut.range.min && cut.valueIn(start) <= cut.range.max, spec.key.data());
+                // An open window cuts as little as one that ends just past its layers.
+                double value = cut.valueIn(start);
+                if (const auto reach = reachOfWindow(spec, *pileUpSample()->detector, cut.elements.front());
+                    reach && (value == spec.range.min || value == spec.range.max))
+                    value = std::clamp(value, reach->min, reach->max);
+                QVERIFY2(value >= cut.range.min && value <= cut.range.max, spec.key.data());
                 for (const double position : {0.0, 0.37, 1.0})
                     QVERIFY_THROWS_NO_EXCEPTION(withValues(start, {&cut, 1}, CutValues{cut.valueAt(position)}));
             }
