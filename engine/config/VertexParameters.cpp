@@ -49,7 +49,7 @@ void declareMixture(Declarations& d) {
     const std::vector<std::string_view> on{"vertex.useMixture"};
     d.flag({"vertex.useMixture", "Fit all vertices together"}, TL_AT(vertex.useMixture), false,
            "In place of clustering, fit the tracks' z with a mixture of vertices, and prune it.");
-    d.number({"vertex.minGain", "Least gain of a vertex", on, mainCut}, TL_AT(vertex.minGain), 1.25, "", {0, 20},
+    d.number({"vertex.minGain", "Least gain of a vertex", on, mainCut}, TL_AT(vertex.minGain), 1.35, "", {0, 20},
              "A vertex must raise the log-likelihood by this much, and by more where there are under 8 in a cm.");
     d.number({"vertex.splitCost", "Price of a split", on}, TL_AT(vertex.splitCost), 0.5, "", {0, 20},
              "Two neighbours with 50 tracks in all must gain this much more; it grows as tracks to the power 1.5.");
