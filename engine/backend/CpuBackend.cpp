@@ -3,6 +3,8 @@
 #include "engine/backend/FreeMemory.h"
 #include "engine/model/Error.h"
 
+#include <sys/mman.h>
+
 #include <cstring>
 #include <memory>
 #include <thread>
@@ -10,8 +12,7 @@
 namespace tracklens {
 
 CpuBackend::CpuBackend(int threads, std::pmr::memory_resource* scratch)
-    : m_threads(ThreadPool::usableThreads(threads)), m_shares(m_threads), m_spaces(m_threads, ScratchSpace(scratch)),
-      m_states(scratch) {
+    : m_threads(ThreadPool::usableThreads(threads)), m_shares(m_threads), m_spaces(m_threads, ScratchSpace(scratch)) {
 #ifdef __x86_64__
     m_hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #endif
@@ -25,6 +26,12 @@ Memory::Block CpuBackend::allocate(std::size_t bytes) {
     void* const whole = std::calloc(room, 1);
     if (!whole)
         throw std::bad_alloc();
+    // The steps read all over large arrays, which with small pages would miss the TLB. Smaller ones are often
+    // hardly used, and a huge page each would waste memory.
+    constexpr std::size_t hugePage = 2 << 20;
+    void* pages = whole;
+    if (std::size_t rest = room; bytes >= 8 * hugePage && std::align(hugePage, hugePage, pages, rest))
+        madvise(pages, rest / hugePage * hugePage, MADV_HUGEPAGE);
     void* start = whole;
     return {std::align(cacheLine, bytes, start, room), [whole](void*) { std::free(whole); }};
 }

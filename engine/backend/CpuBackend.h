@@ -10,7 +10,6 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -52,52 +51,33 @@ public:
     void forEach(Extent extent, const Step& step) {
         inChunks(extent.size(), {largestChunk}, [&](Index first, Index end) {
             const Step own = step; // no store can change a copy, so its pointers stay in registers
-            for (Index item = first; item < end; ++item)
-                own(item);
+            visitItems(first, end, own, own);
         });
     }
 
     template <class Step>
     void sum(Extent extent, Counts* totals, const Step& step) {
         sumChunks(extent, largestChunk, totals, [&](Index first, Index end, Counts& counts) {
-            for (Index item = first; item < end; ++item)
-                step(item, counts);
+            visitItems(first, end, step, [&](Index item) { step(item, counts); });
         });
     }
 
     template <class Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        const OverflowGuard guard{output.tally, output.limit};
-        using State = decltype(step.count(0, guard));
-        static_assert(alignof(State) <= alignof(std::max_align_t));
-        const Index itemCount = extent.size();
-        const Index size = chunkSizeFor(itemCount, largestChunk);
-        auto* const states =
-            reinterpret_cast<State*>(m_states.withRoomFor(itemCount * sizeof(State) / sizeof(std::max_align_t) + 1));
-        std::vector<std::uint64_t> offsets(itemCount / size + 1);
-        std::atomic<std::uint64_t> total = 0;
-        inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
-            if (guard.exceeded())
-                return;
+        using State = decltype(step.count(0, {}));
+        constexpr Index size = 16384 / sizeof(State);
+        expandChunks(extent, output, size, [&](Index first, Index end, OverflowGuard guard, const auto& reserve) {
+            std::array<State, size> states;
             std::uint64_t count = 0;
-            for (Index item = first; item < end; ++item)
-                count += (new (states + item) State(step.count(item, guard)))->count;
-            offsets[first / size] = count;
-            fits(output, total += count);
+            visitItems(first, end, step,
+                       [&](Index item) { count += (states[item - first] = step.count(item, guard)).count; });
+            Index offset = reserve(count);
+            for (Index item = first; item < end && offset != noIndex; offset += states[item++ - first].count) {
+                if (output.offsets)
+                    output.offsets[item] = offset;
+                step.fill(item, states[item - first], offset);
+            }
         });
-        if (fits(output, total)) {
-            std::exclusive_scan(offsets.begin(), offsets.end(), offsets.begin(), std::uint64_t{0});
-            inChunks(itemCount, {largestChunk}, [&](Index first, Index end) {
-                auto offset = static_cast<Index>(offsets[first / size]);
-                for (Index item = first; item < end; ++item) {
-                    if (output.offsets)
-                        output.offsets[item] = offset;
-                    step.fill(item, states[item], offset);
-                    offset += states[item].count;
-                }
-            });
-        }
-        output.finish(itemCount, total);
     }
 
     template <ChunkStep Step>
@@ -112,15 +92,11 @@ public:
 
     template <ChunkStep Step>
     void expand(Extent extent, const Expansion& output, const Step& step) {
-        const OverflowGuard guard{output.tally, output.limit};
-        ChainedScan scan;
-        inChunks(extent.size(), {Step::chunkSize, true}, [&](Index first, Index end) {
-            const std::uint64_t count = guard.exceeded() ? 0 : step.count(first, end, guard);
-            const std::uint64_t offset = scan.pass(first, end, count, m_failed);
-            if (fits(output, offset + count))
-                step.fill(first, end, static_cast<Index>(offset));
-        });
-        output.finish(extent.size(), scan.total);
+        expandChunks(extent, output, Step::chunkSize,
+                     [&](Index first, Index end, OverflowGuard guard, const auto& reserve) {
+                         if (const Index offset = reserve(step.count(first, end, guard)); offset != noIndex)
+                             step.fill(first, end, offset);
+                     });
     }
 
     template <class Step>
@@ -141,6 +117,20 @@ public:
 private:
     static constexpr Index largestChunk = 2048;
 
+    template <class Step, class Visit>
+    static void visitItems(Index first, Index end, const Step& step, const Visit& visit) {
+        for (Index item = first; item < end; ++item) {
+            constexpr Index ahead = 16;
+            if constexpr (requires { step.prefetch(item); })
+                step.prefetch(std::min(item + ahead, end - 1));
+            if constexpr (SparseStep<Step>) {
+                if (!step.wants(item))
+                    continue;
+            }
+            visit(item);
+        }
+    }
+
     /// Hands the running total from each chunk to the next.
     struct ChainedScan {
         std::atomic<Index> reached = 0;
@@ -159,6 +149,25 @@ private:
             for (std::size_t k = 0; k < counts.size(); ++k)
                 fetchAdd((*totals)[k], counts[k]);
         });
+    }
+
+    /// Each chunk is filled as soon as it is counted, while it is in the cache. work(first, end, guard, reserve) calls
+    /// reserve(count) once, and gets the offset of its outputs, or noIndex if they do not fit.
+    template <class Work>
+    void expandChunks(Extent extent, const Expansion& output, Index maxSize, const Work& work) {
+        const OverflowGuard guard{output.tally, output.limit};
+        ChainedScan scan;
+        inChunks(extent.size(), {maxSize, true}, [&](Index first, Index end) {
+            const auto reserve = [&](std::uint64_t count) {
+                const std::uint64_t offset = scan.pass(first, end, count, m_failed);
+                return fits(output, offset + count) ? static_cast<Index>(offset) : noIndex;
+            };
+            if (guard.exceeded())
+                reserve(0);
+            else
+                work(first, end, guard, reserve);
+        });
+        output.finish(extent.size(), scan.total);
     }
 
     /// Past the limit, it tells the other threads to give up.
@@ -223,7 +232,6 @@ private:
     std::vector<Share> m_shares;
     std::vector<ScratchSpace> m_spaces;
     std::atomic<bool> m_failed = false;
-    Scratch<std::max_align_t> m_states; ///< of an expansion, from count() to fill()
     bool m_hasAvx2 = false;
     std::stop_token m_stop;
     std::vector<std::chrono::steady_clock::time_point> m_marks;

@@ -37,6 +37,7 @@ struct CpuTeam {
 #endif
 
     static std::uint64_t leastOfMembers(std::uint64_t own) { return own; }
+    static std::array<Index, 2> leastOfMembers(std::array<Index, 2> own) { return own; }
 
     /// Adds in the order of the GPU, so that the sums agree to the last bit.
     template <std::size_t Size, class Add>

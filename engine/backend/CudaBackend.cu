@@ -4,15 +4,19 @@
 
 #include <atomic>
 #include <fstream>
+#include <thread>
 
 namespace tracklens {
 namespace {
 
-constexpr std::size_t stampBytes = kernels::blockSize * sizeof(std::uint64_t);
 /// Larger arrays are not worth pinned memory of their own, and are fetched when they are read.
 constexpr Index largestDownload = 2 << 20;
 
 std::atomic<int> liveBackends = 0;
+
+bool isCardShared() {
+    return liveBackends > 4;
+}
 
 [[noreturn]] void refuseDriver(int needed) {
     int found = 0;
@@ -50,8 +54,12 @@ CudaBackend::CudaBackend() {
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     m_stream = {stream, cudaStreamDestroy};
     m_hasPools = properties.memoryPoolsSupported != 0;
-    m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(stampBytes)).get());
-    m_hostStamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocatePinned(stampBytes)).get());
+    int driver = 0;
+    check(cudaDriverGetVersion(&driver));
+    m_launchesEarly = compiled.ptxVersion >= 90 && driver >= 12030;
+    m_stamps = static_cast<std::uint64_t*>(m_blocks.emplace_back(allocate(sizeof m_receipt->stamps)).get());
+    m_finishedBlocks = static_cast<Index*>(m_blocks.emplace_back(allocate(sizeof(Index))).get());
+    m_receipt = new (m_blocks.emplace_back(allocatePinned(sizeof *m_receipt)).get()) kernels::Receipt{};
     ++liveBackends;
 }
 
@@ -120,7 +128,7 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
         m_scratchUsed = 0;
         steps();
         launch(kernels::end, {dim3(16, m_recording.downloads.count + 1)}, m_recording.downloads, m_stamps,
-               m_hostStamps);
+               m_finishedBlocks, m_receipt);
     };
     m_downloaded = {};
     m_recording = {};
@@ -134,7 +142,7 @@ CudaBackend::Recording CudaBackend::record(const std::function<void()>& steps) {
     cudaGraph_t graph = nullptr;
     check(cudaStreamEndCapture(m_stream.get(), &graph));
     cudaGraphExec_t executable = nullptr;
-    const cudaError_t status = cudaGraphInstantiate(&executable, graph);
+    const cudaError_t status = cudaGraphInstantiate(&executable, graph, cudaGraphInstantiateFlagUseNodePriority);
     cudaGraphDestroy(graph);
     check(status);
     m_recording.graph = {executable, cudaGraphExecDestroy};
@@ -148,23 +156,47 @@ CudaBackend::Grid CudaBackend::gridFor(std::uint64_t mostThreads) {
     if (mostThreads < largeGrid)
         return {static_cast<Index>(mostThreads / smallBlock + 1), smallBlock};
     // Arrays are about half full. Where many streams share the card, fewer and busier threads waste less of it.
-    const std::uint64_t threads = mostThreads / (liveBackends > 4 ? 8 : 2);
+    const std::uint64_t threads = mostThreads / (isCardShared() ? 8 : 2);
     return {static_cast<Index>(std::max(threads, largeGrid) / kernels::blockSize + 1)};
 }
 
 void CudaBackend::launchKernel(const void* kernel, Grid grid, void** arguments) {
-    if (m_capturing)
-        check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, arguments, 0, m_stream.get()));
+    if (m_capturing) {
+        // Blocks that start early crowd onto the multiprocessors that are free first, which only a light kernel can
+        // bear. Where streams share the card, they would hold room that others could use.
+        cudaFuncAttributes compiled{};
+        check(cudaFuncGetAttributes(&compiled, kernel));
+        const bool startsEarly =
+            m_launchesEarly && compiled.numRegs <= 32 && !isCardShared() && m_pendingStamp != m_stamps;
+        cudaLaunchAttribute attributes[2]{};
+        // The later a stage, the higher its priority, so that small kernels do not queue behind other streams' large
+        // ones.
+        attributes[0].id = cudaLaunchAttributePriority;
+        attributes[0].val.priority = -std::max(m_recording.markCount - 2, 0);
+        attributes[1].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        attributes[1].val.programmaticStreamSerializationAllowed = 1;
+        const cudaLaunchConfig_t config{grid.blocks,    grid.threads, 0,
+                                        m_stream.get(), attributes,   startsEarly ? 2U : 1U};
+        check(cudaLaunchKernelExC(&config, kernel, arguments));
+    }
     m_pendingStamp = nullptr;
 }
 
 std::vector<double> CudaBackend::replay(const Recording& recording) {
+    const std::atomic_ref<Index> hasEnded(m_receipt->hasEnded);
+    hasEnded = 0;
     check(cudaGraphLaunch(recording.graph.get(), m_stream.get()));
-    check(cudaStreamSynchronize(m_stream.get()));
+    // The driver's own wait would keep this core from other pipelines. It is asked now and then, to learn of a failure.
+    for (Index tries = 1; hasEnded == 0; ++tries) {
+        std::this_thread::yield();
+        const cudaError_t status = tries % 4096 == 0 ? cudaStreamQuery(m_stream.get()) : cudaErrorNotReady;
+        if (status != cudaErrorNotReady)
+            check(status);
+    }
     m_downloaded = recording.downloads;
     std::vector<double> times(recording.markCount);
     for (std::size_t k = 0; k < times.size(); ++k)
-        times[k] = 1e-6 * static_cast<double>(m_hostStamps[k] - m_hostStamps[0]);
+        times[k] = 1e-6 * static_cast<double>(m_receipt->stamps[k] - m_receipt->stamps[0]);
     return times;
 }
 

@@ -76,10 +76,15 @@ private:
         Index threads = kernels::blockSize;
     };
 
-    /// Steps that take a warp for each item fill only a small part of their extent.
+    /// Steps that take a warp or more for each item fill only a small part of their extent.
     template <class Step>
     static Grid gridFor(Extent extent) {
-        return gridFor(std::uint64_t{extent.maxSize()} * (teamWidthOf<Step>() < 32 ? teamWidthOf<Step>() : 4));
+        if constexpr (SparseStep<Step>)
+            return {extent.maxSize() / (kernels::blockSize * Step::sparsity) + 1};
+        else if constexpr (teamWidthOf<Step>() == Crew::width)
+            return {std::min<Index>(extent.maxSize() / 128 + 1, 256), Crew::width};
+        else
+            return gridFor(std::uint64_t{extent.maxSize()} * (teamWidthOf<Step>() < 32 ? teamWidthOf<Step>() : 4));
     }
 
     /// The kernels loop if the grid has fewer threads than they need.
@@ -98,7 +103,9 @@ private:
     bool m_hasPools = false;
     std::vector<Block> m_blocks;
     std::uint64_t* m_stamps = nullptr;
-    std::uint64_t* m_hostStamps = nullptr;
+    Index* m_finishedBlocks = nullptr;
+    kernels::Receipt* m_receipt = nullptr;
+    bool m_launchesEarly = false; ///< a kernel may be launched while the one before it still runs
     std::array<std::pair<Block, Index>, kernels::Transfers::capacity> m_landings; ///< pinned, with their sizes
     kernels::Transfers m_downloaded;                                              ///< by the last replay
     std::vector<std::byte> m_readBuffer;

@@ -12,8 +12,13 @@ namespace tracklens::kernels {
 
 inline constexpr Index blockSize = 256;
 
-/// Every kernel starts here. `stamp`, if given, receives the time in ns.
+/// Every kernel starts here. It may have been launched before the last one ended, so it waits for that, and then lets
+/// the next one be launched. `stamp`, if given, receives the time in ns.
 __device__ inline void enter(std::uint64_t* stamp) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
     if (stamp && blockIdx.x == 0 && threadIdx.x == 0)
         asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*stamp));
 }
@@ -43,6 +48,12 @@ struct Transfers {
     int count = 0;
 };
 
+/// What a run tells the host, in pinned memory.
+struct Receipt {
+    std::uint64_t stamps[32];
+    Index hasEnded;
+};
+
 template <class Step>
 __global__ void begin(std::uint64_t* stamp, std::uint64_t* scratch, Index scratchWords, Extent extent,
                       __grid_constant__ const Step step) {
@@ -53,38 +64,80 @@ __global__ void begin(std::uint64_t* stamp, std::uint64_t* scratch, Index scratc
         step(item);
 }
 
-/// Each row of the grid makes one copy. The last row returns the time stamps, with one of its own.
+/// Each row of the grid makes one copy. The last row returns the time stamps, with one of its own. The last block
+/// to finish, by the count in `finished`, tells the host.
 static __global__ void end(std::uint64_t* stamp, __grid_constant__ const Transfers downloads,
-                           const std::uint64_t* stamps, std::uint64_t* hostStamps) {
+                           const std::uint64_t* stamps, Index* finished, Receipt* receipt) {
     enter(blockIdx.y == downloads.count ? stamp : nullptr);
     if (blockIdx.y < downloads.count) {
         downloads.list[blockIdx.y].copy();
     } else if (blockIdx.x == 0) {
         __syncthreads();
         if (stamps + threadIdx.x <= stamp)
-            hostStamps[threadIdx.x] = stamps[threadIdx.x];
+            receipt->stamps[threadIdx.x] = stamps[threadIdx.x];
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        __threadfence_system();
+        const Index last = gridDim.x * gridDim.y - 1;
+        if (atomicInc(finished, last) == last) {
+            __threadfence_system();
+            *static_cast<volatile Index*>(&receipt->hasEnded) = 1;
+        }
     }
 }
 
+/// A block takes a tile of items at a time, and lists those that the step wants.
+template <SparseStep Step, class Visit>
+__device__ void visitItems(Index itemCount, const Step& step, const Visit& visit) {
+    constexpr Index tile = blockSize * Step::sparsity;
+    __shared__ Index wanted[tile];
+    __shared__ Index wantedCount;
+    const Index lane = Warp::member();
+    for (Index first = blockIdx.x * tile; first < itemCount; first += gridDim.x * tile) {
+        __syncthreads();
+        if (threadIdx.x == 0)
+            wantedCount = 0;
+        __syncthreads();
+        const Index own = first + (threadIdx.x - lane) * Step::sparsity + lane;
+        bool wants[Step::sparsity];
+        for (Index k = 0; k < Step::sparsity; ++k)
+            wants[k] = step.wants(min(own + 32 * k, itemCount - 1)) & (own + 32 * k < itemCount);
+        std::uint32_t masks[Step::sparsity];
+        Index count = 0;
+        for (Index k = 0; k < Step::sparsity; ++k)
+            count += countBits(masks[k] = __ballot_sync(~0U, wants[k]));
+        Index place = __shfl_sync(~0U, lane == 0 ? atomicAdd(&wantedCount, count) : 0, 0);
+        for (Index k = 0; k < Step::sparsity; place += countBits(masks[k++])) {
+            if (wants[k])
+                wanted[place + countBits(masks[k] & ((1U << lane) - 1))] = own + 32 * k;
+        }
+        __syncthreads();
+        for (Index k = threadIdx.x; k < wantedCount; k += blockSize)
+            visit(wanted[k]);
+    }
+}
+
+template <class Step, class Visit>
+__device__ void visitItems(Index itemCount, const Step&, const Visit& visit) {
+    constexpr Index width = teamWidthOf<Step>();
+    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockDim.x / width)
+        visit(item);
+}
+
 template <class Step>
-__global__ void __launch_bounds__(blockSize)
+__global__ void __launch_bounds__(std::max(blockSize, teamWidthOf<Step>()))
     forEach(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
     enter(stamp);
-    constexpr Index width = teamWidthOf<Step>();
-    const Index itemCount = extent.size();
-    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockDim.x / width)
-        step(item);
+    visitItems(extent.size(), step, step);
 }
 
 template <class Step>
 __global__ void __launch_bounds__(blockSize)
     sum(std::uint64_t* stamp, Extent extent, Counts* totals, __grid_constant__ const Step step) {
     enter(stamp);
-    constexpr Index width = teamWidthOf<Step>();
-    const Index itemCount = extent.size();
     Counts counts{};
-    for (Index item = threadIndex() / width; item < itemCount; item += gridDim.x * blockDim.x / width)
-        step(item, counts);
+    visitItems(extent.size(), step, [&](Index item) { step(item, counts); });
     if (!__any_sync(~0U, counts[0] | counts[1] | counts[2]))
         return;
     for (std::size_t k = 0; k < counts.size(); ++k) {
@@ -143,7 +196,7 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(Index block, std::uint64_t co
     const auto await = [](volatile std::uint64_t& word) {
         std::uint64_t value = word;
         for (; value < posted; value = word)
-            __nanosleep(200); // leaves the issue slots to the blocks that still count
+            __nanosleep(64); // leaves the issue slots to the blocks that still count
         return value - posted;
     };
     if (threadIdx.x == 0)
@@ -162,8 +215,8 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(Index block, std::uint64_t co
 }
 
 template <class Step>
-__global__ void __launch_bounds__(blockSize) expand(std::uint64_t* stamp, Extent extent, Expansion output,
-                                                    std::uint64_t* scratch, __grid_constant__ const Step step) {
+__global__ void __launch_bounds__(blockSize, 4) expand(std::uint64_t* stamp, Extent extent, Expansion output,
+                                                       std::uint64_t* scratch, __grid_constant__ const Step step) {
     enter(stamp);
     const OverflowGuard guard{output.tally, output.limit};
     const bool gaveUp = guard.exceeded();

@@ -7,7 +7,7 @@
 
 namespace tracklens {
 
-/// `Width` neighbouring threads of a warp. Team.h says what each function does.
+/// `Width` neighbouring threads of a warp, or a whole block. Team.h says what each function does.
 template <Index Width>
 struct CudaTeam {
     static constexpr Index members = Width;
@@ -15,8 +15,8 @@ struct CudaTeam {
     __device__ static Index member() { return threadIdx.x % Width; }
 
     __device__ static void synchronise() {
-        static_assert(Width == 32);
-        __syncwarp();
+        static_assert(Width >= 32);
+        Width == 32 ? __syncwarp() : __syncthreads();
     }
 
     template <class Test>
@@ -40,16 +40,23 @@ struct CudaTeam {
     }
 
     __device__ static std::uint64_t leastOfMembers(std::uint64_t own) {
-        static_assert(Width == 32);
-        for (Index distance = Width / 2; distance > 0; distance /= 2)
-            own = lesser(own, __shfl_xor_sync(~0U, own, distance));
-        return own;
+        static_assert(Width >= 32);
+        return overWarps(own, [](std::uint64_t value) {
+            const Index high = leastInWarp(static_cast<Index>(value >> 32));
+            return std::uint64_t{high} << 32 | leastInWarp(value >> 32 == high ? static_cast<Index>(value) : noIndex);
+        });
+    }
+
+    __device__ static std::array<Index, 2> leastOfMembers(std::array<Index, 2> own) {
+        return overWarps(
+            own, [](std::array<Index, 2> value) { return std::array{leastInWarp(value[0]), leastInWarp(value[1])}; });
     }
 
     template <std::size_t Size, class Add>
     __device__ static std::array<double, Size> sum(Index first, Index end, const Add& add) {
         static_assert(Width == 32);
         std::array<double, Size> sums{};
+#pragma unroll 1
         for (Index i = first + member(); i < end; i += Width)
             add(i, sums);
         for (Index distance = Width / 2; distance > 0; distance /= 2) {
@@ -57,6 +64,32 @@ struct CudaTeam {
                 value += __shfl_xor_sync(~0U, value, distance);
         }
         return sums;
+    }
+
+private:
+    __device__ static Index leastInWarp(Index own) {
+#if __CUDA_ARCH__ >= 800
+        return __reduce_min_sync(~0U, own);
+#else
+        for (Index distance = 16; distance > 0; distance /= 2)
+            own = lesser(own, __shfl_xor_sync(~0U, own, distance));
+        return own;
+#endif
+    }
+
+    /// Applies a warp's reduction within each warp of the team, and then to their outcomes.
+    template <class T, class Reduce>
+    __device__ static T overWarps(T own, const Reduce& reduce) {
+        own = reduce(own);
+        if constexpr (Width > 32) {
+            __shared__ T ofWarps[Width / 32];
+            __syncthreads();
+            if (member() % 32 == 0)
+                ofWarps[member() / 32] = own;
+            __syncthreads();
+            own = reduce(ofWarps[member() % (Width / 32)]);
+        }
+        return own;
     }
 };
 

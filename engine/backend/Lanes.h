@@ -52,6 +52,22 @@ inline Floats load(const float* array, EightFrom at) {
     return values;
 }
 
+/// Any eight elements.
+struct EightAt {
+    std::array<Index, floatLanes> places;
+
+    /// The values of valueOf(place).
+    template <class Lanes, class ValueOf>
+    Lanes map(const ValueOf& valueOf) const {
+        return Lanes{valueOf(places[0]), valueOf(places[1]), valueOf(places[2]), valueOf(places[3]),
+                     valueOf(places[4]), valueOf(places[5]), valueOf(places[6]), valueOf(places[7])};
+    }
+};
+
+inline Floats load(const float* array, const EightAt& at) {
+    return at.map<Floats>([array](Index place) { return array[place]; });
+}
+
 inline Floats wholePart(Floats values) {
     return __builtin_convertvector(__builtin_convertvector(values, Ints), Floats);
 }

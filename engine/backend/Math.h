@@ -43,6 +43,10 @@ TL_HOST_DEVICE inline double absolute(double value) {
     return std::fabs(value);
 }
 
+TL_HOST_DEVICE inline float squareRoot(float value) {
+    return std::sqrt(value);
+}
+
 #ifndef __CUDACC__
 
 inline constexpr Index floatLanes = 8;
@@ -56,6 +60,18 @@ struct LaneType<Floats> {
 
 inline Floats absolute(Floats values) {
     return reinterpret_cast<Floats>(reinterpret_cast<Ints>(values) & 0x7fffffff);
+}
+
+inline Floats squareRoot(Floats values) {
+#ifdef __SSE2__
+    const auto low = __builtin_ia32_sqrtps(__builtin_shufflevector(values, values, 0, 1, 2, 3));
+    const auto high = __builtin_ia32_sqrtps(__builtin_shufflevector(values, values, 4, 5, 6, 7));
+    return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
+#else
+    for (Index lane = 0; lane < floatLanes; ++lane)
+        values[lane] = std::sqrt(values[lane]);
+    return values;
+#endif
 }
 
 #endif
@@ -82,6 +98,10 @@ TL_HOST_DEVICE To bitsAs(From from) {
 TL_HOST_DEVICE inline std::uint32_t orderedBits(float value) {
     const auto bits = bitsAs<std::uint32_t>(value);
     return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
+
+TL_HOST_DEVICE inline float fromOrderedBits(std::uint32_t bits) {
+    return bitsAs<float>(bits >> 31 ? bits & 0x7fffffffU : ~bits);
 }
 
 /// Σ x^k / (2k + 1) for k from First to Last.

@@ -10,6 +10,9 @@
 //   sort(segments, step)           step(position, item), with the items of each segment in ascending order
 //
 // A step with a `teamWidth` has each item worked on by a Team of that width.
+// A step of forEach or sum with a `sparsity` gets only the items that it wants(item), about one in that many. The GPU
+// packs those together, so that no lane is idle.
+// The CPU calls a step's prefetch(item), if it has one, some items ahead.
 // On the CPU, a step with a `chunkSize` is handed up to that many items at once: (first, end) in place of the item.
 // Its count() returns the number of their outputs, and its fill() follows on the same thread and writes the offsets.
 // Counts stay in the back end's memory, so that a whole run is launched without waiting for any of them.
@@ -95,5 +98,8 @@ struct Segments {
 };
 
 using Counts = std::array<Index, 3>;
+
+template <class Step>
+concept SparseStep = requires { Step::sparsity; };
 
 } // namespace tracklens

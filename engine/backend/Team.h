@@ -8,6 +8,14 @@
 #include "engine/backend/CpuTeam.h"
 #endif
 
+/// Unrolling lets loads overlap. But a GPU that runs code only a few times mostly waits for the code itself.
+#ifdef __CUDA_ARCH__
+#define TL_PRAGMA(text) _Pragma(#text)
+#define TL_UNROLL_ON_GPU(rounds) TL_PRAGMA(unroll rounds)
+#else
+#define TL_UNROLL_ON_GPU(rounds)
+#endif
+
 namespace tracklens {
 
 #ifdef __CUDA_ARCH__
@@ -23,14 +31,19 @@ using BackendTeam = CpuTeam<Width>;
 ///   members, member()          their number, and this thread's place among them
 ///   maskOf(first, end, test)   bit k tells whether element first + k, before `end`, passes `test` (see Lanes.h)
 ///
-/// and for a Width of 32:
+/// and for a Warp or a Crew:
 ///
 ///   synchronise()              lets the members read what the others have written
-///   leastOfMembers(own)        the least of the values that the members give
-///   sum<Size>(first, end, add) one member calls add(i, sums) for each i, the same one whenever `first` is the same
+///   leastOfMembers(own)        the least of the numbers, or of each of the two, that the members give; a Crew also
+///                              synchronises
+///
+/// A Warp also has sum<Size>(first, end, add): one member calls add(i, sums) for each i, the same one whenever `first`
+/// is the same.
 template <Index Width>
 class Team : public BackendTeam<Width> {
 public:
+    static constexpr Index width = Width;
+
     TL_HOST_DEVICE static bool leads() { return Team::member() == 0; }
 
     /// Every member calls visit(i) for each i from `first` to before `end` that passes `test`.
@@ -40,18 +53,34 @@ public:
             forEachBit(Team::maskOf(first, end, test), first, visit);
     }
 
+    /// One member calls visit(i) for each i, the same one whenever `first` is the same.
+    template <class Visit>
+    TL_HOST_DEVICE static void share(Index first, Index end, const Visit& visit) {
+        TL_UNROLL_ON_GPU(1)
+        for (Index i = first + Team::member(); i < end; i += Team::members)
+            visit(i);
+    }
+
+    /// All members of one warp call visit(i) for each i.
+    template <class Visit>
+    TL_HOST_DEVICE static void shareAmongWarps(Index first, Index end, const Visit& visit) {
+        TL_UNROLL_ON_GPU(1)
+        for (Index i = first + Team::member() / 32; i < end; i += (Team::members + 31) / 32)
+            visit(i);
+    }
+
     /// The least valueOf(i); one member asks about each i.
     template <class ValueOf>
     TL_HOST_DEVICE static std::uint64_t least(Index first, Index end, const ValueOf& valueOf) {
         std::uint64_t found = ~std::uint64_t{0};
-        for (Index i = first + Team::member(); i < end; i += Team::members)
-            found = lesser(found, valueOf(i));
+        share(first, end, [&](Index i) { found = lesser(found, valueOf(i)); });
         return Team::leastOfMembers(found);
     }
 };
 
 using Solo = Team<1>;
 using Warp = Team<32>;
+using Crew = Team<512>; ///< a whole block of the GPU
 
 /// The width of the teams that run a step: its `teamWidth`, or 1.
 template <class Step>

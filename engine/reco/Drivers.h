@@ -4,6 +4,7 @@
 // for each thread or team; the CPU's takes a chunk of items and uses SIMD.
 
 #include "engine/reco/ClearCounts.h"
+#include "engine/reco/ntuplets/CountUse.h"
 
 #ifdef __CUDACC__
 
@@ -19,6 +20,7 @@ using Cells = FindCells;
 using Links = TestLinks;
 using LinkStore = StoreLinks;
 using Fishbone = EarlyFishbone;
+using Use = CountUse;
 using BrokenLineFits = FitTracks<FitMethod::BrokenLine>;
 inline void forecastLinks(const auto&, const Workspace&) {} // the GPU's whole search is quick
 } // namespace tracklens::drivers
@@ -39,6 +41,7 @@ using Cells = SweepCells;
 using Links = SweepLinks;
 using LinkStore = StoreLinksOf<4>;
 using Fishbone = SweepTwins;
+using Use = CountUseInChunks;
 using BrokenLineFits = FitInFours;
 using tracklens::forecastLinks;
 } // namespace tracklens::drivers

@@ -6,7 +6,6 @@
 #include "engine/reco/OutOfMemory.h"
 #include "engine/reco/Plan.h"
 #include "engine/reco/fit/EarlyDuplicates.h"
-#include "engine/reco/ntuplets/CountUse.h"
 #include "engine/reco/output/WriteOutput.h"
 #include "engine/reco/quality/Cleaning.h"
 #include "engine/reco/selector/ShareOutHits.h"
@@ -27,7 +26,7 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     case Stage::Links:
         drivers::forecastLinks(backend, w);
         findLinks<drivers::Links, drivers::LinkStore>(backend, w);
-        return backend.sum(w.allHits(), &summary->links.cells, drivers::Fishbone{w});
+        return backend.sum(w.allCells(), &summary->links.cells, drivers::Fishbone{w});
     case Stage::Ntuplets:
         if (plan.pathRules) {
             backend.forEach(w.allLinks(), MeasureLinks{w});
@@ -35,9 +34,9 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
         }
         backend.expand(w.allLinks(), {&summary->ntuplets.tracks, w.tracks.capacity, w.tracks.limit}, FindNtuplets{w});
         if (plan.lateFishbone)
-            backend.sum(w.allHits(), &summary->ntuplets.lateCells, LateFishbone{w});
+            backend.sum(w.allCells(), &summary->ntuplets.lateCells, LateFishbone{w});
         if (plan.withCounters)
-            backend.sum(w.allHits(), &summary->ntuplets.use, CountUse{w});
+            backend.sum(w.allHits(), &summary->ntuplets.use, drivers::Use{w});
         return;
     case Stage::Fit:
         if (plan.earlyDuplicatesByCurvature)

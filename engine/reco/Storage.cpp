@@ -124,17 +124,33 @@ void Storage::setCuts(CutTables tables, const Field& field) {
     }
     tables.cuts.fit.field.values = m_fieldValues;
     Workspace& w = m_workspace;
-    upload(w.cuts, &tables.cuts, 1);
-    upload(w.layers, tables.layers.data(), tables.layers.size());
-    upload(w.pairs, tables.pairs.data(), tables.pairs.size());
     w.pairCount = tables.pairs.size();
-    upload(w.pairOfLayers, tables.pairOfLayers.data(), tables.pairOfLayers.size());
-    upload(w.builtPairs, tables.builtPairs.data(), tables.builtPairs.size());
-    if (tables.selector) {
-        upload(w.selector, &*tables.selector, 1);
-        if (w.scores.capacity == 0)
-            resize(w.scores, Per::Slice, beamSlices);
-    }
+    // The tables travel as one block, since each transfer waits for the driver. That whose size varies comes last.
+    const auto forEachTable = [&](const auto& visit) {
+        std::size_t offset = 0;
+        const auto place = [&]<class T>(const T*& table, const T* values, std::size_t count) {
+            visit(table, offset, std::as_bytes(std::span(values, count)));
+            offset += (count * sizeof(T) / 64 + 1) * 64;
+        };
+        place(w.cuts, &tables.cuts, 1);
+        place(w.layers, tables.layers.data(), tables.layers.size());
+        place(w.pairs, tables.pairs.data(), tables.pairs.size());
+        place(w.pairOfLayers, tables.pairOfLayers.data(), tables.pairOfLayers.size());
+        if (tables.selector)
+            place(w.selector, &*tables.selector, 1);
+        place(w.builtPairs, tables.builtPairs.data(), tables.builtPairs.size());
+    };
+    std::vector<std::byte> block;
+    forEachTable([&](const auto*, std::size_t offset, std::span<const std::byte> bytes) {
+        block.resize(offset);
+        block.insert(block.end(), bytes.begin(), bytes.end());
+    });
+    upload(m_tables, block.data(), block.size());
+    forEachTable([&]<class T>(const T*& table, std::size_t offset, std::span<const std::byte>) {
+        table = reinterpret_cast<const T*>(m_tables + offset);
+    });
+    if (tables.selector && w.scores.capacity == 0)
+        resize(w.scores, Per::Slice, beamSlices);
 }
 
 void Storage::prepare(const Event& event, Index twinHits) {

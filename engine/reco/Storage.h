@@ -53,6 +53,7 @@ private:
     std::shared_ptr<const std::vector<Module>> m_modules;
     std::shared_ptr<const FieldMap> m_fieldMap;
     const Vector3* m_fieldValues = nullptr;
+    const std::byte* m_tables = nullptr;
 };
 
 /// What makes a stage need less memory, such as "Tighten phiCuts, z0Cut or ptCut".

@@ -35,6 +35,7 @@ struct Summary {
         Tally candidates[mixtureRounds + 1]; ///< of the mixture: before each round, and after the last
         Index trackRuns;                     ///< of 32 tracks, the last of which may be shorter
         Index largest;                       ///< the complement of the bits of the most tracks that a candidate has had
+        Index clusters;
     } vertices;
     Tally output;
 };

@@ -80,6 +80,18 @@ TrialRunner::TrialRunner(Testbed testbed, std::vector<VariedCut> cuts)
                 m_lanes.back().events.push_back(event);
         }
     }
+    // Without the cache every trial uploads the hits, which is quicker from where the back end wants them.
+    for (auto& event : m_testbed.events) {
+        if (m_testbed.useCache || backend().name != "cuda")
+            break;
+        event = std::make_shared<Event>(Event{event->name,
+                                              event->detector,
+                                              event->modules,
+                                              {event->hits, m_lanes.front().pipeline.hitMemory()},
+                                              {},
+                                              {},
+                                              {}});
+    }
     // Large events go first, so that no thread is left alone with one at the end.
     std::ranges::stable_sort(m_lanes, std::greater{},
                              [&](const Lane& lane) { return events[lane.events.front()]->hits.size(); });

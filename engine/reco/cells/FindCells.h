@@ -26,10 +26,29 @@ TL_HOST_DEVICE void forEachPartOfWindow(const PairCuts& cuts, float lowPhi, floa
         visit(part == parts - 1 ? lowBin : 0, part == 0 ? highBin + 1 : binsPerLayer);
 }
 
+/// Calls search(cuts) with a copy of a pair's cuts, which stays in registers. Its switches are constants there, so each
+/// kind of pair gets a loop with only its own cuts.
+template <class Search>
+TL_HOST_DEVICE void withOwnLoop(const PairCuts& shared, const Search& search) {
+    const auto as = [&](auto isPlain, auto hasSizeMismatch) {
+        PairCuts cuts = shared;
+        cuts.sizeMismatch.waived = !hasSizeMismatch;
+        cuts.hasWindows = !isPlain; // its limits are waived where it has none
+        cuts.earlierListing = isPlain ? noIndex : cuts.earlierListing;
+        search(cuts);
+    };
+    constexpr std::true_type yes;
+    constexpr std::false_type no;
+    if (!shared.hasWindows && shared.earlierListing == noIndex)
+        shared.sizeMismatch.waived ? as(yes, no) : as(yes, yes);
+    else
+        shared.sizeMismatch.waived ? as(no, no) : as(no, yes);
+}
+
 /// Searches inward from each hit. So the cells that end on a hit are adjacent, which is all the index that links and
 /// the fishbone need.
 struct FindCells {
-    static constexpr Index teamWidth = 4;
+    static constexpr Index teamWidth = 8;
     using Searchers = Team<teamWidth>;
 
     CellWorkspace w;
@@ -99,26 +118,19 @@ private:
                 cells += countBits(mask);
                 blocks += mask != 0;
             };
-            if (w.pairs[pair].sizeMismatch.waived)
-                searchPair<false>(point, w.pairs[pair], found);
-            else
-                searchPair<true>(point, w.pairs[pair], found);
+            withOwnLoop(w.pairs[pair], [&](const PairCuts& cuts) { searchPair(point, cuts, found); });
         }
         count = cells;
         blockCount = blocks;
     }
 
-    template <bool IntoDisk, class Found>
+    template <class Found>
     TL_HOST_DEVICE void searchPair(const HitPoint& outer, const PairCuts& cuts, const Found& found) const {
         const float* sizeY = innerSizes(w);
         const auto makesCell = [&]<class At>(At hit) {
             const InnerHitOf<RealAt<At>> inner{load(w.hits.z, hit), load(w.hits.r, hit), load(w.hits.phi, hit),
                                                load(sizeY, hit)};
-            AllPassOf<RealAt<At>> all;
-            visitCellWindow(inner, outer, cuts, all);
-            if constexpr (IntoDisk)
-                visitForwardClusterCuts(inner, outer, cuts, all);
-            return unlessListedEarlier(all.passed, inner, outer, cuts, w.pairs);
+            return unlessListedEarlier(passesCellCuts(inner, outer, cuts), inner, outer, cuts, w.pairs);
         };
         const Index* offsets = w.bins.offsets + cuts.inner * binsPerLayer;
         forEachPartOfWindow(cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {

@@ -49,6 +49,10 @@ private:
 template <class Visit>
 TL_HOST_DEVICE void forEachInnerNeighbour(const LinkWorkspace& w, Index cell, const Visit& visit) {
     const LinkSearch search(w, cell);
+    preload<6>((search.end - search.first) / 8 + 2, [&](Index k) {
+        const Index inner = search.first + 8 * k; // the GPU's cache takes eight at a time
+        return loadOf(w.cells.innerR[inner], w.cells.innerZ[inner], w.cells.inner[inner]);
+    });
     const auto aligned = [&](auto inner) { return search.isAligned(inner); };
     Solo::forEachPassing(search.first, search.end, aligned, [&](Index inner) {
         if (search.makesCircle(inner))
@@ -59,12 +63,26 @@ TL_HOST_DEVICE void forEachInnerNeighbour(const LinkWorkspace& w, Index cell, co
 /// The cells that one cell is linked to, added in ascending order.
 struct FoundLinks {
     CellLinks cells{};
-    std::uint64_t mask = 0; ///< as CellRecord::linkMask
+    std::uint64_t steps = 0; ///< from the first cell to each of the next six; if one does not fit, all ones
 
     TL_HOST_DEVICE void add(Index inner) {
-        cells.first = cells.count++ == 0 ? inner : cells.first;
-        mask |= inner - cells.first < 64 ? std::uint64_t{1} << (inner - cells.first) : 0;
+        cells.first = cells.count == 0 ? inner : cells.first;
+        const Index step = inner - cells.first;
+        const bool fits = cells.count++ * stepBits < 64 && step >> stepBits == 0 && steps != lost;
+        steps = fits ? steps << stepBits | step : lost;
     }
+
+    /// Calls visit(inner) for each, in ascending order. False, with no call, if they were too many to keep.
+    template <class Visit>
+    TL_HOST_DEVICE bool forEach(const Visit& visit) const {
+        for (Index k = steps == lost ? 0 : cells.count; k-- > 0;)
+            visit(cells.first + (static_cast<Index>(steps >> k * stepBits) & ((1U << stepBits) - 1)));
+        return steps != lost;
+    }
+
+private:
+    static constexpr Index stepBits = 10;
+    static constexpr std::uint64_t lost = ~std::uint64_t{0};
 };
 
 /// Few cells have a link, so only those leave a note here, and StoreLinks passes over the rest several at a time.
@@ -74,10 +92,18 @@ struct TestLinks {
 
     /// Counts above this are reported to the guard.
     static constexpr Index many = 64;
+    /// Over half of the cells start on the innermost layer, where none ends.
+    static constexpr Index sparsity = 2;
+
+    TL_HOST_DEVICE Index candidateCount(Index cell) const {
+        const Index* offsets = w.cells.offsets + w.cells.inner[cell];
+        return offsets[1] - offsets[0];
+    }
+
+    TL_HOST_DEVICE bool wants(Index cell) const { return candidateCount(cell) > 0; }
 
     TL_HOST_DEVICE void operator()(Index cell) const {
-        const Index* siblings = w.cells.offsets + w.cells.inner[cell];
-        if (siblings[1] == siblings[0] || (siblings[1] - siblings[0] > many && guard.exceeded()))
+        if (candidateCount(cell) > many && guard.exceeded())
             return;
         FoundLinks found;
         forEachInnerNeighbour(w, cell, [&](Index inner) { found.add(inner); });
@@ -88,7 +114,7 @@ struct TestLinks {
         if (found.cells.count == 0)
             return;
         w.links.record[cell].links = found.cells;
-        w.links.record[cell].linkMask = found.mask;
+        w.links.record[cell].linkSteps = found.steps;
         w.links.linkedInward[cell] = 1;
         if (found.cells.count > many)
             guard.admits(found.cells.count);
@@ -119,8 +145,7 @@ struct StoreLinksOf {
 
     TL_HOST_DEVICE void fill(Index item, State state, Index link) const {
         forEachBit(state.cells, item * cellsPerItem, [&](Index cell) {
-            const CellLinks found = w.links.record[cell].links;
-            const std::uint64_t mask = w.links.record[cell].linkMask;
+            const FoundLinks found{w.links.record[cell].links, w.links.record[cell].linkSteps};
             w.links.record[cell].links.first = link;
             storeShared(w.links.linked[cell], 1);
             const auto store = [&](Index inner) {
@@ -128,12 +153,8 @@ struct StoreLinksOf {
                 w.links.inner[link] = inner;
                 w.links.outer[link++] = cell;
             };
-            const auto low = static_cast<std::uint32_t>(mask);
-            const auto high = static_cast<std::uint32_t>(mask >> maskBits);
-            if (countBits(low) + countBits(high) < found.count)
-                return forEachInnerNeighbour(w, cell, store);
-            forEachBit(low, found.first, store);
-            forEachBit(high, found.first + maskBits, store);
+            if (!found.forEach(store))
+                forEachInnerNeighbour(w, cell, store);
         });
     }
 };

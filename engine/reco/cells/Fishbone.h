@@ -60,24 +60,6 @@ public:
             forEachBit(maskFrom(first), first, visit);
     }
 
-    /// Each cell goes to one member of the team, and all members visit at the same time.
-    template <class Members, class Visit>
-    TL_HOST_DEVICE void share(const Visit& visit) const {
-        Index turn = 0;
-        Index own = noIndex;
-        const auto work = [&] {
-            if (own != noIndex)
-                visit(own);
-            own = noIndex;
-        };
-        forEach([&](Index cell) {
-            own = turn % Members::members == Members::member() ? cell : own;
-            if (++turn % Members::members == 0)
-                work();
-        });
-        work();
-    }
-
 private:
     TL_HOST_DEVICE std::uint32_t maskFrom(Index first) const { return flagMask(m_linked, first, m_end); }
 
@@ -109,16 +91,16 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const LinkWorkspace& w, Index cell, 
 
 /// Also prepares every linked cell for the search, with or without the fishbone. Gives Summary::links.cells.
 struct EarlyFishbone {
-    static constexpr Index teamWidth = 8;
+    static constexpr Index sparsity = 4;
     LinkWorkspace w;
 
-    TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
-        if (w.summary->links.links.stored == 0 || w.cells.offsets[hit] == w.cells.offsets[hit + 1])
-            return;
-        const LinkedCells siblings(w, hit);
-        siblings.share<Team<teamWidth>>([&](Index cell) {
-            prepare(cell, counts, [&] { return compareWithTwins(w, cell, siblings, [](Index) { return true; }); });
-        });
+    TL_HOST_DEVICE bool wants(Index cell) const {
+        return (w.links.linked[cell] != 0) & (w.summary->links.links.stored > 0);
+    }
+
+    TL_HOST_DEVICE void operator()(Index cell, Counts& counts) const {
+        const LinkedCells siblings(w, w.cells.outer[cell]);
+        prepare(cell, counts, [&] { return compareWithTwins(w, cell, siblings, [](Index) { return true; }); });
     }
 
     /// compare() gives the cell's TwinFinding.
@@ -143,20 +125,19 @@ struct EarlyFishbone {
 
 /// Gives Summary::ntuplets.lateCells.
 struct LateFishbone {
-    static constexpr Index teamWidth = 8;
+    static constexpr Index sparsity = EarlyFishbone::sparsity;
     LinkWorkspace w;
 
-    TL_HOST_DEVICE void operator()(Index hit, Counts& counts) const {
-        if (w.summary->ntuplets.tracks.stored == 0)
-            return;
-        const auto onTrack = [&](Index cell) { return w.links.record[cell].longestTrack != noKey; };
-        const LinkedCells siblings(w, hit);
-        siblings.share<Team<teamWidth>>([&](Index cell) {
-            if (onTrack(cell) && compareWithTwins(w, cell, siblings, onTrack).killed) {
-                w.links.record[cell].marks.killedLate = true;
-                counts[0] += 1;
-            }
-        });
+    TL_HOST_DEVICE bool wants(Index cell) const {
+        return w.links.linked[cell] && w.summary->ntuplets.tracks.stored > 0;
+    }
+
+    TL_HOST_DEVICE void operator()(Index cell, Counts& counts) const {
+        const auto onTrack = [&](Index other) { return w.links.record[other].longestTrack != noKey; };
+        if (onTrack(cell) && compareWithTwins(w, cell, LinkedCells(w, w.cells.outer[cell]), onTrack).killed) {
+            w.links.record[cell].marks.killedLate = true;
+            counts[0] += 1;
+        }
     }
 };
 

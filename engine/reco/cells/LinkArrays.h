@@ -27,7 +27,7 @@ struct alignas(32) CellRecord {
     Index twinHit;
     MinKey longestTrack;
     union {
-        std::uint64_t linkMask; ///< until the links are stored, which of the 64 cells from links.first on are linked
+        std::uint64_t linkSteps; ///< until the links are stored; see FoundLinks
         MinKey bestTrack;
     };
 };
@@ -61,6 +61,12 @@ struct LinkWorkspace : CellWorkspace {
     LinkArrays links{};
 
     Extent allLinks() const { return {&summary->links.links.stored, links.capacity}; }
+
+    void prefetchCellsOf(Index link) const {
+        __builtin_prefetch(links.record + links.inner[link]);
+        __builtin_prefetch(links.record + links.outer[link]);
+        __builtin_prefetch(cells.inner + links.inner[link]);
+    }
 
     bool operator==(const LinkWorkspace&) const = default;
 };

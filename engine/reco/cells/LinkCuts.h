@@ -22,38 +22,41 @@ TL_HOST_DEVICE RootRatioOf<Real> misalignment(const Point& first, const HitPoint
 }
 
 /// The circle through three hits, as a·|p|² + b·p = 0 with p measured from the middle hit; a line has a = 0.
-class TripletCircle {
+template <class Real>
+class TripletCircleOf {
 public:
-    TL_HOST_DEVICE TripletCircle(const HitPoint& first, const HitPoint& middle, const HitPoint& last)
+    TL_HOST_DEVICE TripletCircleOf(const PointOf<Real>& first, const PointOf<Real>& middle, const PointOf<Real>& last)
         : m_x(middle.x), m_y(middle.y) {
-        const float backX = first.x - middle.x;
-        const float backY = first.y - middle.y;
-        const float onX = last.x - middle.x;
-        const float onY = last.y - middle.y;
-        const float back2 = backX * backX + backY * backY;
-        const float on2 = onX * onX + onY * onY;
+        const Real backX = first.x - middle.x;
+        const Real backY = first.y - middle.y;
+        const Real onX = last.x - middle.x;
+        const Real onY = last.y - middle.y;
+        const Real back2 = backX * backX + backY * backY;
+        const Real on2 = onX * onX + onY * onY;
         m_a = backX * onY - backY * onX;
         m_bx = backY * on2 - onY * back2;
         m_by = onX * back2 - backX * on2;
-        m_b = std::sqrt(m_bx * m_bx + m_by * m_by);
+        m_b = squareRoot(m_bx * m_bx + m_by * m_by);
     }
 
     /// 1/R in 1/cm, times `scale`.
-    TL_HOST_DEVICE Ratio curvature(float scale) const { return {2 * std::fabs(m_a) * scale, m_b}; }
+    TL_HOST_DEVICE RatioOf<Real> curvature(float scale) const { return {2 * absolute(m_a) * scale, m_b}; }
 
     /// The same with the sense of the turn; 0 if two hits coincide.
     TL_HOST_DEVICE float signedCurvature(float scale) const { return m_b > 0 ? 2 * m_a * scale / m_b : 0; }
 
     /// | |centre| − R | in cm, in a form that holds for a line too. NaN if two hits coincide.
-    TL_HOST_DEVICE float beamDistance() const {
-        const float atBeam = m_a * (m_x * m_x + m_y * m_y) - m_bx * m_x - m_by * m_y;
-        const float slope = std::sqrt(square(m_bx - 2 * m_a * m_x) + square(m_by - 2 * m_a * m_y));
-        return 2 * std::fabs(atBeam) / (slope + m_b);
+    TL_HOST_DEVICE Real beamDistance() const {
+        const Real atBeam = m_a * (m_x * m_x + m_y * m_y) - m_bx * m_x - m_by * m_y;
+        const Real slope = squareRoot(square(m_bx - 2 * m_a * m_x) + square(m_by - 2 * m_a * m_y));
+        return 2 * absolute(atBeam) / (slope + m_b);
     }
 
 private:
-    float m_x, m_y, m_a, m_bx, m_by, m_b;
+    Real m_x, m_y, m_a, m_bx, m_by, m_b;
 };
+
+using TripletCircle = TripletCircleOf<float>;
 
 /// Rejects most candidates.
 template <class Point, class Visitor>
@@ -62,10 +65,11 @@ TL_HOST_DEVICE void visitAlignmentCut(const Point& first, const HitPoint& middle
     visit.atMost(alignment, misalignment(first, middle, last, ptmin), "r–z misalignment");
 }
 
-template <class Visitor>
-TL_HOST_DEVICE void visitCircleCuts(const HitPoint& first, const HitPoint& middle, const HitPoint& last,
-                                    const LayerCuts& firstLayer, const LinkCuts& cuts, Visitor& visit) {
-    const TripletCircle circle(first, middle, last);
+/// `firstLayer` is a LayerCuts, or holds the beamDistance of each lane.
+template <class Real, class Layer, class Visitor>
+TL_HOST_DEVICE void visitCircleCuts(const PointOf<Real>& first, const PointOf<Real>& middle, const PointOf<Real>& last,
+                                    const Layer& firstLayer, const LinkCuts& cuts, Visitor& visit) {
+    const TripletCircleOf<Real> circle(first, middle, last);
     visit.atMost(cuts.curvature, circle.curvature(cuts.fieldRatio), "curvature");
     visit.atMost(firstLayer.beamDistance, circle.beamDistance(), "distance of the circle from the beam");
 }

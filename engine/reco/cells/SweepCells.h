@@ -139,17 +139,15 @@ private:
                 const Index end = pair.offsets[endBin];
                 if (first == end)
                     return;
-                next = pair.cuts->sizeMismatch.waived ? test<false>(outer, *pair.cuts, lists, first, end, next)
-                                                      : test<true>(outer, *pair.cuts, lists, first, end, next);
+                withOwnLoop(*pair.cuts,
+                            [&](const PairCuts& cuts) { next = test(outer, cuts, lists, first, end, next); });
             });
         }
         return next - found;
     }
 
-    template <bool IntoDisk>
-    Index* test(const HitPoint& outer, const PairCuts& sharedCuts, const Lists& lists, Index first, Index end,
+    Index* test(const HitPoint& outer, const PairCuts& cuts, const Lists& lists, Index first, Index end,
                 Index* found) const {
-        const PairCuts cuts = sharedCuts; // a copy stays in registers, whatever is written meanwhile
         const float* r = lists.r.data();
         const float* z = lists.z.data();
         const float* phi = lists.phi.data();
@@ -158,7 +156,7 @@ private:
             const InnerHitOf<Floats> inner{load(z, at), load(r, at), load(phi, at), load(sizeY, at)};
             AllPassOf<Floats> all;
             visitTwoHitCuts(inner, outer, cuts, all);
-            if constexpr (IntoDisk)
+            if (!cuts.sizeMismatch.waived)
                 visitSizeMismatchCut(inner, outer, cuts, all);
             return unlessListedEarlier(all.passed, inner, outer, cuts, m_w.pairs);
         });

@@ -9,15 +9,19 @@ namespace tracklens {
 /// compares each with eight of its siblings at a time.
 class SweepTwins {
 public:
-    static constexpr Index chunkSize = 256;
+    static constexpr Index chunkSize = 4096;
 
     explicit SweepTwins(const LinkWorkspace& workspace) : m_single{workspace} {}
 
-    void operator()(Index firstHit, Index endHit, Counts& counts) const {
+    void operator()(Index firstCell, Index endCell, Counts& counts) const {
         const LinkWorkspace& w = m_single.w;
         if (w.summary->links.links.stored == 0)
             return;
-        const Listed list = listLinkedCells(w.cells.offsets[firstHit], w.cells.offsets[endHit]);
+        // The cells that end on one hit all go to the chunk that holds the last of them.
+        const auto firstSibling = [&](Index cell) {
+            return cell < w.summary->cells.stored ? w.cells.offsets[w.cells.outer[cell]] : cell;
+        };
+        const Listed list = listLinkedCells(firstSibling(firstCell), firstSibling(endCell));
         Index first = 0;
         for (Index k = 0; k < list.count; ++k) {
             first = list.ends[first] == list.ends[k] ? first : k;

@@ -14,6 +14,7 @@ struct FitInFours {
         const FitWorkspace& w = single.w;
         std::array<Queue, maxFitHits + 1> queues;
         for (Index track = first; track < end; ++track) {
+            w.prefetchCellsOn(lesser(track + 16, end - 1));
             if (!single.survives(track))
                 continue;
             const Index hitCount = w.tracks.state[track].hitCount;

@@ -33,6 +33,12 @@ struct FitTracks {
     TL_HOST_DEVICE void gather(Index track, FitHits& chosen) const {
         const Index* hits = w.tracks.hitsOf(track);
         const FitSource source{w.input, w.modules, w.moduleCount, w.layers, w.cuts->fit};
+        preload<6>(w.tracks.state[track].hitCount, [&](Index k) {
+            const Hit& hit = w.input[w.hits.row[hits[k]]];
+            const bool hasFrame = hit.frame < w.moduleCount;
+            return loadOf(w.layers[hit.layer].radiationLengths, hasFrame ? w.modules[hit.frame].axisU.x : 0,
+                          hasFrame ? w.modules[hit.frame].axisV.z : 0);
+        });
         gatherFitHits(source, w.tracks.state[track].hitCount, [&](Index k) { return w.hits.row[hits[k]]; }, chosen);
     }
 
@@ -40,8 +46,8 @@ struct FitTracks {
         const Index* hits = w.tracks.hitsOf(track);
         const Index entryCount = fit.valid() ? w.tracks.state[track].hitCount : 0;
         w.fit.result[track] = fit;
-        for (Index k = 0; k < entryCount; ++k)
-            w.fit.entrySlots[track * w.tracks.stride + k] = fetchAdd(w.fit.entryCount[hits[k]], 1);
+        transformEach(hits, entryCount, w.fit.entrySlots + track * w.tracks.stride,
+                      [&](Index hit) { return fetchAdd(w.fit.entryCount[hit], 1); });
         counts[0] += 1;
     }
 };
@@ -56,6 +62,11 @@ struct GroupEntries {
         const std::uint64_t key = std::uint64_t{orderedBits(fit.helix.cotTheta)} << 32 | track;
         const Index* cells = w.tracks.cellsOf(track);
         const Index hitCount = w.tracks.state[track].hitCount;
+        const Index cellCount = w.tracks.state[track].layerCount - 1;
+        preload<5>(hitCount, [&](Index k) {
+            return loadOf(w.fit.entryOffsets[w.tracks.hitsOf(track)[k]], w.cells.outer[cells[lesser(k, cellCount - 1)]],
+                          w.fit.entrySlots[track * w.tracks.stride + k]);
+        });
         for (Index k = 0; k < hitCount; ++k) {
             const Index hit = w.tracks.hitsOf(track)[k];
             const Index cell = w.cells.outer[*cells] == hit ? *cells++ : noIndex;
@@ -69,8 +80,8 @@ struct PlaceEntries {
     FitWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index place, const SortItem& item) const {
-        const auto track = static_cast<Index>(item.key);
-        w.fit.entries[place] = {item.segment, track, item.value, w.fit.result[track].helix.cotTheta};
+        w.fit.entries[place] = {item.segment, static_cast<Index>(item.key), item.value,
+                                fromOrderedBits(static_cast<std::uint32_t>(item.key >> 32))};
     }
 };
 

@@ -23,4 +23,23 @@ struct CountUse {
     }
 };
 
+/// The same for the CPU, in loops with no branch to mispredict.
+struct CountUseInChunks {
+    static constexpr Index chunkSize = 2048;
+    NtupletWorkspace w;
+
+    void operator()(Index first, Index end, Counts& counts) const {
+        const Index* uses = w.tracks.countOnHit;
+        Counts own{};
+        for (Index hit = first; hit < end; ++hit) {
+            own[0] += uses[hit] > 0;
+            own[1] += uses[hit] > 1;
+        }
+        const Index endCell = w.summary->cells.stored == 0 ? 0 : w.cells.offsets[end];
+        for (std::size_t cell = w.cells.offsets[first]; cell < endCell; ++cell)
+            own[2] += (uses[w.cells.inner[cell]] | uses[w.cells.outer[cell]]) == 0;
+        counts = own;
+    }
+};
+
 } // namespace tracklens

@@ -25,6 +25,8 @@ TL_HOST_DEVICE inline Index lengthOf(MinKey key) {
 struct FindNtuplets {
     NtupletWorkspace w;
 
+    void prefetch(Index link) const { w.prefetchCellsOf(link); }
+
     TL_HOST_DEVICE Count count(Index link, OverflowGuard guard) const {
         constexpr Index batch = 1024;
         Index count = 0;
@@ -81,6 +83,9 @@ private:
     TL_HOST_DEVICE void store(Index track, const Index* path, Index cellCount) const {
         Index* hits = w.tracks.hitsOf(track);
         Index hitCount = 0;
+        preload<4>(cellCount, [&](Index k) {
+            return loadOf(w.cells.inner[path[k]], w.cells.outer[path[0]], w.links.record[path[k]].twinHit);
+        });
         for (Index k = 0; k < cellCount; ++k) {
             const Index cell = path[cellCount - 1 - k];
             const Index inner = w.cells.inner[cell];

@@ -36,8 +36,15 @@ struct NtupletArrays : ArrayGroup {
     TL_HOST_DEVICE void clear(auto& clearing) const {
         clearing.zero(Per::Hit, countOnHit);
         clearing.reset(&Summary::ntuplets);
-        if (clearing.first == stage) // else the Links stage writes the records anew
-            clearing.forEach(Per::Cell, [&](Index cell) { clearing.w.links.record[cell].marks.killedLate = false; });
+        if (clearing.first != stage) // then the Links stage writes the records anew
+            return;
+        const LinkArrays& links = clearing.w.links;
+        clearing.forEach(Per::Cell, [&](Index cell) {
+            if (!links.linked[cell])
+                return;
+            links.record[cell].marks.killedLate = false;
+            links.record[cell].longestTrack = noKey;
+        });
     }
 
     TL_HOST_DEVICE Index* hitsOf(Index track) const { return hits + track * stride; }
@@ -52,6 +59,12 @@ struct NtupletWorkspace : LinkWorkspace {
     NtupletArrays tracks{};
 
     Extent allTracks() const { return {&summary->ntuplets.tracks.stored, tracks.capacity}; }
+
+    /// The two that every track has.
+    void prefetchCellsOn(Index track) const {
+        __builtin_prefetch(links.record + tracks.cellsOf(track)[0]);
+        __builtin_prefetch(links.record + tracks.cellsOf(track)[1]);
+    }
 
     bool operator==(const NtupletWorkspace&) const = default;
 };

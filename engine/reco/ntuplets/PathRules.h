@@ -29,6 +29,8 @@ TL_HOST_DEVICE inline bool mayFollow(const NtupletWorkspace& w, Index link, Inde
 struct MeasureLinks {
     NtupletWorkspace w;
 
+    void prefetch(Index link) const { __builtin_prefetch(w.cells.inner + w.links.inner[link]); }
+
     TL_HOST_DEVICE void operator()(Index link) const {
         w.tracks.linkCurvature[link] = curvatureOf(w, w.links.inner[link], w.links.outer[link]);
         w.tracks.goesOn[link] = 0;
@@ -39,6 +41,8 @@ struct MeasureLinks {
 /// Each link marks those that it continues.
 struct MarkContinuedLinks {
     NtupletWorkspace w;
+
+    void prefetch(Index link) const { w.prefetchCellsOf(link); }
 
     TL_HOST_DEVICE void operator()(Index nextLink) const {
         const CellMarks marks = w.links.record[w.links.outer[nextLink]].marks;

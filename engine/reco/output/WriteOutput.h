@@ -19,6 +19,8 @@ struct WriteTracks {
             return;
         const NtupletArrays& tracks = w.tracks;
         const TrackState state = finalState(w, track);
+        preload<6>(state.hitCount,
+                   [&](Index k) { return loadOf(w.hits.row[tracks.hitsOf(track)[k]], tracks.cellsOf(track)[k]); });
         const Index first = place * tracks.stride;
         const Index rival = w.cuts->minOutputQuality == Quality::Bad ? w.quality.rival[track] : noIndex;
         const float score = w.cuts->selector.minScore.waived ? unscored : w.scores.score[track];

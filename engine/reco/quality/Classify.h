@@ -9,6 +9,8 @@ namespace tracklens {
 struct Classify {
     QualityWorkspace w;
 
+    void prefetch(Index track) const { w.prefetchCellsOn(track); }
+
     TL_HOST_DEVICE void operator()(Index track) const {
         const TrackFit fit = w.fit.result[track];
         const Index longer = w.fit.longerTrack[track];

@@ -14,6 +14,12 @@ template <Shared What>
 struct ChallengeDuplicates {
     QualityWorkspace w;
 
+    void prefetch(Index place) const {
+        const TrackFit& fit = w.fit.result[w.fit.entries[place].track];
+        __builtin_prefetch(&fit.helix.qOverPt);
+        __builtin_prefetch(&fit.covariance.cotTheta);
+    }
+
     TL_HOST_DEVICE void operator()(Index place) const {
         const HitEntry own = w.fit.entries[place];
         if (What == Shared::Cell && own.cell == noIndex)
@@ -56,6 +62,8 @@ private:
 struct RemoveDuplicatesOnCells {
     QualityWorkspace w;
 
+    void prefetch(Index track) const { w.prefetchCellsOn(track); }
+
     TL_HOST_DEVICE void operator()(Index track) const {
         // With compareAllParameters, a duplicate still counts against the other tracks on its cells.
         const MinKey key = qualityKey(w, track);
@@ -70,6 +78,8 @@ struct RemoveDuplicatesOnCells {
 
 struct KeepBestOnCells {
     QualityWorkspace w;
+
+    void prefetch(Index track) const { w.prefetchCellsOn(track); }
 
     TL_HOST_DEVICE void operator()(Index track) const {
         if (w.tracks.state[track].quality <= Quality::Loose)

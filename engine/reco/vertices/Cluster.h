@@ -24,6 +24,7 @@ public:
     TL_HOST_DEVICE Index first() const { return m_first; }
     TL_HOST_DEVICE Index end() const { return m_end; }
     TL_HOST_DEVICE bool holds(Index track) const { return m_arrays.root[track] == m_root; }
+    TL_HOST_DEVICE Index root() const { return m_root; }
 
     /// Over the tracks that have not been dropped; see Team::sum.
     template <std::size_t Size, class Add>

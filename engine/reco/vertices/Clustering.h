@@ -160,8 +160,12 @@ struct FindRoot {
         while (w.vertices.parent[root] != root)
             root = w.vertices.parent[root];
         w.vertices.root[position] = root;
+        w.vertices.peakTracks[position] = {w.vertices.z[position], w.vertices.weight[position], root,
+                                           w.vertices.worth[position]};
         fetchMin(w.vertices.reachBelow[root], position);
         fetchMin(w.vertices.reachAbove[root], ~position);
+        if (root == position && w.vertices.density[root] >= static_cast<float>(w.cuts->vertex.minT))
+            w.vertices.clusters[fetchAdd(w.summary->vertices.clusters, 1)] = root;
     }
 };
 

@@ -5,38 +5,51 @@
 
 namespace tracklens {
 
+TL_HOST_DEVICE inline void finishVertex(const VertexWorkspace& w, const Cluster& cluster, Index label) {
+    const Cluster::Fit fit = cluster.fit(label, w.cuts->vertexCuts.finalFitChi2);
+    if (Warp::leads())
+        storeVertex(w, label, fit);
+}
+
+/// Makes one vertex of a cluster, or two.
 struct FitVertices {
-    static constexpr Index teamWidth = 32;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
-    TL_HOST_DEVICE void operator()(Index root) const {
-        const VertexParameters& cuts = w.cuts->vertex;
-        if (w.vertices.root[root] != root || w.vertices.density[root] < static_cast<float>(cuts.minT))
-            return;
+    TL_HOST_DEVICE void operator()(Index number) const {
+        const Index root = w.vertices.clusters[number];
         const Cluster cluster(w.vertices, root);
-        const auto finish = [&](Index label) {
-            const Cluster::Fit fit = cluster.fit(label, w.cuts->vertexCuts.finalFitChi2);
-            if (Warp::leads())
-                storeVertex(w, label, fit);
-        };
-        if (cuts.usePeakSearch)
-            return PeakSearch(w, cluster).run(finish);
         const Cluster::Fit first = cluster.fit(2 * root, w.cuts->vertexCuts.firstFitChi2);
         const double ndof = first.count - 1;
         AllPass fitsWell;
         visitSplitCut(first.chi2, ndof, w.cuts->vertexCuts, fitsWell);
-        const bool isSplit = cuts.doSplitting && ndof >= 4 && !fitsWell.passed && cluster.split(first.z);
+        const bool isSplit = w.cuts->vertex.doSplitting && ndof >= 4 && !fitsWell.passed && cluster.split(first.z);
         for (Index part = 0; part < (isSplit ? 2U : 1U); ++part)
-            finish(2 * root + part);
+            finishVertex(w, cluster, 2 * root + part);
+    }
+};
+
+/// Makes any number of vertices of a cluster.
+struct FitPeaks {
+    static constexpr Index teamWidth = Crew::width;
+    VertexWorkspace w;
+
+    TL_HOST_DEVICE void operator()(Index number) const {
+        const Cluster cluster(w.vertices, w.vertices.clusters[number]);
+        PeakSearch(w, cluster).run([&](Index label) { finishVertex(w, cluster, label); });
     }
 };
 
 template <class Backend>
-void clusterAndFit(Backend& backend, const VertexWorkspace& w, Extent positions) {
+void clusterAndFit(Backend& backend, const VertexWorkspace& w, Extent positions, bool usePeakSearch) {
     backend.forEach(positions, MeasureDensity{w});
     backend.forEach(positions, ChooseParent{w});
     backend.forEach(positions, FindRoot{w});
-    backend.forEach(positions, FitVertices{w});
+    const Extent clusters{&w.summary->vertices.clusters, positions.capacity};
+    if (usePeakSearch)
+        backend.forEach(clusters, FitPeaks{w});
+    else
+        backend.forEach(clusters, FitVertices{w});
 }
 
 } // namespace tracklens

@@ -20,7 +20,7 @@ void findVertices(Backend& backend, const VertexWorkspace& w, const VertexPlan& 
         fitMixture(backend, w, positions);
     } else {
         backend.sort(byZ, PlaceBeamTracks{w});
-        clusterAndFit(backend, w, positions);
+        clusterAndFit(backend, w, positions, plan.usePeakSearch);
     }
     backend.sort({w.fit.unsorted, {&found->stored, room / 2}, &found->zero, oneSegment}, RankVertices{w});
 }

@@ -7,42 +7,42 @@ namespace tracklens {
 /// Finds several vertices in one cluster. A track costs its χ² to the nearest vertex, but never more than its
 /// `worth`, so outliers pull on nothing. Vertices are added one by one, where they lower the cost most, and those
 /// nearby are refitted after each, for as long as that pays.
-/// All members of the warp know the number of peaks; the first one writes them.
+/// A Crew works on it, and all its members know the number of peaks. Sums need a fixed order, so each is one warp's.
 class PeakSearch {
 public:
     TL_HOST_DEVICE PeakSearch(const VertexWorkspace& w, const Cluster& cluster)
         : m_arrays(w.vertices), m_cuts(w.cuts->vertex), m_cluster(cluster) {
-        const auto trackCount = m_cluster.sum<1>([&](Index track, auto& sums) {
-            m_arrays.peak[track] = noIndex;
-            sums[0] += 1;
-        });
+        forEachTrack(whole(), [&](Index track, const PeakTrack&) { m_arrays.peak[track] = noIndex; });
+        const auto trackCount = sumOver<1>(whole(), [](Index, const PeakTrack&, auto& sums) { sums[0] += 1; })[0];
         // Each peak starts from a track of its own, so a slot for each track is always enough.
-        m_peaks = w.vertices.peaks + Warp::least(0, 1, [&](Index) -> std::uint64_t {
-                      return fetchAdd(w.summary->vertices.peakSlots, static_cast<Index>(trackCount[0]));
+        m_peaks = w.vertices.peaks + Crew::least(0, 1, [&](Index) -> std::uint64_t {
+                      return fetchAdd(w.summary->vertices.peakSlots, static_cast<Index>(trackCount));
                   });
     }
 
-    /// Labels the cluster's tracks, and calls found(label) for each vertex.
+    /// Labels the cluster's tracks. Then one warp calls found(label) for each vertex.
     template <class Found>
     TL_HOST_DEVICE void run(const Found& found) {
-        for (keep(); addBestPeak(); keep()) {
-            refit();
-            if (netGain() < m_cuts.peakMinGain) {
+        for (Range stale{-INFINITY, INFINITY}; addBestPeak(stale);) {
+            const Span touched = refit();
+            if (netGain(touched) < m_cuts.peakMinGain) {
                 undo();
                 break;
             }
+            stale = keep(touched);
         }
-        if (Warp::leads())
-            joinClosePeaks();
-        Warp::synchronise();
-        m_cluster.sum<0>([&](Index track, auto&) {
+        Crew::synchronise();
+        Crew::shareAmongWarps(0, 1, [&](Index) { joinClosePeaks(); });
+        Crew::synchronise();
+        forEachTrack(whole(), [&](Index track, const PeakTrack&) {
             const Index peak = m_arrays.peak[track];
             m_arrays.label[track] = peak == noIndex ? noIndex : labelOf(peak);
         });
-        for (Index peak = 0; peak < m_count; ++peak) {
+        Crew::synchronise();
+        Crew::shareAmongWarps(0, m_count, [&](Index peak) {
             if (m_peaks[peak].vertex == peak)
                 found(labelOf(peak));
-        }
+        });
     }
 
 private:
@@ -51,173 +51,250 @@ private:
         float low = INFINITY;
         float high = -INFINITY;
 
-        TL_HOST_DEVICE void include(float z) {
-            low = lesser(low, z);
-            high = greater(high, z);
-        }
+        TL_HOST_DEVICE void include(Range other) { *this = {lesser(low, other.low), greater(high, other.high)}; }
+        TL_HOST_DEVICE void include(float z) { include({z, z}); }
         TL_HOST_DEVICE float closestTo(float z) const { return lesser(greater(z, low), high); }
+
+        /// Covers the ranges of all members.
+        TL_HOST_DEVICE Range merged() const {
+            const auto least = Crew::leastOfMembers(std::array{orderedBits(low), ~orderedBits(high)});
+            return {fromOrderedBits(least[0]), fromOrderedBits(~least[1])};
+        }
     };
 
-    /// A key that falls as `value` rises from 0, since the bits of such a float rise with it.
-    TL_HOST_DEVICE static std::uint32_t descending(float value) { return ~bitsAs<std::uint32_t>(std::fabs(value)); }
+    /// The same for positions.
+    struct Span {
+        Index first = noIndex;
+        Index end = 0;
+
+        TL_HOST_DEVICE void include(Index track) { *this = {lesser(first, track), greater(end, track + 1)}; }
+
+        TL_HOST_DEVICE Span merged() const {
+            const auto least = Crew::leastOfMembers(std::array{first, ~end});
+            return {lesser(least[0], ~least[1]), ~least[1]};
+        }
+    };
+
+    TL_HOST_DEVICE Span whole() const { return {m_cluster.first(), m_cluster.end()}; }
+
+    /// A track of another cluster has a cost of −1.
+    TL_HOST_DEVICE PeakTrack trackAt(std::size_t position) const {
+#ifdef __CUDA_ARCH__
+        const PeakTrack track = m_arrays.peakTracks[position];
+#else
+        const PeakTrack& track = m_arrays.peakTracks[position]; // another thread may be writing its cost
+#endif
+        return {track.z, track.weight, track.root, track.root == m_cluster.root() ? track.cost : -1};
+    }
+
+    template <class Visit>
+    TL_HOST_DEVICE void forEachTrack(Span span, const Visit& visit) const {
+        Crew::share(span.first, span.end, [&](Index position) {
+            if (const PeakTrack track = trackAt(position); track.root == m_cluster.root())
+                visit(position, track);
+        });
+    }
+
+    /// The span of the tracks for which test(position, track) holds.
+    template <class Test>
+    TL_HOST_DEVICE Span spanOf(const Test& test) const {
+        Span span;
+        forEachTrack(whole(), [&](Index position, const PeakTrack& track) {
+            if (test(position, track))
+                span.include(position);
+        });
+        return span.merged();
+    }
+
+    /// Adds in the order of a sum over the whole cluster.
+    template <std::size_t Size, class Add>
+    TL_HOST_DEVICE std::array<double, Size> sumOver(Span span, const Add& add) const {
+        const Index skipped = (greater(span.first, m_cluster.first()) - m_cluster.first()) / Warp::width * Warp::width;
+        return Warp::sum<Size>(m_cluster.first() + skipped, span.end, [&](Index position, auto& sums) {
+            if (const PeakTrack track = trackAt(position); track.root == m_cluster.root())
+                add(position, track, sums);
+        });
+    }
 
     /// Even, as in Cluster, and unlike that of any other cluster's vertex.
     TL_HOST_DEVICE Index labelOf(Index peak) const { return 2 * m_peaks[m_peaks[peak].vertex].seed; }
 
-    TL_HOST_DEVICE float chi2(Index track, float z) const {
-        return square(m_arrays.z[track] - z) * m_arrays.weight[track];
+    TL_HOST_DEVICE float presentCost(Index position, const PeakTrack& track) const {
+        const Index peak = m_arrays.peak[position];
+        return peak == noIndex ? m_arrays.worth[position] : track.chi2(m_peaks[peak].z);
     }
 
-    TL_HOST_DEVICE float presentCost(Index track) const {
-        const Index peak = m_arrays.peak[track];
-        return peak == noIndex ? m_arrays.worth[track] : chi2(track, m_peaks[peak].z);
-    }
-
-    /// Each track chooses the peak that costs it least, or none. Only those within reach of `changed` can choose anew.
-    TL_HOST_DEVICE void assign(Range changed) const {
-        Warp::synchronise();
-        m_cluster.sum<0>([&](Index track, auto&) {
-            float least = m_arrays.worth[track];
-            if (chi2(track, changed.closestTo(m_arrays.z[track])) >= least)
-                return;
+    /// Each track chooses the peak that costs it least, or none. Only those within reach of `changed` can choose
+    /// anew; it returns their span.
+    TL_HOST_DEVICE Span assign(Range changed) const {
+        return spanOf([&](Index position, const PeakTrack& track) {
+            float least = m_arrays.worth[position];
+            if (track.chi2(changed.closestTo(track.z)) >= least)
+                return false;
             Index chosen = noIndex;
+            TL_UNROLL_ON_GPU(4)
             for (Index peak = 0; peak < m_count; ++peak) {
-                const float cost = chi2(track, m_peaks[peak].z);
+                const float cost = track.chi2(m_peaks[peak].z);
                 chosen = cost < least ? peak : chosen;
                 least = cost < least ? cost : least;
             }
-            m_arrays.peak[track] = chosen;
+            m_arrays.peak[position] = chosen;
+            return true;
         });
     }
 
-    /// Makes the present peaks the ones that the next is measured against.
-    TL_HOST_DEVICE void keep() {
-        m_cluster.sum<0>([&](Index track, auto&) { m_arrays.cost[track] = presentCost(track); });
-        Warp::sum<0>(0, m_count, [&](Index peak, auto&) { m_peaks[peak].keptZ = m_peaks[peak].z; });
+    /// Makes the present peaks the ones that the next is measured against. Returns where that changes any gain.
+    TL_HOST_DEVICE Range keep(Span touched) {
+        Range stale;
+        Crew::synchronise();
+        forEachTrack(touched, [&](Index position, const PeakTrack& track) {
+            const float cost = presentCost(position, track);
+            if (cost == track.cost)
+                return;
+            m_arrays.peakTracks[position].cost = cost;
+            const float reach = roundingMargin * std::sqrt(greater(cost, track.cost) * m_arrays.variance[position]);
+            stale.include({track.z - reach, track.z + reach});
+        });
+        Crew::share(0, m_count, [&](Index peak) { m_peaks[peak].keptZ = m_peaks[peak].z; });
         m_changed = {};
-        Warp::synchronise();
+        return stale.merged();
     }
 
     /// Goes back to the peaks that were kept.
     TL_HOST_DEVICE void undo() {
-        Warp::synchronise();
-        Warp::sum<0>(0, --m_count, [&](Index peak, auto&) { m_peaks[peak].z = m_peaks[peak].keptZ; });
+        Crew::synchronise();
+        Crew::share(0, --m_count, [&](Index peak) { m_peaks[peak].z = m_peaks[peak].keptZ; });
+        Crew::synchronise();
         assign(m_changed);
     }
 
-    /// In cm. A peak that is further from a track cannot lower its cost.
-    TL_HOST_DEVICE float longestReach() const {
-        const std::uint64_t least = Warp::least(m_cluster.first(), m_cluster.end(), [&](Index track) -> std::uint64_t {
-            const float reach2 = m_cluster.holds(track) ? m_arrays.cost[track] * m_arrays.variance[track] : 0;
-            return descending(reach2);
-        });
-        constexpr float roundingMargin = 1e-3F;
-        return std::sqrt(bitsAs<float>(~static_cast<std::uint32_t>(least))) + roundingMargin;
-    }
-
-    /// The first position of the cluster with a larger z, or its end.
-    TL_HOST_DEVICE Index firstAbove(float z) const {
-        Index low = m_cluster.first();
-        for (Index high = m_cluster.end(); low < high;) {
-            const Index middle = (low + high) / 2;
-            const bool isAbove = m_arrays.z[middle] > z;
-            high = isAbove ? middle : high;
-            low = isAbove ? low : middle + 1;
-        }
-        return low;
-    }
-
-    /// Tries the z of each track; in a large cluster, that of the costliest in each small group. False if a peak has
-    /// started from the best one before.
-    TL_HOST_DEVICE bool addBestPeak() {
+    /// Finds what a peak would save at the z of each track; in a large cluster, at that of the costliest in each small
+    /// group.
+    TL_HOST_DEVICE void measureGains(Range stale) const {
         constexpr Index largestGroup = 6;
-        const Index first = m_cluster.first();
-        const Index end = m_cluster.end();
+        const auto [first, end] = whole();
         const Index group = lesser((end - first - 1) / 32 + 1, largestGroup);
-        const auto costOf = [&](Index track) { return m_cluster.holds(track) ? m_arrays.cost[track] : -1.0F; };
-        // In a small cluster it is quicker to visit all tracks than to find those within reach.
-        const bool isLarge = group == largestGroup;
-        const float reach = isLarge ? longestReach() : 0;
-        const Index best = indexIn(Warp::least(0, (end - first - 1) / group + 1, [&](Index k) {
-            const Index start = first + k * group;
-            Index seed = start;
-            for (Index track = start + 1; track < lesser(start + group, end); ++track)
-                seed = costOf(track) > costOf(seed) ? track : seed;
-            const float z = m_arrays.z[seed];
+        const Span seeds =
+            spanOf([&](Index, const PeakTrack& track) { return track.z >= stale.low && track.z <= stale.high; });
+        if (seeds.first == seeds.end)
+            return;
+        const Index firstGroup = (seeds.first - first) / group;
+        const Index endGroup = (seeds.end - 1 - first) / group + 1;
+        const Range tried{m_arrays.z[first + firstGroup * group],
+                          m_arrays.z[lesser(first + endGroup * group, end) - 1]};
+        const Span inReach =
+            spanOf([&](Index, const PeakTrack& track) { return track.chi2(tried.closestTo(track.z)) < track.cost; });
+        Crew::share(firstGroup, endGroup, [&](Index k) {
+            Index seed = noIndex;
+            PeakTrack costliest{0, 0, 0, -1};
+            TL_UNROLL_ON_GPU(1)
+            for (Index position = first + k * group; position < lesser(first + (k + 1) * group, end); ++position) {
+                const PeakTrack track = trackAt(position);
+                if (track.root == m_cluster.root())
+                    m_arrays.gain[position] = -1;
+                seed = track.cost > costliest.cost ? position : seed;
+                costliest = track.cost > costliest.cost ? track : costliest;
+            }
             float gain = 0;
-            const Index endInReach = isLarge ? firstAbove(z + reach) : end;
-            for (Index track = isLarge ? firstAbove(z - reach) : first; track < endInReach; ++track)
-                gain += greater(0.0F, costOf(track) - chi2(track, z));
-            // The largest gain has the least key, and the lower track wins a tie.
-            return m_cluster.holds(seed) ? MinKey{descending(gain)} << 32 | seed : noKey;
-        }));
-        for (Index peak = 0; peak < m_count; ++peak) {
-            if (m_peaks[peak].seed == best)
-                return false;
-        }
+            TL_UNROLL_ON_GPU(8)
+            for (std::size_t position = inReach.first; position < inReach.end; ++position) {
+                const PeakTrack track = trackAt(position);
+                gain += greater(0.0F, track.cost - track.chi2(costliest.z));
+            }
+            if (seed != noIndex)
+                m_arrays.gain[seed] = gain;
+        });
+        Crew::synchronise();
+    }
+
+    /// Only the gains in `stale` are measured anew. False if a peak has started from the best track before.
+    TL_HOST_DEVICE bool addBestPeak(Range stale) {
+        measureGains(stale);
+        MinKey least = noKey; // the largest gain has the least key, and the lower track wins a tie
+        forEachTrack(whole(), [&](Index position, const PeakTrack&) {
+            least = lesser(least, MinKey{~orderedBits(m_arrays.gain[position])} << 32 | position);
+        });
+        const Index best = indexIn(Crew::leastOfMembers(least));
+        if (Warp::least(0, m_count, [&](Index peak) -> std::uint64_t { return m_peaks[peak].seed != best; }) == 0)
+            return false;
         const float z = m_arrays.z[best];
-        if (Warp::leads())
+        if (Crew::leads())
             m_peaks[m_count] = {z, z, best, m_count};
         ++m_count;
         m_changed.include(z);
-        assign(m_changed);
+        Crew::synchronise();
         return true;
     }
 
     /// Lloyd's algorithm: the last peak, and each within eps of it, moves to the weighted mean of the tracks that chose
-    /// it.
-    TL_HOST_DEVICE void refit() {
+    /// it. Returns the span of the tracks whose cost may have changed.
+    TL_HOST_DEVICE Span refit() {
         constexpr int rounds = 3;
-        for (int round = 0; round < rounds; ++round) {
+        const double eps = m_cuts.eps;
+        TL_UNROLL_ON_GPU(1)
+        for (int round = 0;; ++round) {
             const float newest = m_peaks[m_count - 1].z;
-            bool moved = false;
-            for (Index peak = 0; peak < m_count; ++peak) {
-                const float before = m_peaks[peak].z;
-                if (std::fabs(before - newest) > m_cuts.eps)
-                    continue;
-                const auto mean = m_cluster.sum<2>([&](Index track, auto& sums) {
-                    if (m_arrays.peak[track] == peak)
-                        m_cluster.addWeighted(track, sums[0], sums[1]);
-                });
-                const float z = mean[0] > 0 ? static_cast<float>(mean[1] / mean[0]) : before;
-                if (z == before)
-                    continue;
-                moved = true;
-                m_changed.include(before);
-                m_changed.include(z);
-                Warp::synchronise();
-                if (Warp::leads())
-                    m_peaks[peak].z = z;
-            }
-            if (!moved)
-                break;
-            assign(m_changed);
+            Range near = m_changed;
+            near.include(
+                {newest - roundingMargin * static_cast<float>(eps), newest + roundingMargin * static_cast<float>(eps)});
+            const Span touched = assign(near);
+            if (round == rounds)
+                return touched;
+            Range moved;
+            Crew::shareAmongWarps(0, m_count, [&](Index peak) {
+                if (std::fabs(m_peaks[peak].z - newest) <= eps)
+                    moved.include(moveToMean(peak, touched));
+            });
+            moved = moved.merged();
+            if (moved.low > moved.high)
+                return touched;
+            m_changed.include(moved);
         }
+    }
+
+    /// A warp's work. Returns the stretch that the peak has moved over.
+    TL_HOST_DEVICE Range moveToMean(Index peak, Span tracks) const {
+        const float before = m_peaks[peak].z;
+        const auto mean = sumOver<2>(tracks, [&](Index position, const PeakTrack& track, auto& sums) {
+            if (m_arrays.peak[position] != peak)
+                return;
+            sums[0] += track.weight;
+            sums[1] += double{track.weight} * track.z;
+        });
+        const float z = mean[0] > 0 ? static_cast<float>(mean[1] / mean[0]) : before;
+        Warp::synchronise();
+        if (Warp::leads())
+            m_peaks[peak].z = z;
+        return z == before ? Range{} : Range{lesser(z, before), greater(z, before)};
     }
 
     /// What the last peak saves. Halving a true vertex saves some χ² for each track, so those that it takes from
     /// other peaks are charged for.
-    TL_HOST_DEVICE double netGain() const {
-        return m_cluster.sum<1>([&](Index track, auto& sums) {
-            const bool taken = m_arrays.peak[track] == m_count - 1 && m_arrays.cost[track] < m_arrays.worth[track];
-            sums[0] += m_arrays.cost[track] - presentCost(track) - (taken ? m_cuts.peakTransferChi2 : 0);
+    TL_HOST_DEVICE double netGain(Span touched) const {
+        const double transferChi2 = m_cuts.peakTransferChi2;
+        return sumOver<1>(touched, [&](Index position, const PeakTrack& track, auto& sums) {
+            const bool taken = m_arrays.peak[position] == m_count - 1 && track.cost < m_arrays.worth[position];
+            sums[0] += track.cost - presentCost(position, track) - (taken ? transferChi2 : 0);
         })[0];
     }
 
     /// The tracks of one busy collision can make two peaks. So a peak joins the nearest earlier vertex within
     /// peakMinDistance.
     TL_HOST_DEVICE void joinClosePeaks() const {
+        const auto limit = static_cast<float>(m_cuts.peakMinDistance);
         for (Index peak = 1; peak < m_count; ++peak) {
-            auto least = static_cast<float>(m_cuts.peakMinDistance);
-            for (Index earlier = 0; earlier < peak; ++earlier) {
+            const MinKey nearest = Warp::least(0, peak, [&](Index earlier) {
                 const float distance = std::fabs(m_peaks[peak].z - m_peaks[earlier].z);
-                if (distance < least && m_peaks[earlier].vertex == earlier) {
-                    m_peaks[peak].vertex = earlier;
-                    least = distance;
-                }
-            }
+                const bool joins = distance < limit && m_peaks[earlier].vertex == earlier;
+                return joins ? MinKey{bitsAs<std::uint32_t>(distance)} << 32 | earlier : noKey;
+            });
+            if (Warp::leads() && nearest != noKey)
+                m_peaks[peak].vertex = indexIn(nearest);
+            Warp::synchronise();
         }
     }
+
+    static constexpr float roundingMargin = 1.001F;
 
     const VertexArrays& m_arrays;
     const VertexParameters& m_cuts;

@@ -13,6 +13,16 @@ struct alignas(16) VertexPeak {
     Index vertex; ///< the peak of its cluster that it has joined, or itself
 };
 
+/// What the inner loops of the peak search read of a track, in one load.
+struct alignas(16) PeakTrack {
+    float z;
+    float weight;
+    Index root;
+    float cost; ///< under the peaks that were kept
+
+    TL_HOST_DEVICE float chi2(float at) const { return square(z - at) * weight; }
+};
+
 /// A candidate for a vertex, in the mixture.
 struct alignas(16) VertexCandidate {
     float z;
@@ -39,7 +49,7 @@ struct VertexArrays {
     float* weight;
     float* pt2;
     float* worth;
-    float* cost;
+    PeakTrack* peakTracks;
     Index* peak;
     VertexPeak* peaks; ///< each cluster takes a run of them
     float* density;
@@ -51,7 +61,7 @@ struct VertexArrays {
 
     // By track.
     Index* positionOf;    ///< or noIndex
-    bool* missesVertices; ///< set only under tripletsNeedVertex
+    bool* missesVertices; ///< set only under tripletsNeedVertex, for highPurity triplets
 
     Vertex* labelled;
     Index* rankOfLabel;
@@ -66,15 +76,19 @@ struct VertexArrays {
     VertexCandidate* oddCandidates;
     CandidateTrial* trials;
 
+    Index* clusters; ///< their roots, in any order
+    float* gain;     ///< by position: of a peak that starts there, or −1 if none is tried
+
     TL_HOST_DEVICE VertexCandidate* candidatesBefore(Index round) const {
         return round % 2 == 0 ? evenCandidates : oddCandidates;
     }
 
     void forEachArray(const auto& visit) {
-        visit(Per::Track, 1, z, variance, weight, pt2, worth, cost, peak, peaks);
+        visit(Per::Track, 1, z, variance, weight, pt2, worth, peakTracks, peak, peaks);
         visit(Per::Track, 1, density, parent, root, reachBelow, reachAbove, label, positionOf, missesVertices, ranked);
         visit(Per::Track, 2, labelled, rankOfLabel);
         visit(Per::Track, 1, steepness, height, outlierOdds, probability, evenCandidates, oddCandidates, trials);
+        visit(Per::Track, 1, clusters, gain);
     }
 
     TL_HOST_DEVICE void clear(auto& clearing) const { clearing.reset(&Summary::vertices); }

@@ -73,7 +73,9 @@ private slots:
         const PreparedTruth truth(phase2Wedge(), {}, m_selection);
         int tried = 0;
         for (const Index particle : truth.selected()) {
-            const std::span<const Index> hits = truth.hitsOf(particle);
+            std::vector hits(truth.hitsOf(particle).begin(), truth.hitsOf(particle).end());
+            if (cause == "skipsLayers") // so that its path gives way to a hit that is not its own
+                std::erase_if(hits, [](Index hit) { return phase2Wedge()->hits[hit].layer >= 4; });
             if (explainer.explain(hits).cause != cause.toStdString())
                 continue;
             const std::optional<Recovery> recovery = findRecovery(explainer, hits, m_trials, &truth);

@@ -39,7 +39,8 @@ private slots:
         QCOMPARE_LE(figure(report, "fake_rate"), fakes);
         QCOMPARE_LE(figure(report, "duplicate_rate"), 0.015);
         QCOMPARE(figure(report, "leading_vertex_right"), 1.0);
-        QCOMPARE(findingKinds(report), "");
+        const Arguments preset = arguments[0] == "--preset" ? Arguments{arguments[0], arguments[1]} : Arguments{};
+        QCOMPARE(findingKinds(reportOf("conditions", sharedPath("data") / folder.toStdString(), preset)), "");
     }
 
     void phase2PullsAreNearOne() {

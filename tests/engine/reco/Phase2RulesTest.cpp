@@ -313,7 +313,7 @@ private slots:
                 const Result cached = run(phase2Wedge(), settings);
                 QVERIFY2(!firstDifference(cached, before).isEmpty(), change);
                 const Result fresh = Pipeline({.backend = BackendChoice::Cpu, .threads = 1})
-                                         .run(phase2Wedge(), settings, {.withGraph = true});
+                                         .run(phase2Wedge(), settings, {.withGraph = true, .withSeeds = true});
                 QVERIFY2(firstDifference(cached, fresh).isEmpty(), change);
                 QVERIFY2(firstDifference(run(phase2Wedge(), base), before).isEmpty(), change);
             }

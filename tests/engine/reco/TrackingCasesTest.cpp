@@ -326,7 +326,8 @@ private slots:
         const std::set<std::string_view> elsewhere{
             "minInnerR",  "maxInnerR",           "minOuter",    "maxOuter",   "minDZ",
             "maxDZ",      "doWindowCuts",        "maxDCurv",    "floorDCurv", "earlyDuplicateDCurv",
-            "maxFitHits", "useUnfittedMaterial", "useSelector", "minScore",   "maxSharedHits"};
+            "maxFitHits", "useUnfittedMaterial", "useSelector", "minScore",   "maxSharedHits",
+            "skipsLayers"};
         for (const ParameterSpec& spec : parameterTable()) {
             if (elsewhere.contains(spec.key) || spec.shape == ParameterShape::Learned)
                 continue;
