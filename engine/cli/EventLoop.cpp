@@ -13,28 +13,25 @@
 namespace tracklens {
 namespace {
 
-ReadOptions readingFor(ReadOptions reading, const Pipeline& pipeline) {
-    reading.hitMemory = pipeline.hitMemory();
-    return reading;
+std::size_t threadsOf(const EngineOptions& engine) {
+    return engine.threads > 0 ? engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 class EventLoop {
 public:
     EventLoop(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-              const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks)
+              const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks, GpuStart gpuStart)
         : m_sources(sources), m_options(options), m_run(run), m_consume(consume), m_tracks(tracks),
-          m_probe(options.engine), m_reader(readingFor(options.reading, m_probe)),
+          m_workers(std::clamp<std::size_t>(sources.size(), 1, threadsOf(options.engine))),
+          m_gpu(options.engine.backend, gpuStart, m_workers), m_reader(options.reading),
           m_progress(sources.size(), "events") {}
 
     LoopReport run() {
         m_report.isDone.resize(m_sources.size());
-        const std::size_t threads =
-            m_options.engine.threads > 0 ? m_options.engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
-        const std::size_t workers = std::clamp<std::size_t>(m_sources.size(), 1, threads);
         EngineOptions share = m_options.engine;
-        if (workers > 1)
-            share.threads = static_cast<int>(threads / workers);
-        runOnThreads(workers, [&] { work(share); });
+        if (m_workers > 1)
+            share.threads = static_cast<int>(threadsOf(share) / m_workers);
+        runOnThreads(m_workers, [&] { work(share); });
         m_report.seconds = m_progress.seconds();
         m_report.samples = m_samples.all();
         m_report.optionsFailed &= m_report.done == 0;
@@ -42,11 +39,15 @@ public:
     }
 
 private:
-    void work(const EngineOptions& engine) {
+    void work(EngineOptions engine) {
         try {
-            Pipeline pipeline(engine);
-            for (std::size_t index = m_next++; index < m_sources.size(); index = m_next++)
-                process(index, pipeline);
+            std::optional<Pipeline> pipeline;
+            for (std::size_t index = m_next++; index < m_sources.size(); index = m_next++) {
+                if (const BackendChoice before = std::exchange(engine.backend, m_gpu.backend());
+                    !pipeline || before != engine.backend)
+                    pipeline.emplace(engine);
+                process(index, *pipeline);
+            }
         } catch (...) {
             m_next = m_sources.size();
             throw;
@@ -55,6 +56,7 @@ private:
 
     void process(std::size_t index, Pipeline& pipeline) {
         std::string context; // of an error that names no file
+        double shareDone = 0;
         try {
             const std::shared_ptr<const Event> event = m_reader.read(m_sources[index]);
             for (const std::string& note : event->notes)
@@ -68,11 +70,13 @@ private:
             else if (pipeline.backend().name != "cuda" && !pipeline.backend().note.empty())
                 m_note("Running on the CPU: " + pipeline.backend().note);
             context.clear();
-            m_consume({index, event, sample->settings, result, m_note, sample->findings});
+            m_gpu.record(result, m_sources.size() - std::min<std::size_t>(m_next, m_sources.size()));
+            m_consume({index, event, sample->settings, result, sample->findings, pipeline, m_progress, shareDone});
             const std::lock_guard lock(m_mutex);
             ++m_report.done;
             m_report.isDone[index] = true;
-            m_report.backend = pipeline.backend().name;
+            if (m_report.backend != "cuda")
+                m_report.backend = pipeline.backend().name;
         } catch (const Error& error) {
             const bool optionsAtFault = dynamic_cast<const UnsuitableOptions*>(&error) != nullptr;
             const bool isFatal = dynamic_cast<const FatalError*>(&error) != nullptr;
@@ -84,7 +88,7 @@ private:
             if (!isFatal || !std::exchange(m_sawFatal, true))
                 m_progress.error(context + error.what());
         }
-        m_progress.advance();
+        m_progress.advance(1 - shareDone);
     }
 
     const std::vector<EventSource>& m_sources;
@@ -92,7 +96,8 @@ private:
     const RunOptions& m_run;
     const std::function<void(const ProcessedEvent&)>& m_consume;
     const TrackFiles* m_tracks;
-    const Pipeline m_probe; ///< tells where the back end wants its hits
+    const std::size_t m_workers;
+    GpuStarter m_gpu;
     const EventReader m_reader;
     Progress m_progress;
     SettledSamples m_samples{m_sources, m_reader, m_options, m_progress};
@@ -106,9 +111,10 @@ private:
 } // namespace
 
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks) {
+                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks,
+                         GpuStart gpuStart) {
     setProcessMemoryBudget(options.engine.memoryBudget);
-    return EventLoop(sources, options, run, consume, tracks).run();
+    return EventLoop(sources, options, run, consume, tracks, gpuStart).run();
 }
 
 } // namespace tracklens

@@ -1,8 +1,11 @@
 #pragma once
 
 #include "engine/cli/Command.h"
+#include "engine/cli/GpuStarter.h"
 #include "engine/cli/SettledSamples.h"
 #include "engine/io/TracksFile.h"
+
+#include <utility>
 
 namespace tracklens {
 
@@ -12,15 +15,20 @@ struct ProcessedEvent {
     const std::shared_ptr<const Event>& event;
     const Settings& settings;
     const Result& result;
-    const std::function<void(const std::string&)>& note; ///< prints without disturbing the progress bar
     const std::vector<Finding>& findings;
+    Pipeline& pipeline; ///< for further runs
+    Progress& progress; ///< prints without disturbing its bar
+    double& shareDone;
+
+    /// Long work on one event may tell how far it has got, from 0 to 1.
+    void reach(double share) const { progress.advance(share - std::exchange(shareDone, share)); }
 };
 
 struct LoopReport {
     std::size_t done = 0;
     std::size_t failed = 0;
-    double seconds = 0;
-    std::string backend;      ///< "cpu" or "cuda"
+    double seconds = 0;       ///< by the wall clock, with the start of the GPU
+    std::string backend;      ///< "cuda" if the GPU took any event, else "cpu"
     std::vector<bool> isDone; ///< by index into the sources
     std::vector<std::shared_ptr<const Sample>> samples;
     bool optionsFailed = false; ///< they suit no event, so that none was tried
@@ -37,6 +45,7 @@ public:
 /// consuming overlap in flat memory. A bad event is reported on standard error and the others go on. Throws Error if
 /// the options cannot be used. With `tracks`, those take the place of the reconstruction.
 LoopReport processEvents(const std::vector<EventSource>& sources, const CommonOptions& options, const RunOptions& run,
-                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks = nullptr);
+                         const std::function<void(const ProcessedEvent&)>& consume, const TrackFiles* tracks = nullptr,
+                         GpuStart gpuStart = GpuStart::IfItPays);
 
 } // namespace tracklens

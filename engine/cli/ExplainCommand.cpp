@@ -1,6 +1,8 @@
 #include "engine/analysis/explain/CutFlow.h"
+#include "engine/analysis/explain/Recoverer.h"
 #include "engine/cli/Account.h"
 #include "engine/cli/EventLoop.h"
+#include "engine/cli/OrderedOutput.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/io/text/Numbers.h"
 #include "engine/io/text/Strings.h"
@@ -15,6 +17,7 @@ namespace {
 struct Arguments : TruthArguments {
     std::optional<std::string> particle;
     bool json = false;
+    bool noRecovery = false;
 };
 
 /// Without control characters, as names come from the user's files.
@@ -23,7 +26,7 @@ std::string line(std::string text) {
     return text + '\n';
 }
 
-std::string toText(const Account& account) {
+std::string toText(const Account& account, bool withRecovery) {
     const Explanation& explanation = account.explanation;
     const ParticleFacts& facts = account.truth.facts(account.particle);
     std::string text =
@@ -37,7 +40,9 @@ std::string toText(const Account& account) {
                             finding.mend.empty() ? "." : ", which " + finding.mend.text() + " mends."));
     const std::optional<Recovery>& recovery = account.recovery;
     if (!recovery)
-        return explanation.found() ? text : text + line("  No change of the parameters was found that recovers it.");
+        return explanation.found() || !withRecovery
+                   ? text
+                   : text + line("  No change of the parameters was found that recovers it.");
     std::string advice = recovery->confirmed ? "  Recover with" : "  It passes these cuts, but is still lost, with";
     for (const Change& change : recovery->changes)
         advice += " --set '" + change.key() + "=" + change.valueText() + "'";
@@ -73,63 +78,94 @@ std::vector<Index> particlesAskedFor(const PreparedTruth& truth, std::optional<s
     return {static_cast<Index>(found - particles.begin())};
 }
 
-struct EventReport {
-    std::string text; ///< as JSON, each object follows a comma
-    CutFlow flow;
-    std::size_t particles = 0;
-};
+/// Prints each account as soon as it is known, in the order of the events.
+class Report {
+public:
+    Report(const Arguments& arguments, const std::vector<EventSource>& sources)
+        : m_arguments(arguments), m_sources(sources) {}
 
-EventReport explainEvent(const ProcessedEvent& done, const Arguments& arguments, const EngineOptions& engine) {
-    const PreparedTruth truth(done.event, done.settings.beamSpot, arguments.selection);
-    const Explainer explainer(done.event, done.settings, std::make_shared<Result>(done.result),
-                              arguments.selection.match);
-    const Score score = truth.score(done.result);
-    Trials trials(engine);
-    EventReport report;
-    for (const Index particle : particlesAskedFor(truth, parseParticleId(arguments.particle))) {
-        Account account{truth, particle, explainer.explain(truth.hitsOf(particle)), {}, score, done.findings};
-        if (!account.explanation.found())
-            account.recovery = findRecovery(explainer, truth.hitsOf(particle), trials, &truth);
-        report.flow.add(account.explanation.stage(), account.explanation.cause);
-        ++report.particles;
-        if (arguments.json)
-            report.text += ",\n" + objectOf(account).dump(-1, ' ', false, Json::error_handler_t::replace);
-        else if (arguments.particle || !account.explanation.found())
-            report.text += toText(account);
+    /// Any thread may call it.
+    void explain(const ProcessedEvent& done) {
+        const PreparedTruth truth(done.event, done.settings.beamSpot, m_arguments.selection);
+        const Explainer explainer(done.event, done.settings, {std::shared_ptr<void>(), &done.result},
+                                  m_arguments.selection.match);
+        const Score score = truth.score(done.result);
+        Trials trials(done.pipeline);
+        Recoverer recoverer(explainer, trials, &truth);
+        const OrderedOutput::Write write = [&](const std::string& text) { done.progress.output(joint() + text); };
+        std::string heading = headingOf(done, write);
+        const std::vector<Index> particles = particlesAskedFor(truth, parseParticleId(m_arguments.particle));
+        for (std::size_t k = 0; k < particles.size(); ++k) {
+            const std::span<const Index> hits = truth.hitsOf(particles[k]);
+            Account account{truth, particles[k], explainer.explain(hits), {}, score, done.findings};
+            const bool found = account.explanation.found();
+            if (!found && !m_arguments.noRecovery)
+                account.recovery = recoverer.find(hits);
+            if (m_arguments.json)
+                m_output.add(done.index, objectOf(account).dump(-1, ' ', false, Json::error_handler_t::replace), write);
+            else if (m_arguments.particle || !found)
+                m_output.add(done.index, std::exchange(heading, "") + toText(account, !m_arguments.noRecovery), write);
+            done.reach(static_cast<double>(k) / static_cast<double>(particles.size()));
+            const std::lock_guard lock(m_mutex);
+            m_flow.add(account.explanation.stage(), account.explanation.cause);
+            ++m_particles;
+        }
+        m_output.complete(done.index, write);
     }
-    return report;
-}
+
+    /// An event that failed has held back those after it.
+    void finish() {
+        for (std::size_t index = 0; index < m_sources.size(); ++index)
+            m_output.complete(index, [&](const std::string& text) { std::fputs((joint() + text).c_str(), stdout); });
+        if (m_particles == 0 && m_arguments.particle)
+            throw Error("no particle has the id " + *m_arguments.particle);
+        if (m_particles == 0)
+            printNote("no particle passes the selection; is there a particles file, and is the beam spot right?");
+        if (m_arguments.json)
+            std::fputs(m_hasBegun ? "\n]\n" : "[\n]\n", stdout);
+        else if (!m_arguments.particle)
+            printCutFlow(m_flow, m_particles);
+    }
+
+private:
+    /// What comes before the next text.
+    std::string joint() { return !m_arguments.json ? "" : std::exchange(m_hasBegun, true) ? ",\n" : "[\n"; }
+
+    /// The findings of its sample go out at once, unless they have before.
+    std::string headingOf(const ProcessedEvent& done, const OrderedOutput::Write& write) {
+        if (m_arguments.json)
+            return "";
+        const std::lock_guard lock(m_mutex);
+        if (m_findingsShown.insert(&done.findings).second) {
+            for (const Finding& finding : done.findings)
+                write(line(concat("Finding '", findingKindName(finding.kind), "': ", finding.text())) + '\n');
+        }
+        return m_sources.size() > 1 ? line("== " + m_sources[done.index].name) : "";
+    }
+
+    const Arguments& m_arguments;
+    const std::vector<EventSource>& m_sources;
+    OrderedOutput m_output;
+    bool m_hasBegun = false; ///< guarded by m_output
+    std::mutex m_mutex;      ///< guards all below
+    CutFlow m_flow;
+    std::size_t m_particles = 0;
+    std::set<const void*> m_findingsShown;
+};
 
 int explainEvents(const Arguments& arguments) {
     validate(arguments.selection);
     parseParticleId(arguments.particle);
     const std::vector<EventSource> sources = arguments.findEvents();
-    EngineOptions engine = arguments.common.engine;
-    engine.threads = sources.size() > 1 ? 1 : engine.threads;
-    std::vector<EventReport> reports(sources.size());
-    const LoopReport loop =
-        processEvents(sources, arguments.common, {.withGraph = true},
-                      [&](const ProcessedEvent& done) { reports[done.index] = explainEvent(done, arguments, engine); });
+    // Each lost particle takes runs of its own, which pay for starting the GPU.
+    const bool hasManyRuns = !arguments.noRecovery && !arguments.particle;
+    Report report(arguments, sources);
+    const LoopReport loop = processEvents(
+        sources, arguments.common, {.withGraph = true}, [&](const ProcessedEvent& done) { report.explain(done); },
+        nullptr, hasManyRuns ? GpuStart::AtOnce : GpuStart::IfItPays);
     if (loop.done == 0)
         return 1;
-    EventReport all;
-    for (const auto& sample : arguments.json ? decltype(loop.samples)() : loop.samples) {
-        for (const Finding& finding : sample->findings)
-            all.text += line(concat("Finding '", findingKindName(finding.kind), "': ", finding.text())) + '\n';
-    }
-    for (std::size_t index = 0; index < sources.size(); ++index) {
-        const bool hasTitle = !arguments.json && sources.size() > 1 && !reports[index].text.empty();
-        all.text += (hasTitle ? line("== " + sources[index].name) : "") + reports[index].text;
-        all.flow += reports[index].flow;
-        all.particles += reports[index].particles;
-    }
-    if (all.particles == 0 && arguments.particle)
-        throw Error("no particle has the id " + *arguments.particle);
-    if (all.particles == 0)
-        printNote("no particle passes the selection; is there a particles file, and is the beam spot right?");
-    std::fputs((arguments.json ? "[" + all.text.erase(0, 1) + "\n]\n" : all.text).c_str(), stdout);
-    if (!arguments.json && !arguments.particle)
-        printCutFlow(all.flow, all.particles);
+    report.finish();
     return loop.failed > 0 ? 1 : 0;
 }
 
@@ -137,6 +173,7 @@ Command::Action declare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     app.add_option("--particle", arguments->particle, "Explain only this particle, selected or not")->type_name("ID");
     app.add_flag("--json", arguments->json, "Print a JSON array, with an object for each selected particle");
+    app.add_flag("--no-recovery", arguments->noRecovery, "Give the reasons alone, which is much quicker");
     arguments->addWithTruthTo(app);
     return [arguments] { return explainEvents(*arguments); };
 }

@@ -10,8 +10,7 @@
 namespace tracklens {
 
 Progress::Progress(std::size_t total, std::string unit, Findings findings)
-    : m_total(total), m_unit(std::move(unit)), m_findings(findings),
-      m_onTerminal(isatty(STDERR_FILENO) != 0 && total > 1) {
+    : m_total(total), m_unit(std::move(unit)), m_findings(findings), m_onTerminal(isatty(STDERR_FILENO) != 0) {
     draw();
 }
 
@@ -19,11 +18,19 @@ Progress::~Progress() {
     erase();
 }
 
-void Progress::advance() {
+void Progress::advance(double steps) {
     const std::lock_guard lock(m_mutex);
-    ++m_done;
+    m_done += steps;
     if (Clock::now() - m_drawn > std::chrono::milliseconds(100))
         draw();
+}
+
+void Progress::output(const std::string& text) {
+    const std::lock_guard lock(m_mutex);
+    erase();
+    std::fputs(text.c_str(), stdout);
+    std::fflush(stdout);
+    draw();
 }
 
 void Progress::note(const std::string& message) {
@@ -54,14 +61,17 @@ void Progress::print(const std::string& message, void (*printer)(std::string_vie
 
 void Progress::draw() {
     m_drawn = Clock::now();
-    if (!m_onTerminal)
+    const auto total = static_cast<double>(m_total);
+    const bool isUnderWay = m_done > 0 && m_done < total;
+    if (!m_onTerminal || (m_total <= 1 && !isUnderWay))
         return;
     constexpr std::size_t width = 30;
-    const std::size_t filled = width * std::min(m_done, m_total) / m_total;
-    std::string line = concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", m_done, "/",
+    const auto filled = static_cast<std::size_t>(width * std::min(m_done / total, 1.0));
+    const auto whole = static_cast<std::size_t>(m_done + 1e-6); // its parts may sum to just under a step
+    std::string line = concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", whole, "/",
                               m_total, " ", m_unit);
-    if (m_done > 0 && m_done < m_total)
-        line += concat(", ", std::lround(seconds() * (m_total - m_done) / m_done), " s left");
+    if (isUnderWay)
+        line += concat(", ", std::lround(seconds() * (total - m_done) / m_done), " s left");
     std::fputs((line + "\x1b[K").c_str(), stderr);
 }
 

@@ -18,7 +18,9 @@ public:
     Progress(std::size_t total, std::string unit, Findings findings = Findings::Print);
     ~Progress();
 
-    void advance();
+    void advance(double steps = 1);
+    /// Writes to standard output at once.
+    void output(const std::string& text);
     /// A message that was printed before is not printed again.
     void note(const std::string& message);
     void finding(const std::string& message);
@@ -36,7 +38,7 @@ private:
     std::string m_unit;
     Findings m_findings;
     bool m_onTerminal;
-    std::size_t m_done = 0;
+    double m_done = 0;
     Clock::time_point m_start = Clock::now();
     Clock::time_point m_drawn;
     std::set<std::string> m_printed;

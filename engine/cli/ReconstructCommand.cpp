@@ -95,7 +95,7 @@ int reconstruct(const Arguments& arguments) {
         vertices += done.result.vertices.size();
         const Detector& detector = *done.event->detector;
         if (done.event->provenance.detectorIsDerived && savedDetectors.insert(detector.name).second)
-            done.note(saveDerived(out, detector));
+            done.progress.note(saveDerived(out, detector));
     };
     const LoopReport report = processEvents(
         sources, options, {.minQuality = *parseQuality(arguments.minQuality), .withSeeds = arguments.seeds}, write);

@@ -20,9 +20,10 @@ constexpr double fakesPerParticle = 30;
 
 class RecoverySearch {
 public:
-    RecoverySearch(const Explainer& start, std::span<const Index> hits, Trials& trials, const PreparedTruth* truth,
-                   std::stop_token stop)
-        : m_start(start), m_hits(hits), m_trials(trials), m_truth(truth), m_stop(std::move(stop)) {}
+    RecoverySearch(const Explainer& start, std::span<const Index> hits,
+                   const std::function<std::shared_ptr<const Result>(const Settings&)>& run,
+                   const std::function<double(const Recovery&)>& harmOf)
+        : m_start(start), m_hits(hits), m_run(run), m_harmOf(harmOf) {}
 
     std::optional<Recovery> run() {
         std::optional<Recovery> recovery = improve(m_start, 1, maxRuns);
@@ -37,27 +38,12 @@ private:
                 return recovery;
         }
         std::optional<Recovery> gentlest;
-        double leastHarm = 0;
         for (const Remedy& remedy : remedies.others) {
             std::optional<Recovery> recovery = follow(state, remedy, round, gentlest ? m_runs + 1 : lastRun, false);
-            if (!recovery)
-                continue;
-            if (const double harm = harmOf(*recovery->result); !gentlest || harm < leastHarm) {
+            if (recovery && (!gentlest || m_harmOf(*recovery) < m_harmOf(*gentlest)))
                 gentlest = std::move(recovery);
-                leastHarm = harm;
-            }
         }
         return gentlest;
-    }
-
-    double harmOf(const Result& result) const {
-        if (m_truth) {
-            const Score score = m_truth->score(result);
-            return static_cast<double>(score.fakes + score.duplicates) -
-                   fakesPerParticle * static_cast<double>(score.particlesFound);
-        }
-        const TrackDifference difference = compareTracks(m_start.result(), result, m_start.rule().minQuality);
-        return static_cast<double>(difference.gained.size() + difference.lost.size());
     }
 
     std::optional<Recovery> follow(const Explainer& state, const Remedy& remedy, int round, int lastRun, bool loosens) {
@@ -66,8 +52,7 @@ private:
         ++m_runs;
         Settings settings = state.settings();
         settings.parameters = withChanges(settings.parameters, remedy);
-        Recovery recovery{changesBetween(m_start.settings().parameters, settings.parameters), false,
-                          reconstruct(settings)};
+        Recovery recovery{changesBetween(m_start.settings().parameters, settings.parameters), false, m_run(settings)};
         if (loosens && !m_firstLoosening && round == 1 && !m_start.attempts(m_hits).front().failed.empty())
             m_firstLoosening = recovery;
         if (!recovery.result)
@@ -81,22 +66,18 @@ private:
         return improve(next, round + 1, std::min(lastRun, m_runs + maxRunsBehindRemedy));
     }
 
-    std::shared_ptr<const Result> reconstruct(const Settings& settings) {
-        try {
-            return m_trials.run(m_start.event(), settings, m_stop);
-        } catch (const BudgetExceeded&) {
-            return nullptr;
-        }
-    }
-
     const Explainer& m_start;
     std::span<const Index> m_hits;
-    Trials& m_trials;
-    const PreparedTruth* m_truth;
-    std::stop_token m_stop;
+    const std::function<std::shared_ptr<const Result>(const Settings&)>& m_run;
+    const std::function<double(const Recovery&)>& m_harmOf;
     int m_runs = 0;
     std::optional<Recovery> m_firstLoosening;
 };
+
+std::size_t bytesOf(const Result& result) {
+    return result.graph->cells.size() * sizeof(Cell) + result.tracks.size() * sizeof(Track) +
+           2 * result.trackHits.size() * sizeof(Index);
+}
 
 std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_view noun) {
     const std::uint64_t size = after > before ? after - before : before - after;
@@ -108,6 +89,7 @@ std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_v
 std::shared_ptr<const Result> Trials::run(const std::shared_ptr<const Event>& event, const Settings& settings,
                                           const std::stop_token& stop) {
     constexpr std::size_t mostKept = 8;
+    constexpr std::size_t mostBytes = 64 << 20;
     if (std::exchange(m_event, event) != event)
         m_recent.clear();
     const auto known = std::ranges::find_if(m_recent, [&](const auto& trial) { return trial.first == settings; });
@@ -115,15 +97,41 @@ std::shared_ptr<const Result> Trials::run(const std::shared_ptr<const Event>& ev
         std::rotate(known, known + 1, m_recent.end());
     else
         m_recent.emplace_back(
-            settings, std::make_shared<Result>(m_pipeline.run(event, settings, {.withGraph = true, .stop = stop})));
-    if (m_recent.size() > mostKept)
+            settings, std::make_shared<Result>(m_pipeline->run(event, settings, {.withGraph = true, .stop = stop})));
+    const std::size_t fitting = mostBytes / (bytesOf(*m_recent.back().second) + 1);
+    while (m_recent.size() > std::clamp<std::size_t>(fitting, 1, mostKept))
         m_recent.erase(m_recent.begin());
     return m_recent.back().second;
 }
 
 std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Trials& trials,
                                      const PreparedTruth* truth, const std::stop_token& stop) {
-    return RecoverySearch(explainer, hits, trials, truth, stop).run();
+    const auto run = [&](const Settings& settings) -> std::shared_ptr<const Result> {
+        try {
+            return trials.run(explainer.event(), settings, stop);
+        } catch (const BudgetExceeded&) {
+            return nullptr;
+        }
+    };
+    return findRecovery(explainer, hits, run, [&](const Recovery& recovery) {
+        return harmBetween(explainer.result(), *recovery.result, truth, explainer.rule().minQuality);
+    });
+}
+
+std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits,
+                                     const std::function<std::shared_ptr<const Result>(const Settings&)>& run,
+                                     const std::function<double(const Recovery&)>& harmOf) {
+    return RecoverySearch(explainer, hits, run, harmOf).run();
+}
+
+double harmBetween(const Result& before, const Result& after, const PreparedTruth* truth, Quality minQuality) {
+    if (truth) {
+        const Score score = truth->score(after);
+        return static_cast<double>(score.fakes + score.duplicates) -
+               fakesPerParticle * static_cast<double>(score.particlesFound);
+    }
+    const TrackDifference difference = compareTracks(before, after, minQuality);
+    return static_cast<double>(difference.gained.size() + difference.lost.size());
 }
 
 std::string costText(const Score& before, const Score& after) {

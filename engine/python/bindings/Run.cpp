@@ -1,5 +1,6 @@
 #include "engine/python/bindings/Run.h"
 
+#include "engine/analysis/explain/Recoverer.h"
 #include "engine/analysis/tables/Filter.h"
 #include "engine/analysis/tables/ObjectTables.h"
 #include "engine/cli/Account.h"
@@ -46,7 +47,8 @@ std::string Run::explain(std::optional<std::uint64_t> id, bool withRecovery, Pip
     const Explainer reasons = explainer(pipeline, stop);
     const Score score = prepared->score(reasons.result());
     const std::vector<Particle>& particles = open->event()->truth.particles;
-    Trials trials(options->common().engine);
+    Trials trials(pipeline);
+    Recoverer recoverer(reasons, trials, prepared.get(), stop);
     Json objects = Json::array();
     for (Index particle = 0; particle < particles.size(); ++particle) {
         if (id ? particles[particle].id != *id : !prepared->facts(particle).selected)
@@ -56,7 +58,7 @@ std::string Run::explain(std::optional<std::uint64_t> id, bool withRecovery, Pip
         const std::span<const Index> hits = prepared->hitsOf(particle);
         Account account{*prepared, particle, reasons.explain(hits), {}, score, sample->findings};
         if (withRecovery && !account.explanation.found())
-            account.recovery = findRecovery(reasons, hits, trials, prepared.get(), stop);
+            account.recovery = recoverer.find(hits);
         objects.push_back(objectOf(account));
     }
     return jsonText(objects);

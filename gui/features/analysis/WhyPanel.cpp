@@ -1,5 +1,6 @@
 #include "gui/features/analysis/WhyPanel.h"
 
+#include "engine/analysis/explain/Recoverer.h"
 #include "gui/model/ConditionText.h"
 #include "gui/model/ObjectNames.h"
 #include "gui/widgets/MendButton.h"
@@ -291,7 +292,7 @@ void WhyPanel::search() {
                 settings.parameters = withChanges(settings.parameters, {&*removal, 1});
                 recovery = {{*removal}, true, m_trials->run(explainer->event(), settings, stop)};
             } else {
-                recovery = findRecovery(*explainer, hits, *m_trials, truth.get(), stop);
+                recovery = Recoverer(*explainer, *m_trials, truth.get(), stop).find(hits);
             }
             return [this, recovery] { offer(recovery); };
         },

@@ -27,10 +27,15 @@ std::string sample() {
     return sourcePath("resources/samples/event000000301-hits.csv.gz");
 }
 
-bool isFoundWith(const QJsonObject& particle, const PreparedTruth& truth, Settings settings, Trials& trials) {
+Settings recovering(const QJsonObject& particle, Settings settings) {
     const QJsonObject recover = particle["recover"].toObject();
     for (const QString& key : recover.keys())
         applyAssignment(settings.parameters, (key + "=" + recover[key].toVariant().toString()).toStdString());
+    return settings;
+}
+
+bool isFoundWith(const QJsonObject& particle, const PreparedTruth& truth, const Settings& start, Trials& trials) {
+    const Settings settings = recovering(particle, start);
     const std::vector<Particle>& particles = truth.event()->truth.particles;
     const auto place = std::ranges::find(particles, particle["particle_id"].toString().toULongLong(), &Particle::id);
     return truth.match(*trials.run(truth.event(), settings)).trackOfParticle.at(place - particles.begin()) != noIndex;
@@ -131,6 +136,48 @@ private slots:
         qInfo("%d lost, %d recoveries offered, %d work", lost, offered, recovered);
         QVERIFY(offered > 50);
         QVERIFY(recovered >= 0.95 * offered);
+    }
+
+    /// There the search runs in sectors, yet what it reports must hold for the whole event.
+    void inACrowdedEventRecoveriesWorkAndCostWhatTheySay() {
+        REQUIRE_SHARED_DATA();
+        const std::string file = sharedPath("data/cms-phase1/ttbar-pu200/event000000202-hits.csv.gz");
+        const PreparedTruth truth(readEvent(file), {}, {.minPt = 2});
+        Settings settings = cmsSettings();
+        settings.parameters = loadPreset("cms-best", *truth.event()->detector);
+        Trials trials({.threads = 1});
+        const Score before = truth.score(*trials.run(truth.event(), settings));
+        std::uint64_t lost = 0;
+        int recovered = 0;
+        for (const QJsonValueConstRef value : jsonOf(runCli({"explain", file, "--min-pt", "2", "--json"})).array()) {
+            const QJsonObject particle = value.toObject();
+            lost += !particle["found"].toBool();
+            if (particle["recover"].isNull())
+                continue;
+            QCOMPARE(isFoundWith(particle, truth, settings, trials), particle["recover_confirmed"].toBool());
+            recovered += particle["recover_confirmed"].toBool();
+            const Score after = truth.score(*trials.run(truth.event(), recovering(particle, settings)));
+            QCOMPARE(before.fakes + particle["recover_cost"]["fakes"].toInt(), after.fakes);
+            QCOMPARE(before.particlesFound + particle["recover_cost"]["particles"].toInt(), after.particlesFound);
+        }
+        QCOMPARE(lost, before.particles - before.particlesFound);
+        QCOMPARE_GE(recovered, 5);
+    }
+
+    void withoutRecoveryTheReasonsAreTheSame() {
+        const Arguments explain{
+            "explain", sourcePath("resources/samples"), "--preset", "cms-quadruplets", "--min-pt", "3", "--json"};
+        const QJsonArray full = jsonOf(runCli(explain)).array();
+        const QJsonArray quick = jsonOf(runCli(followedBy(explain, {"--no-recovery"}))).array();
+        QCOMPARE(quick.size(), full.size());
+        int offered = 0;
+        for (qsizetype k = 0; k < full.size(); ++k) {
+            QCOMPARE(quick[k]["particle_id"], full[k]["particle_id"]);
+            QCOMPARE(quick[k]["reason"], full[k]["reason"]);
+            QVERIFY(quick[k]["recover"].isNull());
+            offered += full[k]["recover"].isObject();
+        }
+        QCOMPARE_GT(offered, 0);
     }
 
     void explainsOneParticle() {
