@@ -10,6 +10,8 @@
 
 #include <QApplication>
 
+#include <sanitizer/lsan_interface.h>
+
 namespace tracklens::fuzz {
 namespace {
 
@@ -25,8 +27,11 @@ bool leavesItsFolder(const std::string& text) {
 MainWindow& window() {
     static int count = 3;
     static const char* words[] = {"WindowFuzzer", "-platform", "offscreen"};
-    [[maybe_unused]] static const auto* application = new QApplication(count, const_cast<char**>(words));
-    static auto* made = new MainWindow;
+    static MainWindow* const made = [] {
+        const __lsan::ScopedDisabler keptOnPurpose;
+        new QApplication(count, const_cast<char**>(words));
+        return new MainWindow;
+    }();
     return *made;
 }
 
