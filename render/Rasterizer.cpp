@@ -54,6 +54,7 @@ Look lookOf(const Collection& collection) {
 
 vtkSmartPointer<vtkActor> makeActor(const Collection& collection) {
     vtkNew<vtkPolyDataMapper> mapper;
+    mapper->SetInputData(vtkNew<vtkPolyData>());
     mapper->SetColorModeToDirectScalars();
     mapper->SetVBOShiftScaleMethod(vtkPolyDataMapper::DISABLE_SHIFT_SCALE);
     auto actor = vtkSmartPointer<vtkActor>::New();
@@ -162,8 +163,9 @@ void Rasterizer::State::show(const Scene& scene, const Viewport& viewport, const
         Drawn& slot = drawn[{collection->name, uses[collection->name]++, lookOf(*collection)}];
         if (!slot.actor)
             slot.actor = makeActor(*collection);
+        // Given another input, the mapper would write its shaders anew.
         if (slot.collection != collection)
-            static_cast<vtkPolyDataMapper*>(slot.actor->GetMapper())->SetInputData(toPolyData(*collection));
+            slot.actor->GetMapper()->GetInput()->ShallowCopy(toPolyData(*collection));
         slot.collection = collection;
         // Translucent actors write no depth, so they cover each other in the order given.
         slot.actor->SetForceOpaque(collection->solid);

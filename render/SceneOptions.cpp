@@ -14,6 +14,10 @@ bool Region::contains(const Vector3& direction) const {
                                 std::atan2(direction.y, direction.x));
 }
 
+bool restsOnGoodTracks(const SceneOptions& options) {
+    return options.tracks && options.qualities == bit(Quality::HighPurity) && options.filter.empty();
+}
+
 SceneOptions showingAll(SceneOptions options) {
     options.adaptive = false;
     options.minPt = 0;

@@ -69,6 +69,7 @@ struct SceneOptions {
     bool tracks = true;
     unsigned qualities = bit(Quality::HighPurity);
     bool vertices = true;
+    bool ranks = true;  ///< else nothing tells the leading vertex from the others; for lessons
     bool field = false; ///< its strength, behind the r–z view
     bool axes = true;
     bool legend = true;
@@ -82,6 +83,9 @@ struct SceneOptions {
 
     bool operator==(const SceneOptions&) const = default;
 };
+
+/// Whether the picture is chiefly one of the highPurity tracks, and needs no others and no table.
+bool restsOnGoodTracks(const SceneOptions& options);
 
 /// `options`, changed to leave out no track, hit or cell of the kinds that they show.
 SceneOptions showingAll(SceneOptions options = {});

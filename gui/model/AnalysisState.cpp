@@ -26,6 +26,7 @@ AnalysisState::AnalysisState(AppState& state, SessionState& session) : m_state(s
             [this](const Session& stored) { m_state.attempt([&] { restore(stored); }); });
     connect(&state.run(), &RunState::snapshotChanged, this, [this] {
         const Snapshot& snapshot = m_state.snapshot();
+        m_preview.reset();
         if (m_choice && snapshot.event->detector != m_baselineDetector)
             return setBaseline({});
         // Another tracker's parameters are taken from our beam spot, and its tracks are fitted in our field.
@@ -59,6 +60,7 @@ void AnalysisState::setSelection(const TruthSelection& selection) {
         return;
     m_truth.reset();
     m_current.reset();
+    m_preview.reset();
     if (m_baseline)
         m_baseline = assess(m_baseline->snapshot());
     emit criteriaChanged();
@@ -74,9 +76,10 @@ Assessment AnalysisState::assess(const Snapshot& snapshot) {
 }
 
 const Assessment& AnalysisState::of(const Snapshot& snapshot) {
-    if (!m_current || m_current->snapshot().result != snapshot.result)
-        m_current = assess(snapshot);
-    return *m_current;
+    std::optional<Assessment>& kept = snapshot.result == m_state.snapshot().result ? m_current : m_preview;
+    if (!kept || kept->snapshot().result != snapshot.result)
+        kept = assess(snapshot);
+    return *kept;
 }
 
 void AnalysisState::setBaseline(const std::optional<Baseline>& baseline) {

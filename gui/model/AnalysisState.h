@@ -51,6 +51,7 @@ private:
     TruthSelection m_selection;
     std::shared_ptr<const PreparedTruth> m_truth;
     std::optional<Assessment> m_current;
+    std::optional<Assessment> m_preview;
     std::optional<Baseline> m_choice;
     std::vector<std::filesystem::path> m_baselineInputs;
     std::shared_ptr<const Detector> m_baselineDetector;

@@ -154,11 +154,11 @@ void AppState::applyCuts(const Cuts& cuts) {
     const bool otherMasks = std::exchange(m_cuts.m_cuts, cuts).masks != cuts.masks;
     if (otherMasks)
         m_events.applyMasks(cuts.masks);
-    m_run.start();
+    m_run.followCuts();
     if (otherMasks) {
         m_conditions.followMasks();
         emit m_events.changed();
-    } else {
+    } else if (!m_cuts.isInGesture()) { // it reads presets, and so waits for the end of a drag
         m_conditions.check();
     }
     emit m_cuts.changed();

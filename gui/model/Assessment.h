@@ -13,8 +13,10 @@ public:
 
     const Snapshot& snapshot() const { return m_snapshot; }
     /// Whether there is a result.
-    bool isFinished() const { return m_snapshot.event && (m_snapshot.result->graph || m_snapshot.result->imported); }
-    /// Only of our own result.
+    bool isFinished() const {
+        return m_snapshot.event && (m_snapshot.result->milliseconds > 0 || m_snapshot.result->imported);
+    }
+    /// Only of our own result, and not of a preview.
     const std::shared_ptr<const Explainer>& explainer() const;
     /// `event` is its place in the sample, and `other` what it is compared with.
     std::shared_ptr<const DataTable> table(TableKind kind, Index event, const Assessment* other, TableRows rows) const;

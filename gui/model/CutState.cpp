@@ -44,6 +44,23 @@ CutState::CutState(AppState& state) : m_state(state) {
     unsaved.watch(WorkPart::Field, [&] { return valueIf(m_cuts.fieldSource == Source::Given, now.field); });
     unsaved.watch(WorkPart::Masks, [this] { return valueIf(!m_cuts.masks.empty(), m_cuts.masks); });
     connect(this, &CutState::changed, &unsaved, &UnsavedWork::changed);
+    connect(&state.events(), &EventState::changed, this, &CutState::followDetector);
+}
+
+/// A release that was chosen stays, unless the detector is of another phase.
+void CutState::followDetector() {
+    const std::shared_ptr<const Detector> before = std::exchange(m_detector, m_state.currentEvent()->detector);
+    if (before == m_detector)
+        return;
+    const CmsswRelease usual = usualCmsswRelease(*m_detector);
+    const CmsswRelease usualBefore = before ? usualCmsswRelease(*before) : releaseOf(CmsswStyle::Flat);
+    restoreCmssw(usual == usualBefore ? m_release : usual, m_keepsToCmssw);
+}
+
+void CutState::endGesture() {
+    m_gesture = 0;
+    m_state.run().finishPreviews();
+    m_state.conditions().check();
 }
 
 void CutState::change(const Cuts& cuts, const QString& description) {
@@ -77,18 +94,18 @@ void CutState::usePreset(const QString& nameOrFile) {
 }
 
 bool CutState::isForCms() const {
-    return m_state.currentEvent() && m_state.currentEvent()->detector->name == "cms-phase1";
+    return m_detector && (m_detector->name == "cms-phase1" || m_detector->name == "cms-phase2");
 }
 
 bool CutState::lacksInCmssw(const ParameterSpec& spec) const {
     if (isForCms() && !m_lacking.contains(&spec))
-        m_lacking[&spec] = !hasCmsswCounterpart(spec, *m_state.currentEvent()->detector, m_release);
+        m_lacking[&spec] = !hasCmsswCounterpart(spec, *m_detector, m_release);
     return isForCms() && m_lacking[&spec];
 }
 
 Cuts CutState::kept(Cuts cuts) const {
     if (keepsToCmssw())
-        cuts.settings.parameters = asInCmssw(cuts.settings.parameters, *m_state.currentEvent()->detector, m_release);
+        cuts.settings.parameters = asInCmssw(cuts.settings.parameters, *m_detector, m_release);
     return cuts;
 }
 

@@ -23,7 +23,8 @@ public:
 
     /// Changes between these two calls make one step of undo, as a drag should.
     void beginGesture() { m_gesture = ++m_gestureCount; }
-    void endGesture() { m_gesture = 0; }
+    void endGesture();
+    bool isInGesture() const { return m_gesture != 0; }
     /// Each of the five is one step of undo, and starts a run. The last three throw Error and then change nothing.
     void change(const Cuts& cuts, const QString& description);
     /// A field or beam spot that changes counts as given.
@@ -60,9 +61,11 @@ private:
     friend class AppState;
     class Change;
 
+    void followDetector();
     Cuts kept(Cuts cuts) const;
 
     AppState& m_state;
+    std::shared_ptr<const Detector> m_detector;
     CmsswRelease m_release = releaseOf(CmsswStyle::Flat);
     bool m_keepsToCmssw = false;
     mutable std::map<const ParameterSpec*, bool> m_lacking; ///< in that release

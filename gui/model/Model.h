@@ -8,7 +8,12 @@ namespace tracklens::gui {
 
 /// All that the window shows and can do, without a widget. Each part knows only those above it.
 struct Model {
-    explicit Model(const CommonOptions& options = {}) : state(options) {}
+    explicit Model(const CommonOptions& options = {}) : state(options) {
+        state.run().mayPreview = [this] {
+            return restsOnGoodTracks(scene.options()) && state.selection().objects().empty() && !player.isOpen() &&
+                   analysis.selection().match.minQuality == Quality::HighPurity;
+        };
+    }
 
     AppState state;
     SceneState scene{state};

@@ -8,9 +8,9 @@ Reconstructor::Reconstructor(TaskPool& tasks)
     connect(&m_patience, &QTimer::timeout, this, [this] { m_stop.request_stop(); });
 }
 
-void Reconstructor::request(std::shared_ptr<const Event> event, const Settings& settings,
-                            const EngineOptions& options) {
-    m_waiting = Request{std::move(event), settings, options};
+void Reconstructor::request(std::shared_ptr<const Event> event, const Settings& settings, const EngineOptions& options,
+                            bool isPreview) {
+    m_waiting = Request{std::move(event), settings, options, isPreview};
     if (!m_running)
         startNext();
     else if (m_running != m_waiting->event)
@@ -43,7 +43,9 @@ Job::Continuation Reconstructor::run(const Request& request, const std::stop_tok
         m_pipeline = Pipeline(request.options);
         m_pipelineChoice = request.options.backend;
     }
-    const RunOptions options{.minQuality = Quality::Bad, .withGraph = true, .stop = stop};
+    const RunOptions options{.minQuality = request.isPreview ? Quality::HighPurity : Quality::Bad,
+                             .withGraph = !request.isPreview,
+                             .stop = stop};
     const Snapshot snapshot{request.event, request.settings,
                             std::make_shared<const Result>(m_pipeline->run(request.event, request.settings, options))};
     return [this, snapshot, backend = m_pipeline->backend()] {

@@ -15,7 +15,9 @@ public:
     explicit Reconstructor(TaskPool& tasks);
     ~Reconstructor() override { m_stop.request_stop(); }
 
-    void request(std::shared_ptr<const Event> event, const Settings& settings, const EngineOptions& options);
+    /// The result of a preview holds the highPurity tracks and the vertices alone, and no graph.
+    void request(std::shared_ptr<const Event> event, const Settings& settings, const EngineOptions& options,
+                 bool isPreview = false);
     /// Nothing more is reported until the next request.
     void cancel();
     bool isBusy() const { return m_waiting || (m_running && !m_stop.stop_requested()); }
@@ -31,6 +33,7 @@ private:
         std::shared_ptr<const Event> event;
         Settings settings;
         EngineOptions options;
+        bool isPreview = false;
     };
 
     void startNext();

@@ -18,6 +18,13 @@ SceneState::SceneState(AppState& state) : m_state(state) {
         if (std::exchange(m_hasAdapted, false))
             emit optionsChanged();
     });
+    connect(&state.run(), &RunState::previewChanged, this, &SceneState::rebuildScene);
+    // Another preset may give several times the tracks.
+    connect(&state.cuts(), &CutState::changed, this, [this, preset = QString()]() mutable {
+        const QString& now = m_state.cuts().values().presetName;
+        if (std::exchange(preset, now) != now && m_state.run().isBusy())
+            m_adaptedTo.reset();
+    });
     connect(&state.selection(), &SelectionState::changed, this, [this] {
         if (m_options.isolate)
             rebuildScene();
@@ -99,7 +106,7 @@ void SceneState::followSnapshot() {
     if (m_builtFor.event == snapshot.event && m_builtFor.result == snapshot.result)
         return;
     m_builtFor = snapshot;
-    // Once for each event, or the picture would jump while a cut is dragged.
+    // Once for each event and preset, or the picture would jump while a cut is dragged.
     const std::shared_ptr<const Event>& whole = m_state.events().whole();
     if (snapshot.result->graph && snapshot.event == m_state.currentEvent() &&
         std::exchange(m_adaptedTo, whole).lock() != whole && m_options.adaptive)
@@ -113,11 +120,21 @@ const Scene& SceneState::scene() {
     if (!m_scene) {
         QElapsedTimer timer;
         timer.start();
-        m_scene = m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects());
+        m_scene = m_state.run().isPreviewShown()
+                      ? previewScene()
+                      : m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects());
         m_finish(*m_scene);
         m_buildMilliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
     }
     return *m_scene;
+}
+
+Scene SceneState::previewScene() {
+    SceneOptions options = m_options;
+    options.cells = options.links = false;
+    Scene scene = m_builder.build(m_state.run().shown(), options, *m_palette);
+    scene.notes.emplace_back("Cells, tables and plots follow when the cut rests");
+    return scene;
 }
 
 const Scene& SceneState::highlight() {

@@ -40,6 +40,7 @@ public:
     void rebuildScene();
     void rebuildHighlight();
 
+    /// Of RunState::shown(); the highlight is always of the snapshot.
     const Scene& scene();
     const Scene& highlight();
     const Extent& extent();
@@ -58,6 +59,7 @@ signals:
 private:
     SceneOptions adapted(const SceneOptions& options) const;
     void followSnapshot();
+    Scene previewScene();
 
     AppState& m_state;
     SceneOptions m_options;

@@ -131,7 +131,7 @@ void PipelineStrip::showStage(std::optional<Stage> stage) {
 }
 
 void PipelineStrip::refresh() {
-    const Result& result = *m_scene.state().snapshot().result;
+    const Result& result = *m_scene.state().run().shown().result;
     for (const Stage stage : allStages) {
         StageButton* button = m_buttons[static_cast<std::size_t>(stage)];
         button->report(result.stage(stage), result.milliseconds > 0, m_scene.state().run().problem().isEmpty());

@@ -73,7 +73,8 @@ EngineStatus::EngineStatus(AppState& state)
     connect(&m_slow, &QTimer::timeout, m_cancel, &QWidget::show);
     connect(m_cancel, &QToolButton::clicked, &state, &AppState::cancel);
     connect(&state, &AppState::activityChanged, this, &EngineStatus::refresh);
-    connect(&state.run(), &RunState::snapshotChanged, &m_slow, &QTimer::stop);
+    for (const auto arrival : {&RunState::snapshotChanged, &RunState::previewChanged})
+        connect(&state.run(), arrival, &m_slow, &QTimer::stop);
 }
 
 void EngineStatus::refresh() {
@@ -86,7 +87,7 @@ void EngineStatus::refresh() {
         m_slow.start();
     }
     const BackendInfo& backend = m_state.run().backend();
-    const double milliseconds = m_state.snapshot().result->milliseconds;
+    const double milliseconds = m_state.run().shown().result->milliseconds;
     m_backend->setText(milliseconds > 0 ? toQString(backend.name).toUpper() + " · " + toQString(backend.device) +
                                               " · " + millisecondsText(milliseconds)
                                         : "");

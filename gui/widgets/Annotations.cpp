@@ -110,9 +110,12 @@ public:
         if (!anchor || !QRectF({}, m_frame.size).contains(toQPoint(*anchor)))
             return;
         const QPointF at = toQPoint(*anchor);
-        const QString words = m_metrics.elidedText(toQString(label.text), Qt::ElideRight, m_width - 8);
+        QString words = toQString(label.text);
+        double width = m_metrics.horizontalAdvance(words);
+        if (width > m_width - 8)
+            width = m_metrics.horizontalAdvance(words = m_metrics.elidedText(words, Qt::ElideRight, m_width - 8));
         const double height = label.isRank ? m_line + 2 : m_line - 2;
-        QRectF box(0, 0, std::max(m_metrics.horizontalAdvance(words) + 7, label.isRank ? height : 0), height);
+        QRectF box(0, 0, std::max(width + 7, label.isRank ? height : 0), height);
         for (const QPointF& offset : placesFor(label, at, box.size())) {
             box.moveCenter(at + offset);
             box.moveTo(std::clamp(box.left(), 1.0, std::max(1.0, m_width - 1 - box.width())),

@@ -3,7 +3,6 @@
 #include "gui/model/ObjectNames.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
-#include "render/Picking.h"
 
 #include <QApplication>
 #include <QMouseEvent>
@@ -23,7 +22,7 @@ EventView::EventView(ViewKind kind, SceneState& scene, ViewState& views, FrameRe
     connect(&views, &ViewState::cameraChanged, this, [this](ViewKind of) { of == m_kind ? invalidate() : void(); });
     connect(&scene, &SceneState::highlightChanged, this, [this] {
         // A frame that is on its way is painted with the new highlight anyway.
-        if (m_drawing && m_frame.snapshot.result != m_scene.state().snapshot().result)
+        if (m_drawing && m_frame.snapshot.result != m_scene.state().run().shown().result)
             return;
         recompose();
     });
@@ -58,7 +57,7 @@ void EventView::setLeading(bool leading, bool isSmall) {
 }
 
 Frame EventView::frameRequest(QSizeF size, double pixelRatio) const {
-    Frame request{m_scene.state().snapshot(),
+    Frame request{m_scene.state().run().shown(),
                   m_scene.scene(),
                   {m_kind, m_scene.options().fisheye, m_scene.extent()},
                   camera(),
@@ -108,6 +107,7 @@ void EventView::finishNow() {
 
 void EventView::showFrame(Frame frame) {
     m_frame = std::move(frame);
+    m_pickIndex.reset();
     if (m_frame.options.smooth || m_frame.image.isNull())
         m_idle.stop();
     else
@@ -176,11 +176,13 @@ ObjectRef EventView::objectAt(QPointF position) const {
     if (m_frame.image.isNull() || m_frame.snapshot.event != current.event)
         return {};
     if (m_scene.options().automaton) { // it shows what the scene may leave out
-        const Scene around = m_frame.projection.apply(m_scene.highlight());
-        if (const ObjectRef object = pick(around, m_frame.viewport(), {position.x(), position.y()}))
+        const PickIndex around(m_frame.projection.apply(m_scene.highlight()), m_frame.viewport());
+        if (const ObjectRef object = around.objectAt({position.x(), position.y()}))
             return object;
     }
-    const ObjectRef object = pick(m_frame.scene, m_frame.viewport(), {position.x(), position.y()});
+    if (!m_pickIndex)
+        m_pickIndex.emplace(m_frame.scene, m_frame.viewport());
+    const ObjectRef object = m_pickIndex->objectAt({position.x(), position.y()});
     if (!object || m_frame.snapshot.result == current.result)
         return object;
     const Selection found = follow(current, {anchorOf(m_frame.snapshot, object)});

@@ -2,6 +2,7 @@
 
 #include "gui/model/ViewState.h"
 #include "gui/widgets/Annotations.h"
+#include "render/Picking.h"
 
 #include <QWidget>
 
@@ -67,7 +68,8 @@ private:
     bool m_leading = false;
     bool m_isSmall = false;
     Frame m_frame;
-    QImage m_composed; ///< the frame with all that is drawn over it, except the hover
+    mutable std::optional<PickIndex> m_pickIndex; ///< of the frame; made when the pointer first asks
+    QImage m_composed;                            ///< the frame with all that is drawn over it, except the hover
     AnnotationLayout m_annotations;
     bool m_stale = true;
     bool m_drawing = false;

@@ -2,6 +2,7 @@
 
 #include "engine/model/Error.h"
 
+#include <QElapsedTimer>
 #include <QSemaphore>
 
 namespace tracklens::gui {
@@ -14,6 +15,8 @@ FrameRenderer::~FrameRenderer() {
 
 QString FrameRenderer::paint(Frame& frame) {
     Canvas& canvas = m_canvases[static_cast<std::size_t>(frame.projection.view)];
+    QElapsedTimer timer;
+    timer.start();
     try {
         frame.scene = canvas.projections.apply(frame.fullProjection(), frame.scene);
         if (!canvas.rasterizer && m_failure.isEmpty())
@@ -27,6 +30,7 @@ QString FrameRenderer::paint(Frame& frame) {
                              QImage::Format_RGBX8888)
                           .convertToFormat(QImage::Format_RGB32);
         frame.image.setDevicePixelRatio(frame.options.pixelRatio);
+        frame.milliseconds = static_cast<double>(timer.nsecsElapsed()) / 1e6;
         return QString::fromStdString(canvas.rasterizer->device());
     } catch (const Error& error) {
         frame.error = m_failure = QString::fromUtf8(error.what());

@@ -20,6 +20,7 @@ struct Frame {
     RasterOptions options;
     QImage image = {}; ///< null if it could not be drawn
     QString error = {};
+    double milliseconds = 0; ///< that it took to draw
 
     /// With the detector cut away on the camera's side.
     Projection fullProjection() const {

@@ -10,6 +10,7 @@
 #include "tests/gui/TestWindow.h"
 
 #include <QComboBox>
+#include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -67,11 +68,11 @@ private slots:
         window.trigger("Matrix of layer pairs");
         waitForFigures(window);
         QCOMPARE(std::ranges::count(matrixOf(window).tiles(), ParameterShape::PerLayer, &LayerMatrix::Tile::shape), 19);
-        const QString name = "TFPX1+ → TFPX2+ and TFPX1- → TFPX2-";
+        const QString name = "TFPX7+ → TFPX8+ and TFPX7- → TFPX8-";
         const Index pair = tileOf(window, name).element;
         const Index mirror = mirrorPair(*window.state().currentEvent()->detector, pair);
         clickTile(window, name);
-        QCOMPARE(window.find<QComboBox>("chosen pair").currentText(), "TFPX1+ → TFPX2+");
+        QCOMPARE(window.find<QComboBox>("chosen pair").currentText(), "TFPX7+ → TFPX8+");
         QVERIFY(window.scene().highlight().find("true cells of the pair"));
         const auto& histogram = window.find<PlotWidget>("phiCuts histogram");
         QVERIFY(histogram.isVisible() && histogram.picture().threshold);
@@ -94,17 +95,17 @@ private slots:
         QCOMPARE_GT(lost, before);
         QVERIFY(window.scene().highlight().find("lost at the pair"));
         window.click("layer pairs tied");
-        const std::size_t plus = matrixOf(window).lossOf(tileOf(window, "TFPX1+ → TFPX2+"));
+        const std::size_t plus = matrixOf(window).lossOf(tileOf(window, "TFPX7+ → TFPX8+"));
         window.choose("layer pairs side", "−z");
-        QCOMPARE(plus + matrixOf(window).lossOf(tileOf(window, "TFPX1- → TFPX2-")), lost);
-        clickTile(window, "TFPX1- → TFPX2-");
+        QCOMPARE(plus + matrixOf(window).lossOf(tileOf(window, "TFPX7- → TFPX8-")), lost);
+        clickTile(window, "TFPX7- → TFPX8-");
         window.type("phiCuts value", "300");
         QVERIFY(cuts.phiCuts[mirror] == 300 && cuts.phiCuts[pair] == 0);
         window.showTab("cut flow");
         window.choose("cut flow ranking", "By pair");
         waitForFigures(window);
         const QList<QTreeWidgetItem*> rows =
-            window.find<QTreeWidget>("cut flow causes").findItems("TFPX1+ → TFPX2+", {});
+            window.find<QTreeWidget>("cut flow causes").findItems("TFPX7+ → TFPX8+", {});
         QCOMPARE(rows.size(), 1);
         QCOMPARE(rows.front()->text(1), countText(plus));
 
@@ -129,6 +130,28 @@ private slots:
         QVERIFY(window.find<QTextBrowser>("comparison").toPlainText().contains("of 73 layer pairs"));
         window.trigger("Undo");
         QVERIFY(window.state().settings().parameters == before);
+    }
+
+    void phase2CutsGoToCmsswAndBack() {
+        TestWindow window;
+        window.files().open({phase2Muons()});
+        window.settle();
+        QCOMPARE(window.state().cuts().cmsswRelease(), cmsswReleases.back());
+        QVERIFY(window.find("keep to CMSSW").isVisible());
+        QVERIFY(window.find<QLabel>("minScore key").text().startsWith("†") &&
+                !window.find<QLabel>("minDZ key").text().startsWith("†"));
+        window.choose("preset", "cms-phase2-trigger");
+        window.type("phiCuts value", "300");
+        const Parameters exported = window.state().settings().parameters;
+        window.onFileDialog(window.path("cuts_cfi.py"));
+        window.onDialog([](QDialog& figures) { figures.reject(); });
+        window.trigger("Export the cuts");
+        QVERIFY(contentOf(window.path("cuts_cfi.py")).contains("CAHitNtupletAlpakaPhase2OT"));
+
+        window.trigger("Undo");
+        window.onFileDialog(window.path("cuts_cfi.py"));
+        window.trigger("Import cuts");
+        QVERIFY(window.state().settings().parameters == exported);
     }
 
     void aLongDetectorIsStretchedOneClickFromTrueScale() {
@@ -193,10 +216,10 @@ private slots:
         // A draft for crash recovery is a session.
         const CrashRecovery recovery(window.model(), window.shell(), window.files(), window.path("drafts"));
         emit window.state().unsaved().changed();
-        const QDir drafts(window.path("drafts"), "*.tracklens");
-        QVERIFY(waitUntil([&] { return !drafts.entryInfoList({"*.tracklens"}).isEmpty(); }));
+        const auto drafts = [&] { return QDir(window.path("drafts"), "*.tracklens").entryInfoList(); };
+        QVERIFY(waitUntil([&] { return !drafts().isEmpty(); }));
         TestWindow second({});
-        second.files().open({toPath(drafts.entryInfoList({"*.tracklens"}).front().filePath())});
+        second.files().open({toPath(drafts().front().filePath())});
         second.settle();
         QVERIFY(second.state().snapshot().settings.parameters == trained);
         second.showTab("selector");

@@ -1,10 +1,11 @@
 // Times the real window, and checks that rapid changes, a switch of event and a cancellation leave it right.
-// Usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda]
+// Each row is printed as one line of JSON; --help lists them.
 
 #include "tests/gui/TestWindow.h"
 
 #include <QAction>
 #include <QApplication>
+#include <QCommandLineParser>
 #include <QElapsedTimer>
 #include <QJsonDocument>
 
@@ -61,26 +62,73 @@ double sweep(int step, double from, double to) {
     return std::lerp(from, to, std::abs(step % 20 - 10) / 10.0);
 }
 
-QJsonObject timeSliderSteps(TestWindow& window, const QString& key, double from, double to, int count = steps) {
+void photograph(TestWindow& window, const QString& file) {
+    if (!file.isEmpty() && !window.grab().save(file))
+        throw Error("cannot write " + file.toStdString());
+}
+
+/// Steps with the mouse held, and then steps that are each followed by the end of the drag.
+QJsonObject timeSliderSteps(TestWindow& window, int count, const QString& picture) {
     Samples samples;
-    QSlider& slider = window.grabSlider(key);
+    RunState& run = window.state().run();
+    QSlider& slider = window.grabSlider("z0Cut");
     reachScreen(window);
-    for (int step = -3; step < count; ++step) {
-        const auto before = window.state().snapshot().result;
-        const Stopwatch stopwatch;
-        TestWindow::moveSlider(slider, sweep(step + 20, from, to));
+    int place = 0;
+    const auto move = [&] {
+        const auto before = run.shown().result;
+        TestWindow::moveSlider(slider, sweep(++place, 1 / 3.0, 2 / 3.0));
         reachScreen(window);
+        for (const ViewKind kind : allViews) {
+            const Snapshot& drawn = window.view(kind).frame().snapshot;
+            if (window.view(kind).isVisible() &&
+                (drawn.result == before || drawn.settings != window.state().settings()))
+                throw Error("a step of the slider drew no new result");
+        }
+    };
+    for (int step = -3; step < count; ++step) {
+        const Stopwatch stopwatch;
+        move();
         if (step < 0)
             continue;
-        if (window.view().frame().snapshot.result == before)
-            throw Error("a step of the slider drew no new result");
         samples.add("step_ms", stopwatch.wall());
         samples.add("step_cpu_ms", stopwatch.cpu());
-        samples.add("engine_ms", window.result().milliseconds);
+        samples.add("engine_ms", run.shown().result->milliseconds);
         samples.add("scene_ms", window.scene().buildMilliseconds());
+        double drawing = 0;
+        for (const ViewKind kind : allViews)
+            drawing += window.view(kind).isVisible() ? window.view(kind).frame().milliseconds : 0;
+        samples.add("drawing_ms", drawing);
+    }
+    photograph(window, picture);
+    const bool isPreviewed = run.isPreviewShown();
+    for (int step = 0; isPreviewed && step < count / 4; ++step) {
+        move();
+        const Stopwatch stopwatch;
+        window.state().cuts().endGesture();
+        reachScreen(window);
+        samples.add("let_go_ms", stopwatch.wall());
+        samples.add("let_go_engine_ms", window.result().milliseconds);
+        window.state().cuts().beginGesture();
     }
     TestWindow::releaseSlider(slider);
-    window.trigger("Undo");
+    window.state().cuts().undoStack().setIndex(0);
+    window.settle();
+    QJsonObject json = samples.summary();
+    json["preset"] = window.state().cuts().values().presetName;
+    json["cells"] = static_cast<qint64>(window.result().stage(Stage::Cells).count);
+    json["previewed"] = isPreviewed;
+    return json;
+}
+
+/// What lies under the pointer, along a diagonal of the view. The first question makes the index.
+QJsonObject timeHovering(TestWindow& window) {
+    Samples samples;
+    const EventView& view = window.view();
+    for (int step = 0; step < steps; ++step) {
+        const Stopwatch stopwatch;
+        view.objectAt(QPointF(view.width(), view.height()) * step / steps);
+        samples.add(step == 0 ? "first_us" : "later_us", 1e3 * stopwatch.wall());
+    }
     return samples.summary();
 }
 
@@ -160,36 +208,58 @@ void runScript(TestWindow& window) {
     window.trigger("Undo");
 }
 
-QJsonObject measure(const std::filesystem::path& data, BackendChoice backend) {
+struct Row {
+    QString name;
+    const char* input;
+    const char* preset; ///< empty for the detector's default
+    std::function<QJsonObject(TestWindow&, const QString& picture)> measure;
+};
+
+std::vector<Row> allRows() {
+    const auto stepping = [](int count) {
+        return [count](TestWindow& window, const QString& picture) { return timeSliderSteps(window, count, picture); };
+    };
+    const auto alone = [](TestWindow& window, const QString& picture) {
+        window.model().views.setShownViews(bit(ViewKind::Space));
+        QJsonObject json = timeSliderSteps(window, steps, picture);
+        json["clicks"] = timePicks(window);
+        return json;
+    };
+    const auto everything = [](TestWindow& window, const QString& picture) {
+        window.scene().setOptions(showingAll());
+        QJsonObject json = timeSliderSteps(window, steps / 3, picture);
+        json["hovering"] = timeHovering(window);
+        return json;
+    };
+    const auto script = [](TestWindow& window, const QString&) {
+        runScript(window);
+        return QJsonObject{{"outcome", "equal to a fresh run on the CPU"}};
+    };
+    const char* const pileUp200 = "cms-phase1/ttbar-pu200";
+    return {{"opendata", "cms-phase1/opendata", "", stepping(steps)},
+            {"opendata-3d", "cms-phase1/opendata", "", alone},
+            {"pu200", pileUp200, "", stepping(steps / 3)},
+            {"pu200-high-pileup", pileUp200, "cms-high-pileup", stepping(steps / 3)},
+            {"pu200-everything", pileUp200, "", everything},
+            {"pu200-stalls", pileUp200, "", [](TestWindow& window, const QString&) { return timeStalls(window); }},
+            {"phase2-pu200", "cms-phase2/ttbar-pu200", "", stepping(steps / 3)},
+            {"switch-and-cancel", "cms-phase1/ttbar-pu50", "", script}};
+}
+
+QJsonObject measure(const Row& row, const QDir& data, BackendChoice backend, const QString& picture) {
     CommonOptions options;
     options.engine.backend = backend;
-    TestWindow window(data / "opendata", options);
+    options.preset = row.preset;
+    TestWindow window(toPath(data.filePath(row.input)), options);
     window.resize(1680, 1000);
     window.shell().panels().resetLayout();
     window.settle();
     if (window.state().activity() != Activity::Current)
         throw Error(window.message().toStdString());
-    QJsonObject json{
-        {"backend", toQString(window.state().run().backend().name + ", " + window.state().run().backend().device)},
-        {"opengl", window.views().renderer().device()}};
-    json["opendata_all_views"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0);
-    window.model().views.setShownViews(bit(ViewKind::Space));
-    json["opendata_3d"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0);
-    json["opendata_3d_pick"] = timePicks(window);
-
-    window.model().views.setShownViews(everyView);
-    window.state().open({{data / "ttbar-pu50"}});
-    window.settle();
-    runScript(window);
-    json["drag_switch_and_cancel"] = "equal to a fresh run on the CPU";
-
-    window.state().open({{data / "ttbar-pu200"}});
-    window.settle();
-    json["pu200_all_views"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0, 10);
-    window.scene().setOptions(showingAll());
-    json["pu200_everything"] = timeSliderSteps(window, "z0Cut", 1 / 3.0, 2 / 3.0, 10);
-    window.scene().adapt();
-    json["pu200_drag"] = timeStalls(window);
+    QJsonObject json = row.measure(window, picture);
+    const BackendInfo& used = window.state().run().backend();
+    json["backend"] = toQString(used.name + ", " + used.device);
+    json["opengl"] = window.views().renderer().device();
     return json;
 }
 
@@ -197,12 +267,30 @@ QJsonObject measure(const std::filesystem::path& data, BackendChoice backend) {
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
-    const QStringList arguments = QApplication::arguments();
+    const std::vector<Row> rows = allRows();
+    QStringList names;
+    for (const Row& row : rows)
+        names << row.name;
+    QCommandLineParser parser;
+    parser.addHelpOption();
+    parser.addPositionalArgument("DATA", "The folder that holds cms-phase1 and cms-phase2");
+    parser.addPositionalArgument("ROW...", "Of " + names.join(", ") + "; all if none is named");
+    parser.addOptions({{"cuda", "Reconstructs on the GPU"}, {"pictures", "Photographs each drag", "FOLDER"}});
+    parser.process(application);
+    const QStringList arguments = parser.positionalArguments();
+    if (arguments.isEmpty())
+        parser.showHelp(1);
     try {
-        if (arguments.size() < 2)
-            throw Error("usage: WindowBenchmark CMS_PHASE1_FOLDER [cpu|cuda]");
-        const BackendChoice backend = arguments.value(2) == "cuda" ? BackendChoice::Cuda : BackendChoice::Cpu;
-        std::puts(QJsonDocument(measure(toPath(arguments[1]), backend)).toJson().constData());
+        for (const QString& name : arguments.size() > 1 ? arguments.mid(1) : names) {
+            if (!names.contains(name))
+                throw Error("there is no row " + name.toStdString());
+            const QJsonObject figures =
+                measure(rows[names.indexOf(name)], arguments.front(),
+                        parser.isSet("cuda") ? BackendChoice::Cuda : BackendChoice::Cpu,
+                        parser.isSet("pictures") ? parser.value("pictures") + "/" + name + ".png" : QString());
+            std::puts(QJsonDocument(QJsonObject{{name, figures}}).toJson(QJsonDocument::Compact).constData());
+            std::fflush(stdout);
+        }
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

@@ -12,6 +12,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QRandomGenerator>
 #include <QTemporaryDir>
 
 #include <vtkCellData.h>
@@ -19,6 +20,8 @@
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPolyData.h>
 #include <vtkXMLPolyDataReader.h>
+
+#include <complex>
 
 using namespace tracklens;
 
@@ -93,8 +96,8 @@ private slots:
             };
             QVERIFY(pixel(-2, 0) == red && pixel(2, 0) == red && pixel(0, 2) == red && pixel(0, -2) == red);
             QVERIFY(pixel(0, 6) == black && pixel(-6, 0) == black);
-            QVERIFY(pick(scene, viewport, at) == points.objects[i]);
-            QVERIFY(!pick(scene, viewport, {at.x, at.y + 9}));
+            QVERIFY(PickIndex(scene, viewport).objectAt(at) == points.objects[i]);
+            QVERIFY(!PickIndex(scene, viewport).objectAt({at.x, at.y + 9}));
         }
     }
 
@@ -123,8 +126,43 @@ private slots:
         lines.add({{0.2F, 0, 0}, {0.2F, 0, 100}}, {}, {ObjectKind::Track, 4});
         Scene scene;
         scene.add(lines);
-        QCOMPARE(pick(scene, viewport, {180, 100}).index, 4U);
-        QVERIFY(!pick(scene, viewport, {20, 100}));
+        QCOMPARE(PickIndex(scene, viewport).objectAt({180, 100}).index, 4U);
+        QVERIFY(!PickIndex(scene, viewport).objectAt({20, 100}));
+    }
+
+    /// Against a plain scan, with lines from a pixel long to longer than the picture.
+    void theNearestLineIsPickedWhateverItsLength() {
+        const Viewport viewport(ViewKind::RPhi, {{}, 20, 20}, 700, 450);
+        QRandomGenerator random(5);
+        const auto around = [&](ScreenPoint at, double reach) {
+            return ScreenPoint{at.x + random.bounded(2 * reach) - reach, at.y + random.bounded(2 * reach) - reach};
+        };
+        Collection lines{"lines"};
+        for (Index index = 0; index < 300; ++index) {
+            const ScreenPoint from = around({350, 225}, 400);
+            lines.add({viewport.fromScreen(from), viewport.fromScreen(around(from, std::exp2(index % 12)))}, {},
+                      {ObjectKind::Cell, index});
+        }
+        Scene scene;
+        scene.add(lines);
+        const PickIndex index(scene, viewport);
+        int picked = 0;
+        for (int trial = 0; trial < 3000; ++trial) {
+            const ScreenPoint at{random.bounded(700.0), random.bounded(450.0)};
+            ObjectRef nearest;
+            double least = 6;
+            for (std::size_t line = 0; line < lines.count(); ++line) {
+                const auto [a, b] = viewport.toScreen(lines.corners[2 * line], lines.corners[2 * line + 1]).value();
+                const std::complex<double> along(b.x - a.x, b.y - a.y);
+                const std::complex<double> offset = std::complex(at.x - a.x, at.y - a.y) / along;
+                const double distance = std::abs((offset - std::clamp(offset.real(), 0.0, 1.0)) * along);
+                if (distance < least)
+                    std::tie(least, nearest) = std::pair(distance, lines.objects[line]);
+            }
+            QVERIFY(index.objectAt(at) == nearest);
+            picked += nearest ? 1 : 0;
+        }
+        QVERIFY(picked > 300 && picked < 2700);
     }
 
     void tracksPassThroughTheirHitsWithTheBeamOffAxis() {
@@ -146,7 +184,7 @@ private slots:
             Scene scene;
             scene.add(lines);
             for (const Index hit : snapshot.result->hitsOf(track)) {
-                QVERIFY(pick(scene, viewport, viewport.toScreen(snapshot.hitPosition(hit)).value()));
+                QVERIFY(PickIndex(scene, viewport).objectAt(viewport.toScreen(snapshot.hitPosition(hit)).value()));
                 ++checked;
             }
         }

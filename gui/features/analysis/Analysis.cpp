@@ -181,7 +181,8 @@ void Analysis::addOverlays() {
         if (baseline && m_showBaseline->isChecked())
             addBaselineTracks(to, baseline->snapshot(), m_analysis.baselineChoice()->name,
                               m_analysis.selection().match.minQuality, palette, scene.options());
-        else if (baseline && snapshot.result->graph && m_showDifferences->isChecked() && scene.options().filter.empty())
+        else if (baseline && m_showDifferences->isChecked() && scene.options().filter.empty() &&
+                 m_analysis.of(snapshot).isFinished())
             addDifferences(to, *baseline, m_analysis.of(snapshot), m_analysis.selection(), palette, scene.options());
     };
     scene.addColourMode(truthColourMode(m_analysis));

@@ -44,12 +44,13 @@ FiguresBar::FiguresBar(AnalysisState& analysis, SampleState& sample, const std::
     layout->addWidget(m_all);
     connect(m_event, &QLabel::linkActivated, this, showLost);
     connect(&analysis, &AnalysisState::changed, this, &FiguresBar::refresh);
+    connect(&analysis.state().run(), &RunState::previewChanged, this, &FiguresBar::refresh);
     connect(&sample, &SampleState::changed, this, &FiguresBar::showSample);
     connect(&sample, &SampleState::progressed, this, &FiguresBar::showSample);
 }
 
 void FiguresBar::refresh() {
-    const Assessment& current = m_analysis.current();
+    const Assessment& current = m_analysis.of(m_analysis.state().run().shown());
     if (current.isScored()) {
         const Score& score = current.matching().score;
         const Assessment* baseline = m_analysis.baseline();

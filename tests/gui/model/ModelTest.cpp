@@ -69,6 +69,53 @@ private slots:
         QVERIFY(model.session.wouldLose().none());
     }
 
+    void aCrowdedEventIsPreviewedWhileACutMoves() {
+        Model model;
+        AppState& state = model.state;
+        model.generator.change({.pileUp = 90});
+        settle(state);
+        const Snapshot first = state.snapshot();
+        QSignalSpy previews(&state.run(), &RunState::previewChanged);
+        const auto move = [&](double value) { state.cuts().changeParameter(findParameter("z0Cut"), {value}); };
+
+        state.cuts().beginGesture();
+        move(11);
+        QVERIFY(previews.wait(120'000));
+        QVERIFY(state.snapshot().result == first.result && state.activity() == Activity::Reconstructing);
+        const Result good = Pipeline({.backend = BackendChoice::Cpu})
+                                .run(state.currentEvent(), state.settings(), {.minQuality = Quality::HighPurity});
+        QCOMPARE(firstDifference(*state.run().shown().result, good), "");
+        const Scene preview = model.scene.scene();
+        const Score previewed = model.analysis.of(state.run().shown()).matching().score;
+        QVERIFY(!preview.find("cells") && preview.notes.back().ends_with("when the cut rests"));
+
+        // A rest brings all of it, with the same tracks and figures.
+        settle(state);
+        QCOMPARE(differenceFromAFreshRun(state), "");
+        QVERIFY(model.scene.scene().find("cells") && model.scene.scene().notes.empty());
+        QCOMPARE(preview.countObjects(ObjectKind::Track), model.scene.scene().countObjects(ObjectKind::Track));
+        QVERIFY(previewed == model.analysis.current().matching().score);
+
+        move(12);
+        QVERIFY(previews.wait(120'000));
+        state.cancel();
+        QVERIFY(!state.run().isPreviewShown() && state.activity() == Activity::Stopped);
+
+        move(13);
+        state.cuts().endGesture();
+        QVERIFY(QTest::qWaitFor([&] { return state.tasks().isIdle(Need::Picture); }, 120'000));
+        QCOMPARE(state.activity(), Activity::Current);
+        QCOMPARE(differenceFromAFreshRun(state), "");
+
+        // The inspector follows what is selected, and needs the whole result for that.
+        previews.clear();
+        state.selection().set({{ObjectKind::Hit, 0}});
+        state.cuts().beginGesture();
+        move(14);
+        settle(state);
+        QVERIFY(previews.isEmpty());
+    }
+
     void aFileThatCannotBeReadChangesNothing() {
         AppState state;
         openSample(state);
