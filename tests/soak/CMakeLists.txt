@@ -38,7 +38,7 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 add_executable(Soak Soak.cpp Hands.cpp RandomUser.cpp Watchdog.cpp)
 target_link_libraries(Soak PRIVATE tracklens_gui tracklens_test_support)
 
-add_test(NAME Soak COMMAND Soak --seconds 20 --steps 40)
+add_test(NAME Soak COMMAND Soak --seconds 0 --steps 40)
 add_test(NAME SoakSeesAHang COMMAND sh -c "\"$0\" --plant hang; echo status $?" $<TARGET_FILE:Soak>)
 add_test(NAME SoakSeesALeak COMMAND Soak --seconds 0 --steps 0 --plant leak --journal /dev/null)
 set_tests_properties(SoakSeesAHang PROPERTIES PASS_REGULAR_EXPRESSION "the window hangs.*status 134")

@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QPointer>
 #include <QSpinBox>
+#include <QStyle>
 #include <QTest>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -19,6 +20,7 @@ namespace {
 
 /// A larger export only takes longer.
 constexpr int mostPixels = 600;
+constexpr int handleWidth = 11; // pixels, of a slider
 
 } // namespace
 
@@ -66,14 +68,21 @@ void Hands::work(QWidget& control) {
 
 void Hands::drag(QSlider& slider) {
     const QPointer alive(&slider);
-    slider.setSliderDown(true);
+    const auto pointAt = [&](int value) {
+        return QPoint(
+            QStyle::sliderPositionFromValue(slider.minimum(), slider.maximum(), value, slider.width() - handleWidth) +
+                handleWidth / 2,
+            slider.height() / 2);
+    };
+    QTest::mousePress(&slider, Qt::LeftButton, {}, pointAt(slider.value()));
     for (int moves = 1 + below(4); moves > 0 && alive; --moves) {
         const int anywhere = slider.minimum() + below(slider.maximum() - slider.minimum() + 1);
-        slider.setSliderPosition(oneOf<int>({slider.minimum(), slider.maximum(), anywhere, anywhere}));
+        const int near = slider.value() + (anywhere - slider.value()) / 8;
+        slider.setSliderPosition(oneOf<int>({slider.minimum(), slider.maximum(), anywhere, near}));
         idle(below(20));
     }
     if (alive)
-        slider.setSliderDown(false);
+        QTest::mouseRelease(&slider, Qt::LeftButton, {}, pointAt(slider.value()));
 }
 
 void Hands::spin(QAbstractSpinBox& box) {

@@ -1,6 +1,10 @@
 // Works the real window at random, and fails on a hang, a wrong result or growing memory. See docs/testing.md.
 
+#include "engine/io/DetectorFile.h"
+#include "engine/io/EventWriter.h"
 #include "engine/io/Samples.h"
+#include "engine/io/event/ImporterProcess.h"
+#include "engine/simulation/Generator.h"
 #include "gui/features/files/CrashRecovery.h"
 #include "gui/widgets/Theme.h"
 #include "tests/gui/Features.h"
@@ -57,11 +61,28 @@ double growthOf(const std::vector<double>& values) {
     return *std::min_element(middle, values.end()) - *std::min_element(first, middle);
 }
 
+bool isTooMuch(double heapGrowth, double objectGrowth) {
+    return heapGrowth > allowedMiB || objectGrowth > allowedObjects;
+}
+
 void waitFor(const std::string& what, const std::function<bool()>& condition) {
     for (const QDeadlineTimer deadline(patience); !condition() || RandomUser::isInDialog(); idle(20)) {
         if (deadline.hasExpired())
             throw Error("the wait for " + what + " does not end");
     }
+}
+
+void generate(const fs::path& folder, const GeneratorSettings& settings, int count) {
+    fs::create_directory(folder);
+    const Generator generator(loadDetector("cms-phase1"), settings);
+    for (int number = 1; number <= count; ++number)
+        writeEvent(folder, *generator.generate(number));
+}
+
+/// Into a new folder, which unlike the source can be emptied again.
+void copyFiles(const fs::path& from, const fs::path& to) {
+    fs::create_directory(to);
+    fs::copy(from, to);
 }
 
 class Soak {
@@ -70,7 +91,15 @@ public:
         : m_plan(plan), m_folder(folder), m_user(plan.seed, toQString((folder / "files").string()), journal) {
         m_options.engine.memoryBudget = std::size_t{128} << 20; // so that the loosest cuts are refused soon
         fs::create_directories(folder / "files/empty");
-        fs::copy(sampleFolder(), folder / "files/events");
+        const auto addSample = [&](const char* name) { return m_samples.emplace_back(folder / "files" / name); };
+        fs::copy(sampleFolder(), addSample("events"));
+        fs::copy(phase2SampleFolder(), addSample("phase2"));
+        generate(addSample("training"), {.pileUp = 15}, 3);
+        generate(addSample("crowded"), {.pileUp = 90}, 1); // a drag is previewed there
+        for (const char* imported : {"colliderml", "edm4hep"}) {
+            if (const fs::path shared = sharedPath("data") / imported; !importerCommand().empty() && fs::exists(shared))
+                copyFiles(shared, addSample(imported));
+        }
         fs::copy(sourcePath("tests/fuzz/seeds/hits"), folder / "files/odd");
         fs::current_path(folder / "files");
     }
@@ -79,6 +108,7 @@ public:
         MainWindow window(m_options);
         const CrashRecovery recovery(window.model(), window.shell(), featureOf<FileActions>(window),
                                      toQString((m_folder / "recovery").string()));
+        QObject::connect(&window.model().state.run(), &RunState::previewChanged, [this] { ++m_previews; });
         start(window);
         // Each view makes its OpenGL context when it is first shown, which must not count as growth.
         window.model().views.setShownViews((1U << allViews.size()) - 1);
@@ -92,7 +122,8 @@ public:
 
         std::vector<double> heap;
         std::vector<double> objects;
-        for (const QDeadlineTimer end(m_plan.seconds * 1000); !end.hasExpired() || heap.size() < leastRounds;) {
+        const auto doRound = [&] {
+            open(window, m_samples[heap.size() % m_samples.size()]);
             work(window, m_plan.steps);
             checkResult(window);
             closeAnotherDuringARun();
@@ -101,6 +132,13 @@ public:
             heap.push_back(heapMiB());
             objects.push_back(static_cast<double>(window.findChildren<QObject*>().size()));
             std::printf("round %zu: heap %.1f MiB, %.0f objects\n", heap.size(), heap.back(), objects.back());
+        };
+        for (const QDeadlineTimer end(m_plan.seconds * 1000); !end.hasExpired() || heap.size() < leastRounds;)
+            doRound();
+        // In which round a cache fills is a matter of timing. A leak goes on, and shows the more in twice the rounds.
+        if (isTooMuch(growthOf(heap), growthOf(objects))) {
+            for (std::size_t more = heap.size(); more > 0; --more)
+                doRound();
         }
         report(growthOf(heap), growthOf(objects));
     }
@@ -111,6 +149,14 @@ private:
         window.shell().panels().resetLayout();
         window.show();
         window.model().state.open({{sampleFolder()}});
+    }
+
+    /// Without steps there is nothing to open it for.
+    void open(MainWindow& window, const fs::path& sample) const {
+        if (m_plan.steps == 0)
+            return;
+        featureOf<FileActions>(window).open({sample});
+        waitFor("the sample", [&] { return !window.model().state.isBusy(); });
     }
 
     void work(MainWindow& window, int steps) {
@@ -179,22 +225,25 @@ private:
 
     void report(double heapGrowth, double objectGrowth) {
         const QMap<QString, int>& uses = m_user.uses();
-        std::printf("seed %u: %d steps on %lld of %lld actions and controls; %d results checked; %d windows closed "
+        std::printf("seed %u: %d steps on %lld of %lld actions and controls; %d results checked; %d previews; %d "
+                    "windows closed "
                     "during a run; growth %+.1f MiB, %+.0f objects\n",
                     m_plan.seed, m_steps, std::ranges::count_if(uses, [](int count) { return count > 0; }), uses.size(),
-                    m_resultsChecked, m_closedBusy, heapGrowth, objectGrowth);
-        if (heapGrowth > allowedMiB || objectGrowth > allowedObjects)
+                    m_resultsChecked, m_previews, m_closedBusy, heapGrowth, objectGrowth);
+        if (isTooMuch(heapGrowth, objectGrowth))
             throw Error("memory grows");
     }
 
     Plan m_plan;
     fs::path m_folder;
+    std::vector<fs::path> m_samples; ///< the rounds begin with these in turn
     RandomUser m_user;
     CommonOptions m_options;
     QList<QPointer<QAction>> m_modes; ///< the switches that were off at the start, such as the playback
     std::vector<std::string> m_hoard;
     int m_steps = 0;
     int m_resultsChecked = 0;
+    int m_previews = 0;
     int m_closedBusy = 0;
 };
 
