@@ -154,7 +154,7 @@ private:
             count += points[state].count();
             points[state].size = count <= 40 ? 7 : count < 1000 ? 4 : count < 3000 ? 3 : count < 40'000 ? 2 : 1;
             points[state].lit = points[state].size > 3;
-            points[state].crowded = points[state].size < 3 && !m_byLayer;
+            points[state].crowded = points[state].size < (state == 0 ? 4 : 3) && !m_byLayer;
             if (points[state].count() > 0 && (!m_byLayer || state == 2))
                 m_scene.addToLegend("", {count == points[state].count() && state < 2 ? "hit" : names[state],
                                          colours[state], Glyph::Dot});
@@ -232,10 +232,13 @@ private:
             const float z = m_result.vertices[vertex].z;
             const Vector3 at = m_snapshot.toDetectorFrame({0, 0, z});
             const Rgba colour = colourOf(vertex);
-            (vertex == 0 ? leading : points).add({at}, colour, {ObjectKind::Vertex, vertex});
-            if (vertex == 0)
+            const bool leads = vertex == 0 && m_options.ranks;
+            (leads ? leading : points).add({at}, colour, {ObjectKind::Vertex, vertex});
+            if (leads)
                 rim.add({at}, m_palette.background);
-            addVertexOnBeamLine(vertex == 0 ? leadingOnBeam : onBeam, bars, m_snapshot, vertex, colour);
+            addVertexOnBeamLine(leads ? leadingOnBeam : onBeam, bars, m_snapshot, vertex, colour);
+            if (!m_options.ranks)
+                continue;
             const std::string rank = std::to_string(vertex);
             m_scene.labels.push_back({{z, 0, 0}, rank, colour, beamLineOnly, place < rankedVertices});
             // Seen along the beam, the first hides all others.
@@ -246,7 +249,7 @@ private:
         }
         for (Collection* collection : {&points, &rim, &leading, &bars, &onBeam, &leadingOnBeam})
             m_scene.add(std::move(*collection));
-        if (!chosen.empty())
+        if (!chosen.empty() && m_options.ranks)
             m_scene.addToLegend("", {"vertex rank, Σ pT²", colourOf(0), Glyph::Rank});
     }
 

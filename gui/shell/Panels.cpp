@@ -13,6 +13,7 @@ namespace tracklens::gui {
 
 constexpr int layoutVersion = 1;
 constexpr double usualTabsShare = 0.3;
+constexpr double tallTabsShare = 0.45;
 constexpr double analysisTabsShare = 0.35;
 
 Panels::Panels(Model& model, QMainWindow& window, Actions& actions)
@@ -176,10 +177,13 @@ void Panels::fitDocks() {
 
 void Panels::addTab(QWidget* page, const QString& title, bool isTall) {
     m_tabs->addTab(page, title);
+    m_actions.find("analysis.tabs")->menu()->addAction(title, this, [this, page, isTall] {
+        showTab(page->objectName(), isTall ? tallTabsShare : 0);
+    });
     connect(m_tabs, &QTabWidget::tabBarClicked, this, [this, page, isTall](int tab) {
         if (isTall && m_splitter->count() > 1 && m_tabs->widget(tab) == page &&
             3 * m_tabs->height() < 2 * m_views->height())
-            setTabsShare(0.45);
+            setTabsShare(tallTabsShare);
     });
 }
 
@@ -187,20 +191,18 @@ void Panels::addTables(Model& model) {
     using enum TableKind;
     auto* more = new QToolButton;
     more->setText("More");
-    more->setToolTip("Further tables");
+    more->setToolTip("All tables and tools");
     more->setPopupMode(QToolButton::InstantPopup);
-    more->setMenu(new QMenu(more));
+    more->setMenu(m_actions.addMenu({"analysis.tabs", Group::Truth, "Tables and t&ools"}));
     m_tabs->setCornerWidget(more);
     for (const TableKind kind : {Tracks, Vertices, Particles, Hits, Events, Crossings, Collisions, Counters}) {
         TablePanel* table = m_tables.emplace_back(new TablePanel(kind, model));
         addTab(table, table->title());
         connect(table, &TablePanel::menuWanted, this,
                 [this](const QPoint& at, const QList<QAction*>& own) { m_actions.popUp(at, own); });
-        if (kind < Crossings || kind == Events)
-            continue;
-        m_tabs->setTabVisible(m_tabs->count() - 1, false);
-        more->menu()->addAction(table->title(), this, [this, table] { showTab(table->objectName()); });
+        m_tabs->setTabVisible(m_tabs->count() - 1, kind < Crossings || kind == Events);
     }
+    more->menu()->addSeparator();
     connect(&model.tables, &TableState::tableWanted, this,
             [this](TableKind kind) { showTab(toQString(tableName(kind))); });
 }

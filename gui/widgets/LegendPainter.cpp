@@ -9,6 +9,9 @@ namespace tracklens::gui {
 namespace {
 
 constexpr double padding = 4;
+/// Widths, in heights of a line. A narrower column would say nothing.
+constexpr double leastColumnLines = 6;
+constexpr double mostTitleLines = 13;
 
 void paintGlyph(QPainter& painter, const QRectF& box, const Legend::Entry& entry, const Palette& palette) {
     const QColor colour = toQColor(entry.colour);
@@ -67,19 +70,23 @@ QRectF paintLegend(QPainter& painter, const QRectF& room, const Legend& legend, 
     const int rows = std::min(count, static_cast<int>((room.height() - heading - padding) / line));
     if (rows < (legend.continuous ? 2 : 1))
         return {};
-    const double column = columnWidthOf(legend, metrics);
     const int columns = (count + rows - 1) / rows;
-    const double width =
-        std::max({column * columns, metrics.horizontalAdvance(toQString(legend.title)), leastWidth}) + 2 * padding;
-    const QRectF box(room.right() - width, room.top(), width, heading + rows * line + padding);
-    if (width > room.width())
+    const double widest = room.width() - 2 * padding;
+    const double wanted = columnWidthOf(legend, metrics);
+    const double column = std::min(wanted, widest / columns);
+    if (column < std::min(wanted, leastColumnLines * line))
         return {};
+    const QString title =
+        metrics.elidedText(toQString(legend.title), Qt::ElideMiddle, std::min(widest, mostTitleLines * line));
+    const double width =
+        std::max({column * columns, metrics.horizontalAdvance(title), std::min(leastWidth, widest)}) + 2 * padding;
+    const QRectF box(room.right() - width, room.top(), width, heading + rows * line + padding);
     painter.setPen(Qt::NoPen);
     painter.setBrush(toQColor(palette.background.withOpacity(0.85)));
     painter.drawRoundedRect(box, 4, 4);
     const QRectF inside = box.adjusted(padding, padding / 2, -padding, -padding / 2);
     painter.setPen(toQColor(palette.faint));
-    painter.drawText(inside, Qt::AlignTop, toQString(legend.title));
+    painter.drawText(inside, Qt::AlignTop, title);
     painter.setPen(toQColor(palette.text));
     if (legend.continuous)
         paintRamp(painter, inside.adjusted(0, heading, 0, 0), legend, line);
@@ -88,7 +95,8 @@ QRectF paintLegend(QPainter& painter, const QRectF& room, const Legend& legend, 
         const QPointF at = inside.topLeft() + QPointF(column * place.quot, heading + line * place.rem);
         paintGlyph(painter, {at + QPointF(2, 0), QSizeF(line, line)}, legend.entries[i], palette);
         painter.setPen(toQColor(palette.text));
-        painter.drawText(at + QPointF(1.55 * line, metrics.ascent()), toQString(legend.entries[i].text));
+        painter.drawText(at + QPointF(1.55 * line, metrics.ascent()),
+                         metrics.elidedText(toQString(legend.entries[i].text), Qt::ElideRight, column - 1.55 * line));
     }
     return box;
 }

@@ -11,7 +11,8 @@ namespace tracklens::gui {
 
 double columnWidthOf(const Legend& legend, const QFontMetricsF& metrics);
 
-/// In the top right corner of `room`, in as many columns as it needs. Returns what it took; nothing if it does not fit.
+/// In the top right corner of `room`, in as many columns as it needs, with long words elided.
+/// Returns what it took; nothing if it does not fit.
 QRectF paintLegend(QPainter& painter, const QRectF& room, const Legend& legend, const Palette& palette,
                    double leastWidth);
 

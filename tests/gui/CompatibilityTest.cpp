@@ -74,7 +74,8 @@ std::string savedAgain(const QString& name) {
 
 /// The place of the first value in `old` that `now` lacks or has changed; empty if there is none.
 QString firstLoss(const QJsonValue& old, const QJsonValue& now, const QString& place) {
-    if (place.endsWith("/baseline")) { // the text of a preset, which lists the later parameters too
+    // The text of a preset or a search, which lists the later parameters too.
+    if (place.endsWith("/baseline") || place.endsWith("/search")) {
         const QStringList kept = statementsOf(now.toString());
         for (const QString& statement : statementsOf(old.toString())) {
             if (!kept.contains(statement))
@@ -139,7 +140,9 @@ private slots:
         setParameter(cuts, "vertex.eps", "0.04");
         for (const LessonStep& step : lesson.steps) {
             const LessonStage& stage = step.stage;
-            QVERIFY(stage.generator == GeneratorSettings({.process = HardProcess::Gun, .count = 20, .pt = {0.5, 3}}));
+            QVERIFY(
+                stage.generator ==
+                GeneratorSettings({.process = HardProcess::Gun, .count = 20, .pt = {0.5, 3}, .realModules = false}));
             QVERIFY(stage.cuts.settings.parameters == cuts && stage.cuts.settings.field == Field::alongZ(2));
             QCOMPARE(stage.views, bit(ViewKind::Space) | bit(ViewKind::BeamLine));
             QVERIFY(stage.camera == CameraPreset::Side && stage.zoom == 4 && stage.centre == Vector3({1, 2, 3}));

@@ -33,6 +33,8 @@ private slots:
         QCOMPARE(analysis.baselineChoice().value_or(Baseline()).name, "ACTS");
         QVERIFY(analysis.baseline());
         QCOMPARE(analysis.baseline()->snapshot().result->tracks.size(), 16U);
+        // Its collision is 20 cm from the middle.
+        QCOMPARE(std::ranges::count(window.view(ViewKind::BeamLine).annotations().labels, "0"), 1);
 
         drop(window, sharedPath("data/acts/odd-muons-root"));
         QCOMPARE(window.state().settings().field, Field::alongZ(2));

@@ -1,6 +1,9 @@
 #include "gui/shell/Export.h"
+#include "gui/widgets/LegendPainter.h"
 #include "gui/widgets/Theme.h"
 #include "tests/gui/TestWindow.h"
+
+#include <QPainter>
 
 #include <QCheckBox>
 #include <QDialog>
@@ -47,6 +50,22 @@ class PictureTest : public QObject {
     }
 
 private slots:
+    void anotherPresetIsThinnedAnew() {
+        TestWindow window(busyEvent());
+        const double before = window.scene().options().minPt;
+        window.choose("preset", "cms-triplets");
+        QCOMPARE_GT(window.scene().options().minPt, before);
+        QCOMPARE_LE(window.drawn(ObjectKind::Track), 150U);
+    }
+
+    void aLegendThatIsTooWideIsElided() {
+        QImage image(200, 100, QImage::Format_RGB32);
+        QPainter painter(&image);
+        const std::string words(80, 'w');
+        const QRectF box = paintLegend(painter, image.rect(), {words, {{words, {}}}}, Palette::dark(), 0);
+        QVERIFY(!box.isEmpty() && QRectF(image.rect()).contains(box));
+    }
+
     void theFirstScreenCanBeRead_data() {
         QTest::addColumn<QString>("sample");
         for (const char* sample : {"", "cms-phase1/ttbar-pu0", "cms-phase1/opendata", "cms-phase1/ttbar-pu200",

@@ -254,11 +254,38 @@ private slots:
                     },
                     Qt::ControlModifier);
         });
-        learner.step([&] { learner.pickLargest("vertices", 1); });
-        learner.step([&] { learner.type("vertex.PtMax value", "1"); });
+        const auto showsRanks = [&] { return std::ranges::any_of(learner.scene().scene().labels, &Label::isRank); };
+        learner.step([&] {
+            QVERIFY(!showsRanks());
+            learner.pickLargest("vertices", 1);
+        });
+        learner.step([&] {
+            QVERIFY(showsRanks());
+            learner.type("vertex.PtMax value", "1");
+        });
         learner.step([&] { learner.trigger("Hide the truth"); });
         QVERIFY(!learner.runner().lesson());
         QCOMPARE(learner.state().currentEvent()->name, "event000000301");
+    }
+
+    void theLessonsOfVersion01StillRun() {
+        const QFileInfoList files =
+            QDir(toQString(sourcePath("tests/fixtures/release-0.1/lessons").string())).entryInfoList({"*.toml"});
+        QCOMPARE(files.size(), 6);
+        Learner learner;
+        LessonRunner& runner = learner.runner();
+        for (const QFileInfo& file : files) {
+            runner.start(loadLesson(toPath(file.filePath()), learner.model(), learner.shell()));
+            for (int step = 0; step < std::ssize(runner.lesson()->steps); ++step) {
+                runner.goTo(step);
+                learner.settle();
+                QCOMPARE(learner.message(), "");
+                const auto& progress = runner.progress();
+                QVERIFY2((runner.step().until.empty() || !progress.wasDone) &&
+                             !(progress.text + progress.task).contains(u'…'),
+                         qPrintable(file.fileName() + ": " + runner.step().title));
+            }
+        }
     }
 
     void aLessonGivesTheWorkBack() {

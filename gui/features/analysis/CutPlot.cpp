@@ -22,6 +22,9 @@ CutPlot::CutPlot(const ParameterSpec& spec, HistogramState& histograms, ElementS
     m_plot->setObjectName(key + " histogram");
     m_plot->setFixedHeight(fontMetrics().height() * (spec.shape == ParameterShape::Coefficients ? 14 : 7) / 2);
     hide();
+    m_askAgain.setSingleShot(true);
+    m_askAgain.setInterval(200);
+    m_askAgain.callOnTimeout(this, &CutPlot::refresh);
 
     histograms.attach(*m_plot, [this] { return cut(); });
     connect(m_plot, &PlotWidget::doubleClicked, this, [this, enlarge] { enlarge(cut()); });
@@ -57,7 +60,16 @@ void CutPlot::refresh() {
     }
     if (!parentWidget()->isVisible())
         return;
-    const bool isShown = m_histograms.show(*m_plot, cut(), [](PlotPicture& picture) { picture.compact = true; });
+    const bool isShown = m_histograms.show(*m_plot, cut(), [this](PlotPicture& picture) {
+        picture.compact = true;
+        // A slider that is held keeps its axis, and so must the plot below it.
+        const Plot& shown = m_plot->picture().plot;
+        if (m_elements.state().cuts().isInGesture() && !shown.series.empty() &&
+            (shown.xLow != picture.plot.xLow || shown.xHigh != picture.plot.xHigh)) {
+            picture.plot = shown;
+            m_askAgain.start();
+        }
+    });
     // While the histograms are being filled it holds its place, so that the rows do not jump.
     if (m_histograms.isFilled(cut()))
         m_hasPlot = isShown;

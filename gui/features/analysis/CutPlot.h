@@ -30,6 +30,7 @@ private:
     Shell& m_shell;
     QAction& m_enabled;
     PlotWidget* m_plot;
+    QTimer m_askAgain; ///< while a histogram with another axis is held back
     bool m_hasPlot = true;
 };
 

@@ -52,7 +52,7 @@ void addDifferences(Scene& scene, const Assessment& before, const Assessment& no
     const Snapshot& baseline = before.snapshot();
     const Snapshot& current = now.snapshot();
     const TrackDifference tracks = compareTracks(*baseline.result, *current.result, selection.match.minQuality);
-    const std::string title = "Since the baseline";
+    const std::string title = baseline.result->imported ? "Against the other tracker" : "Since the baseline";
     const auto draw = [&](const std::string& name, const Snapshot& of, std::vector<Index> indices, Rgba colour,
                           Glyph glyph = Glyph::Line) {
         const std::size_t count = indices.size();
@@ -76,7 +76,8 @@ void addDifferences(Scene& scene, const Assessment& before, const Assessment& no
                         &of == &current ? ObjectRef{ObjectKind::Track, track} : ObjectRef());
         }
         scene.add(std::move(lines));
-        scene.addToLegend(title, {groupedDigits(count) + " " + name +
+        const std::string counted = count == 1 ? std::string(name).erase(name.find("s "), 1) : name;
+        scene.addToLegend(title, {groupedDigits(count) + " " + counted +
                                       (indices.size() < count ? ", " + groupedDigits(indices.size()) + " drawn" : ""),
                                   colour, glyph});
     };
@@ -123,8 +124,8 @@ void addBaselineTracks(Scene& scene, const Snapshot& baseline, const QString& na
         addDashes(lines, trackPath(baseline, index), period, palette.text);
     }
     scene.add(std::move(lines));
-    scene.addToLegend(name.left(30).toStdString(), {groupedDigits(drawn) + " of " + groupedDigits(counted) + " tracks",
-                                                    palette.text, Glyph::Dashes});
+    scene.addToLegend(name.toStdString(), {groupedDigits(drawn) + " of " + groupedDigits(counted) + " tracks",
+                                           palette.text, Glyph::Dashes});
 }
 
 } // namespace tracklens::gui

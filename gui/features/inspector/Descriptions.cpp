@@ -78,7 +78,7 @@ void describeEvent(InspectorPage& page) {
     page.paragraph(rich::muted(toQString(detector.title.empty() ? detector.name : detector.title).toHtmlEscaped()));
     std::vector<QStringList> rows{{"Hits", countText(event.hits.size())}};
     if (const auto others = std::ranges::count(withoutMasks(event).hits, noLayer, &Hit::layer))
-        rows.push_back({"of them not reconstructed", countText(others)});
+        rows.push_back({"on other layers", countText(others)});
     const char* absent = page.state().events().isTruthHidden() ? "hidden" : "none";
     const std::size_t particles = event.truth.particles.size();
     rows.push_back(

@@ -43,8 +43,12 @@ QString verdictOf(const InspectorPage& page, const Track& track) {
 
 void describeFits(InspectorPage& page, std::span<const Index> hits) {
     const bool riemann = page.snapshot().settings.parameters.fit.useRiemannFit;
-    std::vector<QStringList> rows{{""},         {"pT (GeV)"}, {"η"},       {"φ"},          {"TIP (µm)"},
-                                  {"ZIP (cm)"}, {"Charge"},   {"χ²/ndof"}, {"Hits fitted"}};
+    const QString tip =
+        "<span title='Transverse impact parameter: by how much the track misses the beam'>TIP (µm)</span>";
+    const QString zip =
+        "<span title='Longitudinal impact parameter: its z where it is nearest to the beam'>ZIP (cm)</span>";
+    std::vector<QStringList> rows{{""},  {"pT (GeV)"}, {"η"},       {"φ"},          {tip},
+                                  {zip}, {"Charge"},   {"χ²/ndof"}, {"Hits fitted"}};
     for (const bool useRiemann : {false, true}) {
         const TrackFit fit = page.state().run().inspector().fit(hits, useRiemann);
         const Helix& helix = fit.helix;

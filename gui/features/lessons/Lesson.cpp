@@ -121,6 +121,7 @@ public:
         if (const TomlValue* detector = root.find("detector"))
             lesson.detector = atLineOf(*detector, [name = located(*detector)] { return loadDetector(name); });
         m_detector = lesson.detector;
+        m_stage.generator.realModules = root.at("version").number > 1; // version 1 was written for generic ones
         m_stage.cuts.settings = defaultSettings(*m_detector);
         atLineOf(root, [&] { usePreset(m_detector->defaultPreset); });
         const TomlValue& steps = root.at("step");
@@ -149,9 +150,9 @@ private:
     }
 
     LessonStep readStep(const TomlValue& table) {
-        table.allowOnly({"title", "text",   "task",   "until",  "done",  "focus",   "select", "generator",
-                         "event", "field",  "preset", "cuts",   "views", "camera",  "zoom",   "centre",
-                         "show",  "colour", "truth",  "panels", "tab",   "fitPage", "draw",   "minPt"});
+        table.allowOnly({"title", "text",   "task", "until",   "done",   "focus", "select", "generator", "event",
+                         "field", "preset", "cuts", "views",   "camera", "zoom",  "centre", "show",      "colour",
+                         "truth", "panels", "tab",  "fitPage", "draw",   "minPt", "ranks"});
         LessonStep step;
         step.title = textOf(table.at("title"));
         step.text = proseOf(table.at("text"));
@@ -233,6 +234,8 @@ private:
         }
         if (const TomlValue* minPt = table.find("minPt"))
             m_stage.scene.minPt = minPt->asNumber(0, 1e4);
+        if (const TomlValue* ranks = table.find("ranks"))
+            m_stage.scene.ranks = flagOf(*ranks);
         if (const TomlValue* colour = table.find("colour"))
             m_stage.scene.colourMode = m_colours[indexAmong(*colour, m_colours)];
         if (const TomlValue* truth = table.find("truth"))

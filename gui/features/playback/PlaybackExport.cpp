@@ -90,7 +90,8 @@ private:
         painter.setClipRect(area);
         painter.translate(area.topLeft());
         painter.drawImage(QPointF(), frame.image);
-        paintAnnotations(painter, frame, *m_theme.scene, {m_request.options.axes, m_request.options.legend, leads});
+        paintAnnotations(painter, frame, *m_theme.scene,
+                         {m_request.options.axes, m_request.options.legend, leads, false});
         painter.restore();
     }
 

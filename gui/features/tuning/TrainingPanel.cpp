@@ -176,11 +176,16 @@ void TrainingPanel::showOutcome(const QString& verdict, const char* tone, const 
     refresh();
 }
 
-/// It reads every bundled preset, and so waits until the tab is seen.
+/// Those for events of this size come first. It reads every bundled preset, and so waits until the tab is seen.
 void TrainingPanel::listPresets() {
     while (m_presets->count() > 1)
         delete m_presets->itemAt(0)->widget();
-    for (const std::string& name : bundledPresetNames(*m_detector)) {
+    std::vector<std::string> names = bundledPresetNames(*m_detector);
+    std::ranges::stable_sort(
+        names, {}, [hits = static_cast<double>(m_state.currentEvent()->hits.size())](const std::string& name) {
+            return std::abs(purposeOfPreset(name).typicalHits - hits);
+        });
+    for (const std::string& name : names) {
         if (!loadPreset(name, *m_detector).selector.use)
             continue;
         auto* button = new QPushButton("Use " + toQString(name));
