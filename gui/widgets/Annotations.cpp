@@ -197,8 +197,8 @@ public:
             const double first = std::ceil((isZ ? corner.x : corner.y) / step);
             for (int tick = 0; tick <= 200; ++tick) {
                 // Under the fisheye they crowd towards the ends, so the middle ones get their places first.
-                const double value =
-                    step * (projection.isDistorted() ? (tick % 2 ? 1 : -1) * ((tick + 1) / 2) : first + tick);
+                const int fromMiddle = (tick % 2 ? 1 : -1) * ((tick + 1) / 2);
+                const double value = step * (projection.isDistorted() ? fromMiddle : first + tick);
                 const QPointF at =
                     toQPoint(*m_viewport.toScreen(projection.apply(isZ ? inRzPlane(value, 0) : inRzPlane(0, value))));
                 const std::size_t before = layout.boxes.size();

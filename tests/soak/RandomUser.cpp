@@ -40,9 +40,9 @@ QWidget* panelOf(QWidget* widget) {
     return widget;
 }
 
-/// Goes to the tab and unfolds the section that hold the control.
-void reveal(QWidget& control) {
-    for (QWidget* inner = &control; !inner->isWindow() && !control.isVisible(); inner = inner->parentWidget()) {
+/// Goes to the tab and unfolds the section that hold the control. A panel that is shown may replace its controls.
+void reveal(const QPointer<QWidget>& control) {
+    for (QWidget* inner = control; control && !inner->isWindow() && !control->isVisible();) {
         QWidget* outer = inner->parentWidget();
         if (auto* section = dynamic_cast<Section*>(outer)) {
             section->header()->setChecked(true);
@@ -50,6 +50,7 @@ void reveal(QWidget& control) {
             tabs->setCurrentWidget(inner);
             tabs->show();
         }
+        inner = outer;
     }
 }
 
@@ -121,7 +122,7 @@ void RandomUser::workControl(QWidget& root) {
             m_panel = m_hands.oneOf(panels);
         const QPointer control(choose(controls.values(m_panel)));
         const QPointer panel = m_panel;
-        reveal(*control);
+        reveal(control);
         if (control && control->isVisible() && control->isEnabled()) {
             record(*control);
             m_hands.work(*control);
