@@ -21,17 +21,21 @@ CpuBackend::CpuBackend(int threads, std::pmr::memory_resource* scratch)
 CpuBackend::~CpuBackend() = default;
 
 Memory::Block CpuBackend::allocate(std::size_t bytes) {
+    // Much of a large array is never touched, and so takes no memory. calloc might clear a used block in its place.
+    if (bytes >= 1 << 20) {
+        void* const pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (pages == MAP_FAILED)
+            throw std::bad_alloc();
+        // The steps read all over the largest ones, which with small pages would miss the TLB.
+        if (bytes >= 16 << 20)
+            madvise(pages, bytes, MADV_HUGEPAGE);
+        return {pages, [bytes](void* start) { munmap(start, bytes); }};
+    }
     constexpr std::size_t cacheLine = 64;
     std::size_t room = bytes + cacheLine;
     void* const whole = std::calloc(room, 1);
     if (!whole)
         throw std::bad_alloc();
-    // The steps read all over large arrays, which with small pages would miss the TLB. Smaller ones are often
-    // hardly used, and a huge page each would waste memory.
-    constexpr std::size_t hugePage = 2 << 20;
-    void* pages = whole;
-    if (std::size_t rest = room; bytes >= 8 * hugePage && std::align(hugePage, hugePage, pages, rest))
-        madvise(pages, rest / hugePage * hugePage, MADV_HUGEPAGE);
     void* start = whole;
     return {std::align(cacheLine, bytes, start, room), [whole](void*) { std::free(whole); }};
 }
