@@ -101,6 +101,26 @@ void addLights(vtkRenderer& renderer) {
     }
 }
 
+Image opaque(Image image) {
+    for (Rgba& pixel : image.pixels)
+        pixel.alpha = 255;
+    return image;
+}
+
+/// The colours of `top` are already multiplied by its alpha, as drawing on a clear ground leaves them.
+Image laidOver(Image top, const Image& bottom) {
+    std::ranges::transform(top.pixels, bottom.pixels, top.pixels.begin(), [](Rgba over, Rgba under) {
+        if (over.alpha == 0)
+            return Rgba{under.red, under.green, under.blue};
+        const auto blend = [&](std::uint8_t Rgba::* channel) {
+            return static_cast<std::uint8_t>(
+                std::min(255, over.*channel + (under.*channel * (255 - over.alpha) + 127) / 255));
+        };
+        return Rgba{blend(&Rgba::red), blend(&Rgba::green), blend(&Rgba::blue)};
+    });
+    return top;
+}
+
 /// False if the window gets no OpenGL 3.2.
 bool start(vtkRenderWindow* candidate) {
     auto* window = vtkOpenGLRenderWindow::SafeDownCast(candidate);
@@ -139,6 +159,19 @@ struct Rasterizer::State {
         std::shared_ptr<const Collection> collection;
     };
 
+    /// All that the image of a backdrop depends on.
+    struct Backdrop {
+        std::vector<std::shared_ptr<const Collection>> collections;
+        Camera camera;
+        double width = 0;
+        double height = 0;
+        double pixelRatio = 0;
+        float roominess = 0;
+        Rgba background;
+
+        bool operator==(const Backdrop&) const = default;
+    };
+
     vtkSmartPointer<vtkRenderWindow> window;
     vtkNew<vtkCamera> camera;
     /// The first draws the backdrop, and the second all else, over it.
@@ -146,11 +179,14 @@ struct Rasterizer::State {
     vtkNew<vtkUnsignedCharArray> tile;
     /// By name, its repetition in the scene, and its look. Small ones are kept while absent, with their shaders.
     std::map<std::tuple<std::string, int, Look>, Drawn> drawn;
+    Backdrop backdrop;
+    Image backdropImage;
     std::string device;
 
     void show(const Scene& scene, const Viewport& viewport, const RasterOptions& options);
     void aim(const Viewport& viewport);
     void drawTile(const std::array<double, 16>& matrix, int width, int height);
+    Image drawTiles(const Viewport& viewport, double ratio);
 };
 
 void Rasterizer::State::show(const Scene& scene, const Viewport& viewport, const RasterOptions& options) {
@@ -219,6 +255,31 @@ void Rasterizer::State::drawTile(const std::array<double, 16>& matrix, int width
     window->GetRGBACharPixelData(0, 0, width - 1, height - 1, 0, tile);
 }
 
+Image Rasterizer::State::drawTiles(const Viewport& viewport, double ratio) {
+    Image image;
+    image.width = std::max(1, static_cast<int>(std::lround(viewport.width() * ratio)));
+    image.height = std::max(1, static_cast<int>(std::lround(viewport.height() * ratio)));
+    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    const int overlap = std::max(image.width, image.height) > largestTile ? tileOverlap : 0;
+    for (int top = 0; top < image.height; top += largestTile) {
+        for (int left = 0; left < image.width; left += largestTile) {
+            const int width = std::min(largestTile, image.width - left);
+            const int height = std::min(largestTile, image.height - top);
+            const int fullWidth = width + 2 * overlap;
+            const int fullHeight = height + 2 * overlap;
+            drawTile(viewport.projectionMatrix({(left - overlap) / ratio, (top - overlap) / ratio}, fullWidth / ratio,
+                                               fullHeight / ratio),
+                     fullWidth, fullHeight);
+            for (int row = 0; row < height; ++row) {
+                const vtkIdType source = vtkIdType{fullHeight - 1 - overlap - row} * fullWidth + overlap;
+                Rgba* target = &image.pixels[static_cast<std::size_t>(top + row) * image.width + left];
+                std::memcpy(static_cast<void*>(target), tile->GetPointer(4 * source), width * sizeof(Rgba));
+            }
+        }
+    }
+    return image;
+}
+
 Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
     const vtkSmartPointer<vtkRenderWindow>& window = m_state->window;
     if (!startOpenGl(m_state->window))
@@ -234,7 +295,6 @@ Rasterizer::Rasterizer() : m_state(std::make_unique<State>()) {
     for (int layer = 0; const auto& renderer : m_state->renderers) {
         renderer->SetLayer(layer++);
         renderer->SetUseOIT(false);
-        renderer->SetBackgroundAlpha(1);
         renderer->GetCullers()->RemoveAllItems(); // they would reorder the actors
         renderer->SetActiveCamera(m_state->camera);
         addLights(*renderer);
@@ -249,38 +309,39 @@ Rasterizer::~Rasterizer() {
 }
 
 Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const RasterOptions& options) {
-    const double ratio = options.pixelRatio;
-    Image image;
-    image.width = std::max(1, static_cast<int>(std::lround(viewport.width() * ratio)));
-    image.height = std::max(1, static_cast<int>(std::lround(viewport.height() * ratio)));
-    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    State& state = *m_state;
+    const auto& [back, front] = state.renderers;
+    state.window->MakeCurrent();
+    state.window->SetMultiSamples(options.smooth ? 4 : 0);
+    back->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
+                        options.background.blue / 255.0);
+    back->SetBackgroundAlpha(1);
+    state.show(scene, viewport, options);
+    state.aim(viewport);
 
-    m_state->window->MakeCurrent();
-    m_state->window->SetMultiSamples(options.smooth ? 4 : 0);
-    m_state->renderers[0]->SetBackground(options.background.red / 255.0, options.background.green / 255.0,
-                                         options.background.blue / 255.0);
-    m_state->show(scene, viewport, options);
-    m_state->aim(viewport);
+    State::Backdrop backdrop{{},
+                             viewport.camera(),
+                             viewport.width(),
+                             viewport.height(),
+                             options.pixelRatio,
+                             options.roominess,
+                             options.background};
+    std::ranges::copy_if(scene.collections, std::back_inserter(backdrop.collections),
+                         [](const auto& collection) { return !collection->centres.empty(); });
+    if (options.smooth || backdrop.collections.empty())
+        return opaque(state.drawTiles(viewport, options.pixelRatio));
 
-    const int overlap = std::max(image.width, image.height) > largestTile ? tileOverlap : 0;
-    for (int top = 0; top < image.height; top += largestTile) {
-        for (int left = 0; left < image.width; left += largestTile) {
-            const int width = std::min(largestTile, image.width - left);
-            const int height = std::min(largestTile, image.height - top);
-            const int fullWidth = width + 2 * overlap;
-            const int fullHeight = height + 2 * overlap;
-            m_state->drawTile(viewport.projectionMatrix({(left - overlap) / ratio, (top - overlap) / ratio},
-                                                        fullWidth / ratio, fullHeight / ratio),
-                              fullWidth, fullHeight);
-            for (int row = 0; row < height; ++row) {
-                const vtkIdType source = vtkIdType{fullHeight - 1 - overlap - row} * fullWidth + overlap;
-                Rgba* target = &image.pixels[static_cast<std::size_t>(top + row) * image.width + left];
-                std::memcpy(static_cast<void*>(target), m_state->tile->GetPointer(4 * source), width * sizeof(Rgba));
-                std::for_each(target, target + width, [](Rgba& pixel) { pixel.alpha = 255; });
-            }
-        }
+    // In software the detector takes longer than the event, so rough pictures reuse its image.
+    if (backdrop != state.backdrop) {
+        front->GetViewProps()->RemoveAllItems();
+        state.backdropImage = state.drawTiles(viewport, options.pixelRatio);
+        state.backdrop = std::move(backdrop);
+        state.show(scene, viewport, options);
     }
-    return image;
+    back->GetViewProps()->RemoveAllItems();
+    back->SetBackground(0, 0, 0);
+    back->SetBackgroundAlpha(0);
+    return laidOver(state.drawTiles(viewport, options.pixelRatio), state.backdropImage);
 }
 
 const std::string& Rasterizer::device() const {

@@ -120,6 +120,35 @@ private slots:
         QVERIFY(lastPicture({1, 8}) == lastPicture({8}));
     }
 
+    void aKeptBackdropLooksAsIfDrawnWithTheEvent() {
+        const auto sceneOf = [](float edge, bool asBackdrop) {
+            Collection faces{"faces", Shape::Triangles};
+            faces.add({{-1, -1, 0}, {edge, -1, 0}, {edge, 1, 0}}, Rgba::fromHex(0x20c040));
+            faces.centres.resize(asBackdrop ? 1 : 0);
+            Collection lines{"lines", Shape::Lines, 1};
+            for (const float slope : {0.F, 0.3F})
+                lines.add({{-1, -slope, 0}, {1, slope, 0}}, Rgba::fromHex(0xff8000).withOpacity(0.4));
+            Scene scene;
+            scene.add(faces);
+            scene.add(lines);
+            return scene;
+        };
+        const RasterOptions options{Rgba::fromHex(0x102030)};
+        Rasterizer rasterizer;
+        for (const float edge : {0.5F, 0.9F}) {
+            const Scene scene = sceneOf(edge, true);
+            for (const double halfWidth : {1.0, 1.0, 2.0}) {
+                const Viewport viewport(ViewKind::Space, {{}, halfWidth, halfWidth}, 101, 101);
+                const auto isClose = [](Rgba a, Rgba b) {
+                    return std::abs(a.red - b.red) <= 2 && std::abs(a.green - b.green) <= 2 &&
+                           std::abs(a.blue - b.blue) <= 2 && a.alpha == b.alpha;
+                };
+                QVERIFY(std::ranges::equal(rasterizer.draw(scene, viewport, options).pixels,
+                                           rasterizer.draw(sceneOf(edge, false), viewport, options).pixels, isClose));
+            }
+        }
+    }
+
     void aLineThatPassesTheEyeCanBePicked() {
         const Viewport viewport(ViewKind::Space, {{}, 1, 1, 0, 0, true}, 200, 200);
         Collection lines{"lines"};
