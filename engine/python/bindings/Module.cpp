@@ -34,7 +34,8 @@ using Words = std::vector<std::string>;
 
 /// Names and messages quote the user's files, which need not be UTF-8.
 nb::str textOf(std::string_view text) {
-    return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape"));
+    return nb::steal<nb::str>(
+        PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "surrogateescape"));
 }
 
 nb::list textsOf(const Words& texts) {

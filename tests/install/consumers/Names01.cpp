@@ -1,6 +1,5 @@
 // names-0.1 EVENT [OPTION...]: includes every header of release 0.1, and uses what has moved since.
 
-#include <engine/conditions/Statistics.h>
 #include <engine/simulation/Navigator.h>
 
 // Asked first, since the readers have a Crossing too.
