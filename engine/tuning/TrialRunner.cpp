@@ -70,6 +70,9 @@ TrialRunner::TrialRunner(Testbed testbed, std::vector<VariedCut> cuts)
 
     const EngineOptions& engine = m_testbed.engine;
     m_threads = engine.threads > 0 ? engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
+    // A thread mostly waits for the GPU, which needs many events in flight.
+    if (engine.threads == 0 && Pipeline({engine.backend, 1}).backend().name == "cuda")
+        m_threads = std::max(m_threads, std::min(2 * m_threads, maxLanes));
     const std::size_t groups = std::min(events.size(), std::max(maxLanes, m_threads));
     m_slices = std::max<std::size_t>(std::min(m_threads, maxLanes) / groups, 1);
     const std::size_t budget = engine.memoryBudget > 0 ? engine.memoryBudget : defaultBudget(events);
