@@ -39,7 +39,7 @@ const ParameterSpec& mirrorCut(const ParameterSpec& spec, const Detector& detect
         if ((spec.key == least || spec.key == most) && (endsInBarrel || least != "minOuter"))
             return findParameter(spec.key == least ? most : least);
     }
-    return spec;
+    return spec; // NOLINT(bugprone-return-const-ref-from-parameter): the rows of the table are never temporary
 }
 
 void setElement(Parameters& parameters, const Detector& detector, const ParameterSpec& spec, Index element,

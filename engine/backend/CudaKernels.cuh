@@ -125,8 +125,13 @@ __device__ void visitItems(Index itemCount, const Step&, const Visit& visit) {
         visit(item);
 }
 
+/// Small teams fill the card, so their kernels get few enough registers for five blocks on a multiprocessor. With 0
+/// the compiler chooses.
 template <class Step>
-__global__ void __launch_bounds__(std::max(blockSize, teamWidthOf<Step>()))
+inline constexpr int leastBlocks = teamWidthOf<Step>() % 32 > 1 ? 5 : 0;
+
+template <class Step>
+__global__ void __launch_bounds__(std::max(blockSize, teamWidthOf<Step>()), leastBlocks<Step>)
     forEach(std::uint64_t* stamp, Extent extent, __grid_constant__ const Step step) {
     enter(stamp);
     visitItems(extent.size(), step, step);
@@ -215,8 +220,9 @@ __device__ inline std::uint64_t sumOfEarlierBlocks(Index block, std::uint64_t co
 }
 
 template <class Step>
-__global__ void __launch_bounds__(blockSize, 4) expand(std::uint64_t* stamp, Extent extent, Expansion output,
-                                                       std::uint64_t* scratch, __grid_constant__ const Step step) {
+__global__ void __launch_bounds__(blockSize, leastBlocks<Step>)
+    expand(std::uint64_t* stamp, Extent extent, Expansion output, std::uint64_t* scratch,
+           __grid_constant__ const Step step) {
     enter(stamp);
     const OverflowGuard guard{output.tally, output.limit};
     const bool gaveUp = guard.exceeded();

@@ -10,6 +10,10 @@
 #include <numbers>
 #include <type_traits>
 
+#if defined(__SSE2__) && !defined(__CUDACC__)
+#include <xmmintrin.h>
+#endif
+
 namespace tracklens {
 
 template <class T>
@@ -64,8 +68,8 @@ inline Floats absolute(Floats values) {
 
 inline Floats squareRoot(Floats values) {
 #ifdef __SSE2__
-    const auto low = __builtin_ia32_sqrtps(__builtin_shufflevector(values, values, 0, 1, 2, 3));
-    const auto high = __builtin_ia32_sqrtps(__builtin_shufflevector(values, values, 4, 5, 6, 7));
+    const auto low = _mm_sqrt_ps(__builtin_shufflevector(values, values, 0, 1, 2, 3));
+    const auto high = _mm_sqrt_ps(__builtin_shufflevector(values, values, 4, 5, 6, 7));
     return __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7);
 #else
     for (Index lane = 0; lane < floatLanes; ++lane)

@@ -12,6 +12,8 @@ public:
     Memory& memory() override { return m_backend; }
     std::string device() const override { return m_backend.deviceName(); }
 
+    void setUp(Workspace& workspace) const override { workspace.cells.blocksPerHit = SearchCells::blocksPerHit; }
+
     void setInput(Workspace& workspace, std::span<const Hit> hits) override {
         m_backend.write(workspace.hits.uploaded, hits.data(), hits.size_bytes());
         Index* count = static_cast<Index*>(m_hitCount.get());

@@ -22,6 +22,9 @@ using LinkStore = StoreLinks;
 using Fishbone = EarlyFishbone;
 using Use = CountUse;
 using BrokenLineFits = FitTracks<FitMethod::BrokenLine>;
+inline void searchCells(auto& backend, const Workspace& w) {
+    backend.forEach(w.allHits(), SearchCells{w});
+}
 inline void forecastLinks(const auto&, const Workspace&) {} // the GPU's whole search is quick
 } // namespace tracklens::drivers
 
@@ -43,6 +46,7 @@ using LinkStore = StoreLinksOf<4>;
 using Fishbone = SweepTwins;
 using Use = CountUseInChunks;
 using BrokenLineFits = FitInFours;
+inline void searchCells(const auto&, const Workspace&) {} // SweepCells searches as it goes
 using tracklens::forecastLinks;
 } // namespace tracklens::drivers
 

@@ -19,6 +19,9 @@ public:
     virtual Memory& memory() = 0;
     virtual std::string device() const = 0;
 
+    /// Before any array of the workspace is allocated.
+    virtual void setUp(Workspace&) const {}
+
     /// Points the workspace at the hits for a run from the first stage. They must outlive all runs that use them.
     virtual void setInput(Workspace& workspace, std::span<const Hit> hits) = 0;
 

@@ -118,8 +118,7 @@ CutCheck Inspector::checkTwins(Index inner, Index twin, Index outer) const {
     const State& state = *m_state;
     const HitPoint end = state.point(outer);
     CutRecorder recorder;
-    visitTwinCut(between(end, state.point(inner)), between(end, state.point(twin)),
-                 twinCutsOn(state.layer(outer), state.tables.cuts.links), recorder);
+    visitTwinCut(between(end, state.point(inner)), between(end, state.point(twin)), state.layer(outer), recorder);
     CutCheck check = recorder.checks.front();
     // Rounding may lift cos² above 1, and a cell of no length is parallel to any other.
     check.value = check.passed || check.value > 0 ? std::min(check.value, 1.0) : 1;

@@ -17,7 +17,9 @@ namespace tracklens {
 class CachedRunner {
 public:
     CachedRunner(std::unique_ptr<Executor> executor, MemoryAccount& account)
-        : m_executor(std::move(executor)), m_storage(m_executor->memory(), account) {}
+        : m_executor(std::move(executor)), m_storage(m_executor->memory(), account) {
+        m_executor->setUp(m_storage.workspace());
+    }
 
     Result run(const std::shared_ptr<const Event>& event, const Settings& settings, const RunOptions& options) {
         adopt(event, settings, options);

@@ -79,7 +79,7 @@ void readTracksAndVertices(Memory& memory, const Workspace& w, const Summary& su
 std::vector<TrackFeatures> readFeatures(Memory& memory, const Workspace& w, const Summary& summary) {
     const std::vector<Index> written = copy(memory, w.output.ntuplet, summary.output.stored);
     const std::vector<float> scores = copy(memory, w.scores.score, summary.ntuplets.tracks.stored);
-    const std::span<const TrackFeatures> all = view(memory, w.scores.features, scores.size());
+    const std::span<const StoredFeatures> all = view(memory, w.scores.features, scores.size());
     std::vector<TrackFeatures> features(written.size());
     for (std::size_t k = 0; k < written.size(); ++k) {
         if (scores[written[k]] != unscored)

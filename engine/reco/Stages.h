@@ -19,6 +19,7 @@ void runStage(Backend& backend, const Workspace& w, const Plan& plan, Stage stag
     case Stage::Hits:
         return sortHits<drivers::Bins>(backend, w);
     case Stage::Cells:
+        drivers::searchCells(backend, w);
         return backend.expand(
             w.allHits(),
             {&summary->cells, lesser(w.cells.capacity, w.maxCells), lesser(w.cells.limit, w.maxCells), w.cells.offsets},

@@ -1,8 +1,23 @@
 #pragma once
 
+#include "engine/backend/BitMasks.h"
 #include "engine/reco/hits/HitArrays.h"
 
 namespace tracklens {
+
+/// Up to 32 neighbouring inner hits, of which those in `mask` make cells with one outer hit.
+struct alignas(16) CellBlock {
+    Index first;
+    std::uint32_t mask;
+    Index cellsBefore;
+
+    TL_HOST_DEVICE Index endCell() const { return cellsBefore + countBits(mask); }
+};
+
+struct alignas(8) CellsFound {
+    Index count;
+    Index blockCount;
+};
 
 struct CellArrays : ArrayGroup {
     static constexpr Stage stage = Stage::Cells;
@@ -13,8 +28,15 @@ struct CellArrays : ArrayGroup {
     float* innerR; ///< copies, so that the search for links reads contiguous memory
     float* innerZ;
 
+    // What the GPU's search notes for each hit; the CPU has no room for it.
+    Index blocksPerHit = 0;
+    CellsFound* found;
+    CellBlock* blocks;
+
     void forEachArray(const auto& visit) {
         visit(Per::Hit, 1, offsets);
+        visit(Per::Hit, blocksPerHit > 0 ? 1 : 0, found);
+        visit(Per::Hit, blocksPerHit, blocks);
         visit(Per::Cell, 1, inner, outer, innerR, innerZ);
     }
 

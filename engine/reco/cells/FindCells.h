@@ -45,88 +45,15 @@ TL_HOST_DEVICE void withOwnLoop(const PairCuts& shared, const Search& search) {
         shared.sizeMismatch.waived ? as(no, no) : as(no, yes);
 }
 
-/// Searches inward from each hit. So the cells that end on a hit are adjacent, which is all the index that links and
-/// the fishbone need.
-struct FindCells {
-    static constexpr Index teamWidth = 8;
-    using Searchers = Team<teamWidth>;
-
-    CellWorkspace w;
-
-    /// Up to 32 neighbouring inner hits, of which those in `mask` make cells.
-    struct Block {
-        Index first;
-        std::uint32_t mask;
-        Index cellsBefore;
-    };
-
-    /// The members take turns to keep a block for fill(). If there are too many, it searches again.
-    struct State {
-        static constexpr Index maxBlocks = 24;
-        Index count;
-        Index blockCount;
-        Block own[maxBlocks / Searchers::members];
-    };
-
-    TL_HOST_DEVICE State count(Index outer, OverflowGuard) const {
-        State state;
-        search(outer, state.count, state.blockCount, [&](const Block& block, Index number) {
-            if (number < State::maxBlocks)
-                state.own[number / Searchers::members] = block;
-        });
-        return state;
-    }
-
-    TL_HOST_DEVICE void fill(Index outer, const State& state, Index firstCell) const {
-        if (state.blockCount > State::maxBlocks) {
-            Index count = 0;
-            Index blockCount = 0;
-            return search(outer, count, blockCount, [&](const Block& block, Index) { store(block, outer, firstCell); });
-        }
-        for (Index number = Searchers::member(); number < state.blockCount; number += Searchers::members)
-            store(state.own[number / Searchers::members], outer, firstCell);
-    }
-
-private:
-    TL_HOST_DEVICE void store(const Block block, Index outer, Index firstCell) const {
-        Index cell = firstCell + block.cellsBefore;
-        forEachBit(block.mask, block.first, [&](Index inner) {
-            const float innerR = w.hits.r[inner];
-            const float innerZ = w.hits.z[inner];
-            w.cells.inner[cell] = inner;
-            w.cells.outer[cell] = outer;
-            w.cells.innerR[cell] = innerR;
-            w.cells.innerZ[cell] = innerZ;
-            ++cell;
-        });
-    }
-
-    /// One member calls keep(block, number) for each block; an empty one passes its number on to the next.
-    template <class Keep>
-    TL_HOST_DEVICE void search(Index outer, Index& count, Index& blockCount, const Keep& keep) const {
-        const LayerCuts& layer = w.layers[w.hits.layer[outer]];
-        const HitPoint point = w.hits.point(outer);
-        Index cells = 0;
-        Index blocks = 0;
-        for (Index place = layer.firstPair; place < layer.endPair; ++place) {
-            const Index pair = w.builtPairs[place];
-            if (!mayEndOn(point, w.pairs[pair]))
-                continue;
-            const auto found = [&](Index first, std::uint32_t mask) {
-                if (blocks % Searchers::members == Searchers::member())
-                    keep(Block{first, mask, cells}, blocks);
-                cells += countBits(mask);
-                blocks += mask != 0;
-            };
-            withOwnLoop(w.pairs[pair], [&](const PairCuts& cuts) { searchPair(point, cuts, found); });
-        }
-        count = cells;
-        blockCount = blocks;
-    }
-
-    template <class Found>
-    TL_HOST_DEVICE void searchPair(const HitPoint& outer, const PairCuts& cuts, const Found& found) const {
-        const float* sizeY = innerSizes(w);
+/// Searches inward from a hit. So the cells that end on a hit are adjacent, which is all the index that links and the
+/// fishbone need. All members of the team call found(block, number) for each block that has cells.
+template <class Searchers, class Found>
+TL_HOST_DEVICE CellsFound searchInward(const CellWorkspace& w, Index outerHit, const Found& found) {
+    const LayerCuts& layer = w.layers[w.hits.layer[outerHit]];
+    const HitPoint outer = w.hits.point(outerHit);
+    const float* sizeY = innerSizes(w);
+    CellsFound all{};
+    const auto searchPair = [&](const PairCuts& cuts) {
         const auto makesCell = [&]<class At>(At hit) {
             const InnerHitOf<RealAt<At>> inner{load(w.hits.z, hit), load(w.hits.r, hit), load(w.hits.phi, hit),
                                                load(sizeY, hit)};
@@ -135,8 +62,71 @@ private:
         const Index* offsets = w.bins.offsets + cuts.inner * binsPerLayer;
         forEachPartOfWindow(cuts, outer.phi, outer.phi, [&](Index firstBin, Index endBin) {
             const Index end = offsets[endBin];
-            for (Index first = offsets[firstBin]; first < end; first += maskBits)
-                found(first, Searchers::maskOf(first, end, makesCell));
+            for (Index first = offsets[firstBin]; first < end; first += maskBits) {
+                const std::uint32_t mask = Searchers::maskOf(first, end, makesCell);
+                if (mask != 0)
+                    found(CellBlock{first, mask, all.count}, all.blockCount++);
+                all.count += countBits(mask);
+            }
+        });
+    };
+    for (Index place = layer.firstPair; place < layer.endPair; ++place) {
+        if (const PairCuts& cuts = w.pairs[w.builtPairs[place]]; mayEndOn(outer, cuts))
+            withOwnLoop(cuts, searchPair);
+    }
+    return all;
+}
+
+/// Notes the cells of each hit. It is a step of its own, so that a hit whose search is quick need not wait for others.
+struct SearchCells {
+    static constexpr Index teamWidth = 8;
+    static constexpr Index blocksPerHit = 24;
+    CellWorkspace w;
+
+    TL_HOST_DEVICE void operator()(Index outer) const {
+        using Searchers = Team<teamWidth>;
+        const CellsFound found = searchInward<Searchers>(w, outer, [&](const CellBlock& block, Index number) {
+            if (Searchers::leads() && number < blocksPerHit)
+                w.cells.blocks[outer * blocksPerHit + number] = block;
+        });
+        if (Searchers::leads())
+            w.cells.found[outer] = found;
+    }
+};
+
+/// Stores the cells that SearchCells has noted. Where they were too many for that, it searches again.
+struct FindCells {
+    static constexpr Index teamWidth = 8;
+    using Members = Team<teamWidth>;
+    CellWorkspace w;
+
+    TL_HOST_DEVICE CellsFound count(Index outer, OverflowGuard) const { return w.cells.found[outer]; }
+
+    /// Neighbouring members store neighbouring cells, since the GPU is slow at scattered stores.
+    TL_HOST_DEVICE void fill(Index outer, CellsFound found, Index firstCell) const {
+        const auto store = [&](const CellBlock& block, Index cell) {
+            std::uint32_t mask = block.mask;
+            for (Index skipped = block.cellsBefore; skipped < cell; ++skipped)
+                mask &= mask - 1;
+            const Index inner = block.first + lowestBit(mask);
+            const float innerR = w.hits.r[inner];
+            const float innerZ = w.hits.z[inner];
+            w.cells.inner[firstCell + cell] = inner;
+            w.cells.outer[firstCell + cell] = outer;
+            w.cells.innerR[firstCell + cell] = innerR;
+            w.cells.innerZ[firstCell + cell] = innerZ;
+        };
+        if (found.blockCount > SearchCells::blocksPerHit) {
+            searchInward<Members>(w, outer, [&](const CellBlock& block, Index) {
+                Members::share(block.cellsBefore, block.endCell(), [&](Index cell) { store(block, cell); });
+            });
+            return;
+        }
+        const CellBlock* block = w.cells.blocks + outer * SearchCells::blocksPerHit;
+        Members::share(0, found.count, [&](Index cell) {
+            while (block->endCell() <= cell)
+                ++block;
+            store(*block, cell);
         });
     }
 };

@@ -49,7 +49,7 @@ private:
 template <class Visit>
 TL_HOST_DEVICE void forEachInnerNeighbour(const LinkWorkspace& w, Index cell, const Visit& visit) {
     const LinkSearch search(w, cell);
-    preload<6>((search.end - search.first) / 8 + 2, [&](Index k) {
+    preload<5>((search.end - search.first) / 8 + 2, [&](Index k) {
         const Index inner = search.first + 8 * k; // the GPU's cache takes eight at a time
         return loadOf(w.cells.innerR[inner], w.cells.innerZ[inner], w.cells.inner[inner]);
     });

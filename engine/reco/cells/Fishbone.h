@@ -77,7 +77,7 @@ TL_HOST_DEVICE TwinFinding compareWithTwins(const LinkWorkspace& w, Index cell, 
     const Index hit = w.cells.inner[cell];
     const HitPoint end = w.hits.point(outer);
     const Vector3 own = between(end, w.hits.point(hit));
-    const LinkCuts cuts = twinCutsOn(w.layers[w.hits.layer[outer]], w.cuts->links);
+    const LayerCuts& cuts = w.layers[w.hits.layer[outer]];
     TwinJudge judge(w, cell);
     siblings.forEach([&](Index other) {
         if (other == cell)

@@ -43,16 +43,24 @@ public:
         const float* r = lists.r.data();
         const float* z = lists.z.data();
         const CellArrays cells = m_w.cells;
+        const std::size_t count = lists.cellsThrough[end - 1 - first];
+        for (std::size_t k = 0; k < count; ++k) {
+            cells.inner[firstCell + k] = hits[found[k]];
+            cells.innerR[firstCell + k] = r[found[k]];
+            cells.innerZ[firstCell + k] = z[found[k]];
+        }
+        // Sixteen at a time, which for most hits is once. The next hit overwrites what is too much.
+        const std::size_t endCell = firstCell + count;
         std::size_t cell = firstCell;
         for (Index outer = first; outer < end; ++outer) {
-            m_w.cells.offsets[outer] = cell;
-            for (const Index endCell = firstCell + lists.cellsThrough[outer - first]; cell < endCell; ++cell) {
-                const Index candidate = found[cell - firstCell];
-                cells.inner[cell] = hits[candidate];
+            cells.offsets[outer] = cell;
+            const std::size_t endOfHit = firstCell + lists.cellsThrough[outer - first];
+            const Ints eight = Ints{} + static_cast<std::int32_t>(outer);
+            for (const std::array sixteen{eight, eight}; cell < endOfHit && cell + 16 <= endCell; cell += 16)
+                std::memcpy(cells.outer + cell, &sixteen, sizeof sixteen);
+            for (; cell < endOfHit; ++cell)
                 cells.outer[cell] = outer;
-                cells.innerR[cell] = r[candidate];
-                cells.innerZ[cell] = z[candidate];
-            }
+            cell = endOfHit;
         }
     }
 

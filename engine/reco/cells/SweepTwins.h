@@ -51,7 +51,7 @@ private:
     TwinFinding compare(const Listed& list, Index k, Index first) const {
         const Vector3 own = list.direction(k);
         const LinkWorkspace& w = m_single.w;
-        const LinkCuts cuts = twinCutsOn(w.layers[w.hits.layer[w.cells.outer[list.cells[k]]]], w.cuts->links);
+        const LayerCuts& cuts = w.layers[w.hits.layer[w.cells.outer[list.cells[k]]]];
         TwinJudge judge(w, list.cells[k]);
         for (Index block = first; block < list.ends[k]; block += floatLanes) {
             const Ints twins = areTwins(own, list.direction(EightFrom{block}), cuts);

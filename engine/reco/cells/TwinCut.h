@@ -19,20 +19,14 @@ TL_HOST_DEVICE RatioOf<decltype(Other::x)> twinAlignment(const Vector3& a, const
     return {square(dot(a, b)), dot(a, a) * dot(b, b)};
 }
 
-/// The cuts for two cells that end on this layer.
-TL_HOST_DEVICE inline LinkCuts twinCutsOn(const LayerCuts& layer, LinkCuts cuts) {
-    cuts.fishbone = layer.fishbone;
-    return cuts;
-}
-
-/// Two cells that fail it are twins.
-template <class Other, class Visitor>
-TL_HOST_DEVICE void visitTwinCut(const Vector3& a, const Other& b, const LinkCuts& cuts, Visitor& visit) {
+/// Two cells that fail it are twins. `cuts` are those of the layer that they end on, or the general LinkCuts.
+template <class Other, class AnyCuts, class Visitor>
+TL_HOST_DEVICE void visitTwinCut(const Vector3& a, const Other& b, const AnyCuts& cuts, Visitor& visit) {
     visit.below(cuts.fishbone, twinAlignment(a, b), "cos² of the angle to its twin");
 }
 
-template <class Other>
-TL_HOST_DEVICE auto areTwins(const Vector3& a, const Other& b, const LinkCuts& cuts) {
+template <class Other, class AnyCuts>
+TL_HOST_DEVICE auto areTwins(const Vector3& a, const Other& b, const AnyCuts& cuts) {
     AllPassOf<decltype(Other::x)> apart;
     visitTwinCut(a, b, cuts, apart);
     return !apart.passed;

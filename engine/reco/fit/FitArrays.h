@@ -12,10 +12,13 @@ struct alignas(16) HitEntry {
     float cotTheta;
 };
 
+/// Aligned, so that the GPU moves it in a few wide words.
+struct alignas(16) StoredFit : TrackFit {};
+
 struct FitArrays {
     static constexpr Stage stage = Stage::Fit;
 
-    TrackFit* result;
+    StoredFit* result;
     Index* longerTrack; ///< that removed it before the fit, or noIndex
     Index* entrySlots;  ///< for each hit of a track, its place among the entries of that hit
     SortItem* unsorted; ///< free after this stage, so Vertices sorts in it too

@@ -45,7 +45,7 @@ struct FitTracks {
     TL_HOST_DEVICE void store(Index track, const TrackFit& fit, Counts& counts) const {
         const Index* hits = w.tracks.hitsOf(track);
         const Index entryCount = fit.valid() ? w.tracks.state[track].hitCount : 0;
-        w.fit.result[track] = fit;
+        w.fit.result[track] = {fit};
         transformEach(hits, entryCount, w.fit.entrySlots + track * w.tracks.stride,
                       [&](Index hit) { return fetchAdd(w.fit.entryCount[hit], 1); });
         counts[0] += 1;

@@ -12,7 +12,7 @@ struct Classify {
     void prefetch(Index track) const { w.prefetchCellsOn(track); }
 
     TL_HOST_DEVICE void operator()(Index track) const {
-        const TrackFit fit = w.fit.result[track];
+        const StoredFit fit = w.fit.result[track];
         const Index longer = w.fit.longerTrack[track];
         TrackState state = w.tracks.state[track];
         if (fit.valid()) {
@@ -43,11 +43,6 @@ private:
             return;
         w.quality.rank[track] = rankOf(fit, state.layerCount, w.cuts->cleaning);
         forEachCellOf(w.tracks, track, [&](Index cell) { storeShared(w.links.record[cell].bestTrack, noKey); });
-        forEachHitOf(w.tracks, track, [&](Index hit) {
-            storeShared(w.quality.longestPure[hit], noKey);
-            storeShared(w.quality.bestRanked[hit], noKey);
-            storeShared(w.quality.hasLongTrack[hit], 0);
-        });
     }
 };
 

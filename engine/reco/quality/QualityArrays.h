@@ -12,7 +12,7 @@ struct QualityArrays {
     std::uint32_t* rank; ///< among rivals of one quality
     MinKey* challenger;
 
-    // By hit; Classify clears those of the hits on tracks.
+    // By hit.
     MinKey* longestPure;
     MinKey* bestRanked;
     std::uint8_t* hasLongTrack;
@@ -22,7 +22,11 @@ struct QualityArrays {
         visit(Per::Hit, 1, longestPure, bestRanked, hasLongTrack);
     }
 
-    TL_HOST_DEVICE void clear(auto& clearing) const { clearing.reset(&Summary::quality); }
+    TL_HOST_DEVICE void clear(auto& clearing) const {
+        clearing.zero(Per::Hit, hasLongTrack);
+        clearing.forEach(Per::Hit, [&](Index hit) { longestPure[hit] = bestRanked[hit] = noKey; });
+        clearing.reset(&Summary::quality);
+    }
 
     bool operator==(const QualityArrays&) const = default;
 };

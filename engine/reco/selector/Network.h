@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/backend/Math.h"
+#include "engine/backend/Team.h"
 #include "engine/config/SelectorLayout.h"
 
 #ifdef __CUDA_ARCH__
@@ -46,10 +46,10 @@ TL_HOST_DEVICE inline TrackFeatures standardised(const TrackFeatures& features, 
     return inputs;
 }
 
-/// outputs = max(0, bias + inputs · weights)
+/// outputs = max(0, bias + inputs · weights), where the inputs from `used` on are 0.
 template <std::size_t Inputs, std::size_t Outputs>
 TL_HOST_DEVICE void applyLayer(const float* inputs, const float (&weights)[Inputs][Outputs], const float* bias,
-                               float* outputs) {
+                               float* outputs, std::size_t used = Inputs) {
     constexpr std::size_t groups = Outputs / neuronLanes;
     // Even and odd inputs are summed apart, so that an addition seldom waits for the one before.
     Neurons even[groups];
@@ -59,7 +59,7 @@ TL_HOST_DEVICE void applyLayer(const float* inputs, const float (&weights)[Input
         even[g] = loadNeurons(bias + g * neuronLanes);
         odd[g] = Neurons{};
     }
-    for (std::size_t input = 0; input < Inputs; input += 2) {
+    for (std::size_t input = 0; input < used; input += 2) {
         TL_UNROLL
         for (std::size_t g = 0; g < groups; ++g) {
             even[g] += loadNeurons(weights[input] + g * neuronLanes) * inputs[input];
@@ -77,9 +77,14 @@ struct Activations {
     float output;
 };
 
-TL_HOST_DEVICE inline Activations activate(const Network& network, const TrackFeatures& inputs) {
+TL_HOST_DEVICE inline Activations activate(const Network& network, const TrackFeatures& inputs,
+                                           std::size_t used = featureCount) {
     Activations a;
-    applyLayer(inputs.data(), network.first, network.firstBias, a.wide);
+    constexpr Index sectors = sizeof(Network) / 32; // every lane will read all weights, so each fetches some
+    preload<sectors / 32 + 1>(sectors / 32 + 1, [&](Index k) {
+        return loadOf(reinterpret_cast<const float*>(&network)[8 * lesser(32 * k + Warp::member(), sectors - 1)]);
+    });
+    applyLayer(inputs.data(), network.first, network.firstBias, a.wide, used);
     applyLayer(a.wide, network.second, network.secondBias, a.narrow);
     a.output = network.lastBias;
     for (std::size_t k = 0; k < Network::narrow; ++k)
@@ -96,7 +101,8 @@ TL_HOST_DEVICE inline float boundedScore(float score) {
 }
 
 TL_HOST_DEVICE inline float scoreAlone(const Selector& selector, const TrackFeatures& features) {
-    return boundedScore(activate(selector.alone, standardised(features, selector.scales, firstContextFeature)).output);
+    const TrackFeatures inputs = standardised(features, selector.scales, firstContextFeature);
+    return boundedScore(activate(selector.alone, inputs, firstContextFeature).output);
 }
 
 TL_HOST_DEVICE inline float scoreInContext(const Selector& selector, const TrackFeatures& features, float firstScore) {

@@ -18,6 +18,14 @@ public:
           m_cells(w.tracks.cellsOf(track)) {}
 
     TL_HOST_DEVICE TrackFeatures measure() const {
+        preload<5>(m_state.hitCount, [&](Index k) {
+            const Index hit = m_hits[k];
+            const HitPoint point = m_w.hits.point(hit);
+            return loadOf(point.z, point.r, point.sizeY, m_w.input[m_w.hits.row[hit]].sigmaU, m_w.cells.offsets[hit],
+                          m_w.fit.entryCount[hit], m_w.hits.layer[hit],
+                          m_w.cells.outer[m_cells[lesser(k, m_state.layerCount - Index{2})]],
+                          m_w.cells.inner[m_cells[lesser(k, m_state.layerCount - Index{2})]]);
+        });
         TrackFeatures features{};
         ofFit(features);
         ofHits(features);

@@ -17,6 +17,9 @@ struct alignas(32) HitDemand {
     Index owner;  ///< or noIndex
 };
 
+/// As StoredFit.
+struct alignas(16) StoredFeatures : TrackFeatures {};
+
 /// Set only under useSelector. The group's items are the slices.
 struct ScoreArrays : ArrayGroup {
     static constexpr Stage stage = Stage::Quality;
@@ -24,7 +27,7 @@ struct ScoreArrays : ArrayGroup {
     // By track.
     float* score;
     float* firstScore;
-    TrackFeatures* features; ///< of a scored track
+    StoredFeatures* features; ///< of a scored track
     std::uint8_t* isUndecided;
 
     HitDemand* onHit;

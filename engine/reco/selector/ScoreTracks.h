@@ -64,7 +64,7 @@ struct ScoreAlone {
             return;
         const TrackFeatures features = OwnFeatures(w, track).measure();
         const float score = scoreAlone(*w.selector, features);
-        w.scores.features[track] = features;
+        w.scores.features[track] = {features};
         w.scores.firstScore[track] = score;
         if (score < hopelessScore)
             return;
@@ -95,9 +95,10 @@ struct ScoreInContext {
     TL_HOST_DEVICE void operator()(Index track) const {
         float score = w.scores.firstScore[track];
         if (score >= hopelessScore) {
-            TrackFeatures& features = w.scores.features[track];
+            StoredFeatures features = w.scores.features[track];
             addRivals(track, features);
             addNeighbours(track, features);
+            w.scores.features[track] = features;
             score = scoreInContext(*w.selector, features, score);
         }
         w.scores.score[track] = score;

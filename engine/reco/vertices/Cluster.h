@@ -26,6 +26,14 @@ public:
     TL_HOST_DEVICE bool holds(Index track) const { return m_arrays.root[track] == m_root; }
     TL_HOST_DEVICE Index root() const { return m_root; }
 
+    /// Holds at least the positions from `first` to before `end`, and adds them in the same order as the whole.
+    TL_HOST_DEVICE Cluster part(Index first, Index end) const {
+        Cluster part = *this;
+        part.m_first += (lesser(greater(first, m_first), m_end) - m_first) / Warp::width * Warp::width;
+        part.m_end = end;
+        return part;
+    }
+
     /// Over the tracks that have not been dropped; see Team::sum.
     template <std::size_t Size, class Add>
     TL_HOST_DEVICE std::array<double, Size> sum(const Add& add) const {

@@ -36,7 +36,7 @@ struct FitPeaks {
 
     TL_HOST_DEVICE void operator()(Index number) const {
         const Cluster cluster(w.vertices, w.vertices.clusters[number]);
-        PeakSearch(w, cluster).run([&](Index label) { finishVertex(w, cluster, label); });
+        PeakSearch(w, cluster).run([&](const Cluster& part, Index label) { finishVertex(w, part, label); });
     }
 };
 

@@ -20,7 +20,7 @@ public:
                   });
     }
 
-    /// Labels the cluster's tracks. Then one warp calls found(label) for each vertex.
+    /// Labels the cluster's tracks. Then one warp calls found(part of the cluster, label) for each vertex.
     template <class Found>
     TL_HOST_DEVICE void run(const Found& found) {
         for (Range stale{-INFINITY, INFINITY}; addBestPeak(stale);) {
@@ -37,11 +37,17 @@ public:
         forEachTrack(whole(), [&](Index track, const PeakTrack&) {
             const Index peak = m_arrays.peak[track];
             m_arrays.label[track] = peak == noIndex ? noIndex : labelOf(peak);
+            if (peak == noIndex)
+                return;
+            fetchMin(m_arrays.reachBelow[labelOf(peak) / 2], track);
+            fetchMin(m_arrays.reachAbove[labelOf(peak) / 2], ~track);
         });
         Crew::synchronise();
         Crew::shareAmongWarps(0, m_count, [&](Index peak) {
+            const Index seed = m_peaks[peak].seed;
             if (m_peaks[peak].vertex == peak)
-                found(labelOf(peak));
+                found(m_cluster.part(loadShared(m_arrays.reachBelow[seed]), ~loadShared(m_arrays.reachAbove[seed]) + 1),
+                      labelOf(peak));
         });
     }
 
@@ -106,11 +112,10 @@ private:
         return span.merged();
     }
 
-    /// Adds in the order of a sum over the whole cluster.
     template <std::size_t Size, class Add>
     TL_HOST_DEVICE std::array<double, Size> sumOver(Span span, const Add& add) const {
-        const Index skipped = (greater(span.first, m_cluster.first()) - m_cluster.first()) / Warp::width * Warp::width;
-        return Warp::sum<Size>(m_cluster.first() + skipped, span.end, [&](Index position, auto& sums) {
+        const Cluster part = m_cluster.part(span.first, span.end);
+        return Warp::sum<Size>(part.first(), part.end(), [&](Index position, auto& sums) {
             if (const PeakTrack track = trackAt(position); track.root == m_cluster.root())
                 add(position, track, sums);
         });
@@ -154,6 +159,8 @@ private:
             m_arrays.peakTracks[position].cost = cost;
             const float reach = roundingMargin * std::sqrt(greater(cost, track.cost) * m_arrays.variance[position]);
             stale.include({track.z - reach, track.z + reach});
+            const Span group = groupAt((position - m_cluster.first()) / groupSize()); // its costliest may change
+            stale.include({m_arrays.z[group.first], m_arrays.z[group.end - 1]});
         });
         Crew::share(0, m_count, [&](Index peak) { m_peaks[peak].keptZ = m_peaks[peak].z; });
         m_changed = {};
@@ -168,53 +175,50 @@ private:
         assign(m_changed);
     }
 
-    /// Finds what a peak would save at the z of each track; in a large cluster, at that of the costliest in each small
-    /// group.
-    TL_HOST_DEVICE void measureGains(Range stale) const {
+    /// A peak is tried at the z of each track; in a large cluster, at that of the costliest in each small group.
+    TL_HOST_DEVICE Index groupSize() const {
         constexpr Index largestGroup = 6;
-        const auto [first, end] = whole();
-        const Index group = lesser((end - first - 1) / 32 + 1, largestGroup);
-        const Span seeds =
-            spanOf([&](Index, const PeakTrack& track) { return track.z >= stale.low && track.z <= stale.high; });
-        if (seeds.first == seeds.end)
-            return;
-        const Index firstGroup = (seeds.first - first) / group;
-        const Index endGroup = (seeds.end - 1 - first) / group + 1;
-        const Range tried{m_arrays.z[first + firstGroup * group],
-                          m_arrays.z[lesser(first + endGroup * group, end) - 1]};
+        return lesser((m_cluster.end() - m_cluster.first() - 1) / 32 + 1, largestGroup);
+    }
+
+    TL_HOST_DEVICE Span groupAt(Index number) const {
+        const Index first = m_cluster.first() + number * groupSize();
+        return {first, lesser(first + groupSize(), m_cluster.end())};
+    }
+
+    /// The track at which a peak would save most. Only the gains in `stale` are measured anew.
+    TL_HOST_DEVICE Index bestSeed(Range stale) const {
         const Span inReach =
-            spanOf([&](Index, const PeakTrack& track) { return track.chi2(tried.closestTo(track.z)) < track.cost; });
-        Crew::share(firstGroup, endGroup, [&](Index k) {
+            spanOf([&](Index, const PeakTrack& track) { return track.chi2(stale.closestTo(track.z)) < track.cost; });
+        return indexIn(Crew::least(0, (m_cluster.end() - m_cluster.first() - 1) / groupSize() + 1, [&](Index number) {
             Index seed = noIndex;
             PeakTrack costliest{0, 0, 0, -1};
+            const Span group = groupAt(number);
             TL_UNROLL_ON_GPU(1)
-            for (Index position = first + k * group; position < lesser(first + (k + 1) * group, end); ++position) {
+            for (Index position = group.first; position < group.end; ++position) {
                 const PeakTrack track = trackAt(position);
-                if (track.root == m_cluster.root())
-                    m_arrays.gain[position] = -1;
                 seed = track.cost > costliest.cost ? position : seed;
                 costliest = track.cost > costliest.cost ? track : costliest;
             }
-            float gain = 0;
-            TL_UNROLL_ON_GPU(8)
-            for (std::size_t position = inReach.first; position < inReach.end; ++position) {
-                const PeakTrack track = trackAt(position);
-                gain += greater(0.0F, track.cost - track.chi2(costliest.z));
-            }
-            if (seed != noIndex)
+            if (seed == noIndex)
+                return noKey;
+            if (costliest.z >= stale.low && costliest.z <= stale.high) {
+                float gain = 0;
+                TL_UNROLL_ON_GPU(8)
+                for (std::size_t position = inReach.first; position < inReach.end; ++position) {
+                    const PeakTrack track = trackAt(position);
+                    gain += greater(0.0F, track.cost - track.chi2(costliest.z));
+                }
                 m_arrays.gain[seed] = gain;
-        });
-        Crew::synchronise();
+            }
+            // The largest gain has the least key, and the lower track wins a tie.
+            return MinKey{~orderedBits(m_arrays.gain[seed])} << 32 | seed;
+        }));
     }
 
-    /// Only the gains in `stale` are measured anew. False if a peak has started from the best track before.
+    /// False if a peak has started from the best track before.
     TL_HOST_DEVICE bool addBestPeak(Range stale) {
-        measureGains(stale);
-        MinKey least = noKey; // the largest gain has the least key, and the lower track wins a tie
-        forEachTrack(whole(), [&](Index position, const PeakTrack&) {
-            least = lesser(least, MinKey{~orderedBits(m_arrays.gain[position])} << 32 | position);
-        });
-        const Index best = indexIn(Crew::leastOfMembers(least));
+        const Index best = bestSeed(stale);
         if (Warp::least(0, m_count, [&](Index peak) -> std::uint64_t { return m_peaks[peak].seed != best; }) == 0)
             return false;
         const float z = m_arrays.z[best];

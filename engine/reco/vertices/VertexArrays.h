@@ -55,7 +55,7 @@ struct VertexArrays {
     float* density;
     Index* parent;
     Index* root;
-    Index* reachBelow; ///< a cluster's first position
+    Index* reachBelow; ///< the first position of a root's cluster, and then of a seed's vertex
     Index* reachAbove; ///< the complement of its last
     Index* label;      ///< of its vertex, below twice the number of tracks; or noIndex
 
@@ -77,7 +77,7 @@ struct VertexArrays {
     CandidateTrial* trials;
 
     Index* clusters; ///< their roots, in any order
-    float* gain;     ///< by position: of a peak that starts there, or −1 if none is tried
+    float* gain;     ///< by position: of a peak that starts there, where one is tried
 
     TL_HOST_DEVICE VertexCandidate* candidatesBefore(Index round) const {
         return round % 2 == 0 ? evenCandidates : oddCandidates;

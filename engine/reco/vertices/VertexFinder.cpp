@@ -62,7 +62,7 @@ FoundVertices findVertices(std::span<const TrackFit> tracks, const Parameters& p
     };
     allocate(Per::Track, 1, w.tracks.state, w.fit.result, w.fit.unsorted);
     w.vertices.forEachArray(allocate);
-    std::ranges::copy(tracks, w.fit.result);
+    std::ranges::transform(tracks, w.fit.result, [](const TrackFit& fit) { return StoredFit{fit}; });
     std::fill_n(w.tracks.state, count, TrackState{0, 0, Quality::HighPurity, Verdict::Kept});
 
     CpuBackend backend(1);
