@@ -7,6 +7,7 @@ import faulthandler
 import logging
 import random
 import re
+import resource
 import shutil
 import sys
 import tempfile
@@ -79,7 +80,7 @@ def write_damaged(folder, files, chance):
 
 def outcome_of(folder):
     try:
-        for event in tracklens.open(folder, field=3, beam_spot=(0, 0, 0)):
+        for event in tracklens.open(folder, backend="cpu", field=3, beam_spot=(0, 0, 0)):
             assert np.isfinite(tracklens.reconstruct(event).tracks["pt_gev"]).all()
             if event.own_tracks:
                 assert np.isfinite(tracklens.import_tracks(event).hits["x_cm"]).all()
@@ -94,6 +95,7 @@ def outcome_of(folder):
 def main(seconds, seed):
     warnings.simplefilter("ignore")
     logging.disable()
+    resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))  # the importers inherit it
     work = Path(tempfile.mkdtemp(prefix="tracklens-fuzz-"))
     print(f"seed {seed}; the files of a failure stay in {work}")
     options = "--detector odd --field 3 --events 2 --process gun --count 8"

@@ -4,7 +4,9 @@ import gc
 import os
 import shutil
 import signal
+import socket
 import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from layouts import (
     edm4hep_ntuples,
     flat_table,
     ntuple,
+    ntuple_with_all,
     write_colliderml,
     write_rows,
 )
@@ -243,6 +246,26 @@ def test_a_phase2_ntuple(tmp_path):
     ours, expected = (tracklens.reconstruct(each).tracks for each in (event, tracklens.open(bundled)[0]))
     assert np.sum(ours["pt_gev"] > 1) == pytest.approx(np.sum(expected["pt_gev"] > 1), rel=0.1)
     assert ours["layers"].max() == expected["layers"].max()
+
+
+def test_a_track_of_a_vertex_that_is_not_there(tmp_path):
+    file = write_rntuples(tmp_path / "a.root", {"tree": ntuple_with_all() | {"trk_vtxIdx": [[2**40]]}})
+    vertices = Finder().reader(Path(file)).tracks("run1-lumi2-event3", []).tables["vertices"]
+    assert vertices["sum_pt2"].tolist() == [0]
+    with pytest.raises(tracklens.Error, match="vertex"):
+        tracklens.import_tracks(tracklens.open(file)[0])
+
+
+def test_an_importer_ends_with_its_program():
+    """Though it is busy, and does not look at its socket."""
+    ours, theirs = socket.socketpair()
+    script = "import time, tracklens_importers.server as s; s.receive = lambda _: time.sleep(600); s.serve()"
+    with theirs, subprocess.Popen([sys.executable, "-c", script], stdin=theirs) as importer:
+        ours.close()
+        try:
+            assert importer.wait(100) == 0
+        finally:
+            importer.kill()
 
 
 def test_each_beam_spot_of_an_ntuple_is_used(tmp_path):

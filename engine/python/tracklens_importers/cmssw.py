@@ -129,8 +129,9 @@ class Entry:
             table["sigma_z_cm"] = self["vtx_zErr"]
         if self.tree.has("trk_pt"):
             vertex, size = self["trk_vtxIdx"], len(table["z_cm"])
-            table["sum_pt2"] = np.bincount(vertex[vertex >= 0], self["trk_pt"][vertex >= 0] ** 2, size)
-            table["ndof"] = np.maximum(np.bincount(vertex[vertex >= 0], minlength=size) - 1, 0)
+            known = (vertex >= 0) & (vertex < size)  # the programs refuse a track of any other
+            table["sum_pt2"] = np.bincount(vertex[known], self["trk_pt"][known] ** 2, size)
+            table["ndof"] = np.maximum(np.bincount(vertex[known], minlength=size) - 1, 0)
         return table
 
 

@@ -9,6 +9,8 @@
 """
 
 import os
+import select
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from importlib.metadata import version
@@ -123,7 +125,16 @@ def receive(stream: BinaryIO) -> list[str]:
     return [os.fsdecode(stream.read(int(stream.readline()))) for _ in range(int(stream.readline() or 0))]
 
 
+def end_with_the_program() -> None:
+    """Also in the middle of a long read, if the program is killed."""
+    socket = select.poll()
+    socket.register(0, select.POLLRDHUP)
+    socket.poll()
+    os._exit(0)
+
+
 def serve() -> int:
+    threading.Thread(target=end_with_the_program, daemon=True).start()
     with open(0, "rb", closefd=False) as requests, open(0, "wb", closefd=False) as answers:
         while request := receive(requests):
             parts = [os.fsencode(part) for part in answer(*request)]
