@@ -18,7 +18,7 @@ std::string takeWord(std::string_view& text, std::string_view ends) {
     const bool isQuoted = text.starts_with('"') || text.starts_with('\'');
     const std::size_t end = isQuoted ? text.find(text.front(), 1) : std::min(text.find_first_of(ends), text.size());
     if (end == std::string_view::npos)
-        throw Error(concat("The quotation mark of ", text, " is not closed"));
+        throw Error(concat("The quotation mark of ", printable(text), " is not closed"));
     std::string word(isQuoted ? text.substr(1, end - 1) : text.substr(0, end));
     if (!isQuoted && word.ends_with(','))
         word.pop_back();
@@ -62,7 +62,7 @@ double limitOf(const DataColumn& column, const std::string& operand) {
         return static_cast<double>(found - column.names.begin());
     if (const std::optional<double> number = parseReal(operand); number && !std::isnan(*number))
         return *number;
-    throw Error(operand + " is not " +
+    throw Error(printable(operand) + " is not " +
                 (column.type == ColumnType::Category ? "one of " + joined(column.names) : "a number"));
 }
 
