@@ -32,7 +32,6 @@ public:
         if (m_workers > 1)
             share.threads = static_cast<int>(threadsOf(share) / m_workers);
         runOnThreads(m_workers, [&] { work(share); });
-        m_report.seconds = m_progress.seconds();
         m_report.samples = m_samples.all();
         m_report.optionsFailed &= m_report.done == 0;
         return m_report;

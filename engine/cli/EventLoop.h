@@ -27,7 +27,6 @@ struct ProcessedEvent {
 struct LoopReport {
     std::size_t done = 0;
     std::size_t failed = 0;
-    double seconds = 0;       ///< by the wall clock, with the start of the GPU
     std::string backend;      ///< "cuda" if the GPU took any event, else "cpu"
     std::vector<bool> isDone; ///< by index into the sources
     std::vector<std::shared_ptr<const Sample>> samples;

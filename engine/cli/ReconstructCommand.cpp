@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <chrono>
 #include <mutex>
 
 namespace tracklens::reconstruct_command {
@@ -57,6 +58,7 @@ void removeEarlierResults(const OutputFolder& folder, const std::vector<EventSou
 }
 
 int reconstruct(const Arguments& arguments) {
+    const auto start = std::chrono::steady_clock::now();
     const std::vector<EventSource> sources = arguments.findEvents();
     checkNamesDiffer(sources);
     const std::filesystem::path out = arguments.out;
@@ -106,9 +108,10 @@ int reconstruct(const Arguments& arguments) {
     writeFileAtomically(out / runFileName, formatRunJson(sources, options, report, arguments.minQuality));
     if (report.done > 0) {
         writeFileAtomically(out / "counters.json", formatCountersJson(counters));
+        const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         std::printf("%zu %s: %zu tracks, %zu vertices in %.2f s (%.1f events/s from disk, %s)\n", report.done,
-                    report.done == 1 ? "event" : "events", tracks, vertices, report.seconds,
-                    static_cast<double>(report.done) / report.seconds, report.backend.c_str());
+                    report.done == 1 ? "event" : "events", tracks, vertices, seconds,
+                    static_cast<double>(report.done) / seconds, report.backend.c_str());
     }
     if (report.failed > 0 && sources.size() > 1)
         printError(concat(sources.size() - report.done, " of ", sources.size(), " events were not reconstructed"));
