@@ -1,6 +1,7 @@
 #include "render/PairShapes.h"
 
 #include "engine/analysis/ListedCuts.h"
+#include "engine/io/text/Strings.h"
 #include "render/DisplayFilter.h"
 #include "render/Shapes.h"
 
@@ -81,7 +82,7 @@ void addCellsOfPairs(Scene& scene, const Snapshot& snapshot, const Palette& pale
             lines.add({snapshot.hitPosition(cells[index].inner), snapshot.hitPosition(cells[index].outer)},
                       colour.withOpacity(kind == 1 ? 0.9 : 0.55), {ObjectKind::Cell, index});
         const std::string drawn = lines.count() < count ? ", " + groupedDigits(lines.count()) + " drawn" : "";
-        scene.addToLegend(title, {groupedDigits(count) + " " + name + drawn, colour});
+        scene.addToLegend(title, {concat(groupedDigits(count), " ", name, drawn), colour});
         scene.add(std::move(lines));
     }
 }
