@@ -15,6 +15,11 @@ struct CpuTeam {
     static Index member() { return 0; }
     static void synchronise() {}
 
+    template <class T>
+    static T* scratchpad() {
+        return nullptr;
+    }
+
 #ifdef __CUDACC__
     /// nvcc has no SIMD vectors. It compiles the steps for the host too, but never runs them there.
     template <class Test>

@@ -19,6 +19,13 @@ struct CudaTeam {
         Width == 32 ? __syncwarp() : __syncthreads();
     }
 
+    template <class T>
+    __device__ static T* scratchpad() {
+        static_assert(Width > 32);
+        __shared__ T pad;
+        return &pad;
+    }
+
     template <class Test>
     __device__ static std::uint32_t maskOf(Index first, Index end, const Test& test) {
         const Index count = lesser(end - first, Index{maskBits});

@@ -38,7 +38,7 @@ using BackendTeam = CpuTeam<Width>;
 ///                              synchronises
 ///
 /// A Warp also has sum<Size>(first, end, add): one member calls add(i, sums) for each i, the same one whenever `first`
-/// is the same.
+/// is the same. A Crew has scratchpad<T>(): a T in memory that is quick to share, or null on the CPU.
 template <Index Width>
 class Team : public BackendTeam<Width> {
 public:

@@ -12,12 +12,23 @@ class PeakSearch {
 public:
     TL_HOST_DEVICE PeakSearch(const VertexWorkspace& w, const Cluster& cluster)
         : m_arrays(w.vertices), m_cuts(w.cuts->vertex), m_cluster(cluster) {
-        forEachTrack(whole(), [&](Index track, const PeakTrack&) { m_arrays.peak[track] = noIndex; });
+        const auto [first, end] = whole();
+        Pad* const pad = Crew::scratchpad<Pad>();
+        if (pad && end - first <= Pad::mostTracks) {
+            Crew::share(first, end,
+                        [&](Index position) { pad->tracks[position - whole().first] = m_tracks[position]; });
+            m_tracks = pad->tracks - first;
+            m_peakOf = pad->peakOf - first;
+            m_gain = pad->gain - first;
+            Crew::synchronise();
+        }
+        forEachTrack(whole(), [&](Index track, const PeakTrack&) { m_peakOf[track] = noIndex; });
         const auto trackCount = sumOver<1>(whole(), [](Index, const PeakTrack&, auto& sums) { sums[0] += 1; })[0];
         // Each peak starts from a track of its own, so a slot for each track is always enough.
-        m_peaks = w.vertices.peaks + Crew::least(0, 1, [&](Index) -> std::uint64_t {
+        m_slots = w.vertices.peaks + Crew::least(0, 1, [&](Index) -> std::uint64_t {
                       return fetchAdd(w.summary->vertices.peakSlots, static_cast<Index>(trackCount));
                   });
+        m_peaks = pad ? pad->peaks : m_slots;
     }
 
     /// Labels the cluster's tracks. Then one warp calls found(part of the cluster, label) for each vertex.
@@ -35,7 +46,7 @@ public:
         Crew::shareAmongWarps(0, 1, [&](Index) { joinClosePeaks(); });
         Crew::synchronise();
         forEachTrack(whole(), [&](Index track, const PeakTrack&) {
-            const Index peak = m_arrays.peak[track];
+            const Index peak = m_peakOf[track];
             m_arrays.label[track] = peak == noIndex ? noIndex : labelOf(peak);
             if (peak == noIndex)
                 return;
@@ -52,6 +63,16 @@ public:
     }
 
 private:
+    /// Holds what the search writes, as far as that fits.
+    struct Pad {
+        static constexpr Index mostTracks = 1792;
+        static constexpr Index mostPeaks = 64;
+        PeakTrack tracks[mostTracks];
+        Index peakOf[mostTracks];
+        float gain[mostTracks];
+        VertexPeak peaks[mostPeaks];
+    };
+
     /// A stretch of z; at first it is empty.
     struct Range {
         float low = INFINITY;
@@ -86,9 +107,9 @@ private:
     /// A track of another cluster has a cost of −1.
     TL_HOST_DEVICE PeakTrack trackAt(std::size_t position) const {
 #ifdef __CUDA_ARCH__
-        const PeakTrack track = m_arrays.peakTracks[position];
+        const PeakTrack track = m_tracks[position];
 #else
-        const PeakTrack& track = m_arrays.peakTracks[position]; // another thread may be writing its cost
+        const PeakTrack& track = m_tracks[position]; // another thread may be writing its cost
 #endif
         return {track.z, track.weight, track.root, track.root == m_cluster.root() ? track.cost : -1};
     }
@@ -125,7 +146,7 @@ private:
     TL_HOST_DEVICE Index labelOf(Index peak) const { return 2 * m_peaks[m_peaks[peak].vertex].seed; }
 
     TL_HOST_DEVICE float presentCost(Index position, const PeakTrack& track) const {
-        const Index peak = m_arrays.peak[position];
+        const Index peak = m_peakOf[position];
         return peak == noIndex ? m_arrays.worth[position] : track.chi2(m_peaks[peak].z);
     }
 
@@ -143,7 +164,7 @@ private:
                 chosen = cost < least ? peak : chosen;
                 least = cost < least ? cost : least;
             }
-            m_arrays.peak[position] = chosen;
+            m_peakOf[position] = chosen;
             return true;
         });
     }
@@ -156,7 +177,7 @@ private:
             const float cost = presentCost(position, track);
             if (cost == track.cost)
                 return;
-            m_arrays.peakTracks[position].cost = cost;
+            m_tracks[position].cost = cost;
             const float reach = roundingMargin * std::sqrt(greater(cost, track.cost) * m_arrays.variance[position]);
             stale.include({track.z - reach, track.z + reach});
             const Span group = groupAt((position - m_cluster.first()) / groupSize()); // its costliest may change
@@ -209,10 +230,10 @@ private:
                     const PeakTrack track = trackAt(position);
                     gain += greater(0.0F, track.cost - track.chi2(costliest.z));
                 }
-                m_arrays.gain[seed] = gain;
+                m_gain[seed] = gain;
             }
             // The largest gain has the least key, and the lower track wins a tie.
-            return MinKey{~orderedBits(m_arrays.gain[seed])} << 32 | seed;
+            return MinKey{~orderedBits(m_gain[seed])} << 32 | seed;
         }));
     }
 
@@ -221,6 +242,10 @@ private:
         const Index best = bestSeed(stale);
         if (Warp::least(0, m_count, [&](Index peak) -> std::uint64_t { return m_peaks[peak].seed != best; }) == 0)
             return false;
+        if (m_count == Pad::mostPeaks) {
+            Crew::share(0, m_count, [&](Index peak) { m_slots[peak] = m_peaks[peak]; });
+            m_peaks = m_slots;
+        }
         const float z = m_arrays.z[best];
         if (Crew::leads())
             m_peaks[m_count] = {z, z, best, m_count};
@@ -260,7 +285,7 @@ private:
     TL_HOST_DEVICE Range moveToMean(Index peak, Span tracks) const {
         const float before = m_peaks[peak].z;
         const auto mean = sumOver<2>(tracks, [&](Index position, const PeakTrack& track, auto& sums) {
-            if (m_arrays.peak[position] != peak)
+            if (m_peakOf[position] != peak)
                 return;
             sums[0] += track.weight;
             sums[1] += double{track.weight} * track.z;
@@ -277,7 +302,7 @@ private:
     TL_HOST_DEVICE double netGain(Span touched) const {
         const double transferChi2 = m_cuts.peakTransferChi2;
         return sumOver<1>(touched, [&](Index position, const PeakTrack& track, auto& sums) {
-            const bool taken = m_arrays.peak[position] == m_count - 1 && track.cost < m_arrays.worth[position];
+            const bool taken = m_peakOf[position] == m_count - 1 && track.cost < m_arrays.worth[position];
             sums[0] += track.cost - presentCost(position, track) - (taken ? transferChi2 : 0);
         })[0];
     }
@@ -303,6 +328,11 @@ private:
     const VertexArrays& m_arrays;
     const VertexParameters& m_cuts;
     const Cluster& m_cluster;
+    // By position.
+    PeakTrack* m_tracks = m_arrays.peakTracks;
+    Index* m_peakOf = m_arrays.peak;
+    float* m_gain = m_arrays.gain;
+    VertexPeak* m_slots;
     VertexPeak* m_peaks;
     Index m_count = 0;
     Range m_changed; ///< covers each place that a peak has left or taken since keep()
