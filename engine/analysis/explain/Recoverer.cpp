@@ -39,17 +39,17 @@ std::optional<Recovery> Recoverer::find(std::span<const Index> hits) {
     const bool usesSectors = !hits.empty() && m_explainer.result().stage(Stage::Cells).count > crowdedCells &&
                              !m_explainer.settings().parameters.selector.use;
     try {
-        if (std::optional<Recovery> recovery = usesSectors ? findInSector(hits) : std::nullopt)
+        if (std::optional<Recovery> recovery; usesSectors && searchSector(hits, recovery))
             return recovery;
     } catch (const BudgetExceeded&) { // NOLINT(bugprone-empty-catch): the search below passes over such a remedy
     }
     return findRecovery(m_explainer, hits, m_trials, m_truth, m_stop);
 }
 
-std::optional<Recovery> Recoverer::findInSector(std::span<const Index> hits) {
+bool Recoverer::searchSector(std::span<const Index> hits, std::optional<Recovery>& recovery) {
     const Sector::Range range = Sector::rangeAround(m_explainer, hits);
     if (range.halfWidth > widestSector)
-        return {};
+        return false;
     const Sector sector(m_explainer, range, m_sectorPipeline);
     const Settings& start = m_explainer.settings();
     std::map<std::string, std::shared_ptr<const Result>> results; // null where the whole event disagrees
@@ -60,17 +60,24 @@ std::optional<Recovery> Recoverer::findInSector(std::span<const Index> hits) {
         return place->second;
     };
     const Explainer local(sector.event(), start, run(start), m_explainer.rule());
+    const std::vector<Index> own = sector.ownHits(hits);
+    if (local.attempts(own).front().stage == LossStage::Found)
+        return false;
     for (std::size_t proposal = 0; proposal < mostProposals; ++proposal) {
-        std::optional<Recovery> recovery = findRecovery(
-            local, sector.ownHits(hits), run, [this](const Recovery& found) { return harmInSample(found.changes); });
-        if (!recovery || !recovery->confirmed)
-            break;
+        recovery = findRecovery(local, own, run, [this](const Recovery& found) { return harmInSample(found.changes); });
+        const bool isFoundInSector = recovery && recovery->confirmed;
+        // A sector that has once been wrong cannot tell that nothing helps.
+        if (!isFoundInSector && proposal > 0)
+            return false;
+        if (!recovery)
+            return true;
         recovery->result = runWhole(recovery->changes);
-        if (hasTrackOf(*recovery->result, hits, m_explainer.rule()))
-            return recovery;
+        recovery->confirmed = hasTrackOf(*recovery->result, hits, m_explainer.rule());
+        if (recovery->confirmed || !isFoundInSector)
+            return true;
         results[textOf(recovery->changes)] = nullptr;
     }
-    return {};
+    return false;
 }
 
 double Recoverer::harmInSample(const std::vector<Change>& changes) {

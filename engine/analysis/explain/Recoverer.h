@@ -9,7 +9,7 @@ namespace tracklens {
 
 /// Finds recoveries for many particles of one result, sharing the runs between them. In a crowded event it searches
 /// within a Sector around each, and weighs remedies in one sector for all. Only the outcome is run on the whole event,
-/// which confirms it and gives its cost. Where that fails, and in other events, it is findRecovery().
+/// which confirms it and gives its cost. Where the two disagree, and in other events, it is findRecovery().
 class Recoverer {
 public:
     /// All three must outlive it.
@@ -19,7 +19,8 @@ public:
     std::optional<Recovery> find(std::span<const Index> hits);
 
 private:
-    std::optional<Recovery> findInSector(std::span<const Index> hits);
+    /// False if the sector is no guide to the whole event.
+    bool searchSector(std::span<const Index> hits, std::optional<Recovery>& recovery);
     double harmInSample(const std::vector<Change>& changes);
     std::shared_ptr<const Result> runWhole(const std::vector<Change>& changes);
     Settings settingsWith(const std::vector<Change>& changes) const;
