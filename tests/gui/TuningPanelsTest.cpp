@@ -111,7 +111,9 @@ private slots:
         QCOMPARE(panel.search()->generations, stoppedAt + 2);
 
         const Trial trial = panel.search()->front.front();
-        QVERIFY(clickMark(window, plot(window, "Pareto front"), 0) == trial.tuned.score);
+        const Score shown = clickMark(window, plot(window, "Pareto front"), 0);
+        for (const auto count : scoreCounts) // a trial from before the resumption has no others
+            QCOMPARE(shown.*count, trial.tuned.score.*count);
         QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
         // The changes that did nothing are taken back, so the figures stay.
         const Parameters lean = window.state().settings().parameters;
