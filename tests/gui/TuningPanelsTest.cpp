@@ -111,16 +111,19 @@ private slots:
         QCOMPARE(panel.search()->generations, stoppedAt + 2);
 
         const Trial trial = panel.search()->front.front();
-        const Score shown = clickMark(window, plot(window, "Pareto front"), 0);
-        for (const auto count : scoreCounts) // a trial from before the resumption has no others
-            QCOMPARE(shown.*count, trial.tuned.score.*count);
+        // A trial from before the resumption has only the counts that a search keeps.
+        const auto isOfTrial = [&](const Score& score) {
+            return std::ranges::all_of(scoreCounts,
+                                       [&](auto count) { return score.*count == trial.tuned.score.*count; });
+        };
+        QVERIFY(isOfTrial(clickMark(window, plot(window, "Pareto front"), 0)));
         QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
         // The changes that did nothing are taken back, so the figures stay.
         const Parameters lean = window.state().settings().parameters;
         const std::size_t changes = differingParameters(panel.search()->plan.start, lean).size();
         QCOMPARE_LT(changes,
                     differingParameters(panel.search()->plan.start, panel.search()->parametersOf(trial)).size());
-        QVERIFY(window.model().analysis.current().matching().score == trial.tuned.score);
+        QVERIFY(isOfTrial(window.model().analysis.current().matching().score));
         QCOMPARE(window.find<QPlainTextEdit>("tuner changes").toPlainText().count(": efficiency "), changes);
         window.onFileDialog(window.path("tuned.toml"));
         window.click("tuner Save as a preset");
