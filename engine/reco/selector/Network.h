@@ -16,10 +16,11 @@ namespace tracklens {
 /// The neurons that one instruction works on. Each adds its inputs in the same order on either back end.
 #ifdef __CUDACC__
 using Neurons = float;
+inline constexpr std::size_t neuronLanes = 1;
 #else
 using Neurons = Floats;
+inline constexpr std::size_t neuronLanes = floatLanes;
 #endif
-inline constexpr std::size_t neuronLanes = sizeof(Neurons) / sizeof(float);
 
 TL_HOST_DEVICE inline Neurons loadNeurons(const float* values) {
     Neurons loaded;
