@@ -125,10 +125,16 @@ __device__ void visitItems(Index itemCount, const Step&, const Visit& visit) {
         visit(item);
 }
 
-/// Small teams fill the card, so their kernels get few enough registers for five blocks on a multiprocessor. With 0
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+inline constexpr int wantedBlocks = 1024 / blockSize; // Turing holds no more threads on a multiprocessor
+#else
+inline constexpr int wantedBlocks = 5;
+#endif
+
+/// Small teams fill the card, so their kernels get few enough registers for so many blocks on a multiprocessor. With 0
 /// the compiler chooses.
 template <class Step>
-inline constexpr int leastBlocks = teamWidthOf<Step>() % 32 > 1 ? 5 : 0;
+inline constexpr int leastBlocks = teamWidthOf<Step>() % 32 > 1 ? wantedBlocks : 0;
 
 template <class Step>
 __global__ void __launch_bounds__(std::max(blockSize, teamWidthOf<Step>()), leastBlocks<Step>)
