@@ -18,6 +18,7 @@ constexpr float startRate = 0.01F;
 
 constexpr std::size_t weightCount = sizeof(Network) / sizeof(float);
 using Weights = std::array<float, weightCount>;
+using Batch = std::array<const TrainingRow*, batchSize>;
 
 /// gradient[i] += inputs[i] · error, for each input i.
 template <std::size_t Inputs, std::size_t Outputs>
@@ -31,11 +32,7 @@ void addOuterProduct(const float* inputs, const float* error, float (&gradient)[
     }
 }
 
-/// Both versions give the same bits.
-#if defined(__x86_64__) && !defined(__clang__) // clang cannot flatten a cloned function
-[[gnu::target_clones("avx2", "default"), gnu::flatten]]
-#endif
-void addGradient(const Network& network, const std::array<const TrainingRow*, batchSize>& batch, Network& gradient) {
+void backPropagate(const Network& network, const Batch& batch, Network& gradient) {
     float transposed[Network::narrow][Network::wide];
     for (std::size_t i = 0; i < Network::wide; ++i) {
         for (std::size_t j = 0; j < Network::narrow; ++j)
@@ -64,6 +61,16 @@ void addGradient(const Network& network, const std::array<const TrainingRow*, ba
     }
 }
 
+/// Both versions give the same bits. This function handles no vector itself: where nothing is inlined, as in a debug
+/// build, AVX2 code would pass one otherwise than the functions that it calls expect.
+/// Clang cannot flatten a cloned function, and the loader would choose a clone before ThreadSanitizer has started.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+[[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#endif
+void addGradient(const Network& network, const Batch& batch, Network& gradient) {
+    backPropagate(network, batch, gradient);
+}
+
 } // namespace
 
 Network fitNetwork(std::span<const TrainingRow> rows, std::uint64_t seed, const std::function<void(double)>& progress) {
@@ -83,7 +90,7 @@ Network fitNetwork(std::span<const TrainingRow> rows, std::uint64_t seed, const 
         const float done = static_cast<float>(step) / static_cast<float>(batches);
         if (step % 256 == 0)
             progress(done);
-        std::array<const TrainingRow*, batchSize> batch;
+        Batch batch;
         for (const TrainingRow*& row : batch) {
             row = &rows[random() % rows.size()];
             __builtin_prefetch(row);
