@@ -23,6 +23,7 @@ public:
         for (const ListedTrack& track : m_listed.tracks)
             add(track);
         m_result.vertices = m_listed.vertices.value_or(std::vector<Vertex>());
+        completeVertices();
         m_facts.hasVertices = m_listed.vertices.has_value();
         m_facts.notes = m_listed.notes;
         note(m_lacking, m_listed.idsAreMeasurements
@@ -76,6 +77,27 @@ private:
             return helix;
         const Vector3 at = helix.positionAt(0);
         return Helix::fromParticle({at.x - beam.x, at.y - beam.y, at.z - beam.z}, helix.momentum(), helix.charge(), bz);
+    }
+
+    /// Takes a Σ pT² or an ndof that the file leaves out from the tracks that name the vertex, if any do.
+    void completeVertices() {
+        std::vector<Index> counts(m_result.vertices.size());
+        std::vector<double> sums(counts.size());
+        for (const Track& track : m_result.tracks) {
+            if (track.vertex == noIndex)
+                continue;
+            ++counts[track.vertex];
+            if (track.fit.valid())
+                sums[track.vertex] +=
+                    std::pow(std::min<double>(track.fit.helix.pt(), m_settings.parameters.vertex.ptMax), 2);
+        }
+        for (std::size_t k = 0; k < counts.size(); ++k) {
+            Vertex& vertex = m_result.vertices[k];
+            if (vertex.ndof == noIndex && counts[k] > 0)
+                vertex.ndof = counts[k] - 1;
+            if (std::isnan(vertex.sumPt2) && sums[k] > 0)
+                vertex.sumPt2 = static_cast<float>(sums[k]);
+        }
     }
 
     void add(const ListedTrack& listed) {

@@ -2,6 +2,7 @@
 
 #include "engine/config/Parameters.h"
 #include "engine/io/TracksFile.h"
+#include "engine/model/Event.h"
 #include "engine/model/Result.h"
 
 namespace tracklens {

@@ -6,11 +6,6 @@
 namespace tracklens {
 namespace {
 
-void appendFields(std::string& text, std::initializer_list<float> numbers) {
-    for (const float number : numbers)
-        (text += ',') += exactText(number);
-}
-
 void appendFit(std::string& text, const TrackFit& fit) {
     if (!fit.valid()) {
         text.append(12, ',');
@@ -19,9 +14,9 @@ void appendFit(std::string& text, const TrackFit& fit) {
     const Helix& helix = fit.helix;
     const TrackCovariance& variance = fit.covariance;
     text += helix.charge() < 0 ? ",-1" : ",1";
-    appendFields(text, {helix.pt(), helix.eta(), helix.phi, helix.tip, helix.zip, fit.chi2, std::sqrt(variance.phi),
-                        std::sqrt(variance.tip), std::sqrt(variance.qOverPt), std::sqrt(variance.cotTheta),
-                        std::sqrt(variance.zip)});
+    appendCsvNumbers(text, {helix.pt(), helix.eta(), helix.phi, helix.tip, helix.zip, fit.chi2, std::sqrt(variance.phi),
+                            std::sqrt(variance.tip), std::sqrt(variance.qOverPt), std::sqrt(variance.cotTheta),
+                            std::sqrt(variance.zip)});
 }
 
 } // namespace
@@ -60,11 +55,12 @@ std::string formatSeedsCsv(const Event& event, const Result& result, Quality min
 }
 
 std::string formatVerticesCsv(const Result& result) {
+    const auto field = [](float number) { return std::isnan(number) ? "" : exactText(number); };
     std::string text = "vertex,z_cm,sigma_z_cm,chi2,ndof,sum_pt2\n";
     for (std::size_t number = 0; const Vertex& vertex : result.vertices) {
         text += std::to_string(number++);
-        appendFields(text, {vertex.z, vertex.sigmaZ, vertex.chi2});
-        text += concat(',', vertex.ndof, ',', exactText(vertex.sumPt2), '\n');
+        text += concat(',', field(vertex.z), ',', field(vertex.sigmaZ), ',', field(vertex.chi2), ',',
+                       vertex.ndof == noIndex ? "" : std::to_string(vertex.ndof), ',', field(vertex.sumPt2), '\n');
     }
     return text;
 }

@@ -29,7 +29,10 @@ struct ListedTracks {
 
 /// Reads our own tracks file, a TrackML submission (hit_id, track_id) or ACTS's CSV of tracks. Throws Error.
 ListedTracks parseTracks(std::string_view text, const std::string& origin, const TableOptions& options = {});
+/// In the order of their numbers. What the file leaves out is NaN, or noIndex for ndof. Throws Error.
 std::vector<Vertex> parseVertices(std::string_view text, const std::string& origin);
+/// Gives `listed` those vertices, and its tracks their indices in place of their numbers. Throws Error.
+void addVertices(ListedTracks& listed, std::string_view text, const std::string& origin);
 
 /// Another tracker's output for some events. Any number of threads may read at once.
 class TrackFiles {

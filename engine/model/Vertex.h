@@ -4,6 +4,7 @@
 
 namespace tracklens {
 
+/// Of another tracker's vertex only z need be known; an unknown figure is NaN, or noIndex for ndof.
 struct Vertex {
     float z = 0;      ///< cm from the beam spot
     float sigmaZ = 0; ///< cm

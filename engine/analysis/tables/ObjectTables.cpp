@@ -171,11 +171,11 @@ private:
         }
         m_table.addNumbers("vertex", "Vertex", 0, std::identity());
         m_table.addNumbers("sum_pt2", "Σ pT² (GeV²)", 1, [&](Index i) { return all[i].sumPt2; });
-        m_table.addNumbers("tracks", "Tracks", 0, [&](Index i) { return all[i].ndof + 1; });
+        m_table.addNumbers("tracks", "Tracks", 0, [&](Index i) { return orNone(all[i].ndof) + 1; });
         m_table.addNumbers("z_cm", "z (cm)", 4, [&](Index i) { return all[i].z; });
         m_table.addNumbers("sigma_z_cm", "σz (cm)", 4, [&](Index i) { return all[i].sigmaZ; });
         m_table.addNumbers("chi2", "χ²", 1, [&](Index i) { return all[i].chi2; });
-        m_table.addNumbers("ndof", "ndof", 0, [&](Index i) { return all[i].ndof; });
+        m_table.addNumbers("ndof", "ndof", 0, [&](Index i) { return orNone(all[i].ndof); });
         m_table.addNames("truth", "Truth", ColumnType::Category, {"matched", "fake"},
                          [&](Index i) { return m_truth && !m_truth->collisions().empty() ? !collisions[i] : none; });
         m_table.addNumbers("collision", "Collision", 0,

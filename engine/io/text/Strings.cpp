@@ -3,6 +3,7 @@
 #include "engine/io/text/Numbers.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <locale>
 
@@ -95,6 +96,23 @@ std::string csvText(std::string text, char separator) {
     for (const char letter : text)
         quoted.append(letter == '"' ? 2 : 1, letter);
     return quoted + '"';
+}
+
+void appendCsvNumbers(std::string& row, std::initializer_list<float> numbers) {
+    for (const float number : numbers)
+        (row += ',') += exactText(number);
+}
+
+std::string shellWord(const std::string& text) {
+    const auto isPlain = [](unsigned char c) {
+        return std::isalnum(c) || std::string_view("_-+=.,:/").find(static_cast<char>(c)) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain))
+        return text;
+    std::string quoted = "'";
+    for (const char c : text)
+        quoted += c == '\'' ? "'\\''" : std::string(1, c);
+    return quoted + "'";
 }
 
 std::string excerpt(std::string_view text) {

@@ -44,6 +44,12 @@ std::string printable(std::string_view text);
 /// A text as a field of a delimited file: in quotes if need be, and with "'" before what a spreadsheet would compute.
 std::string csvText(std::string text, char separator = ',');
 
+/// Appends each number to a row of a CSV file, after a comma.
+void appendCsvNumbers(std::string& row, std::initializer_list<float> numbers);
+
+/// As one word for a POSIX shell: in quotes if need be.
+std::string shellWord(const std::string& text);
+
 /// A short piece of a user's file, in quotes, for a message.
 std::string excerpt(std::string_view text);
 
