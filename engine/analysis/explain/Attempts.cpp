@@ -148,14 +148,13 @@ private:
 
     void judge(const std::vector<Index>& path, const std::vector<PlacedCut>& failed) {
         const Inspector& inspector = m_explainer.m_inspector;
-        const auto isUnbuilt = [&](Index inner, Index outer) { return inspector.pairOf(inner, outer) == noIndex; };
         Attempt attempt;
         attempt.path = path;
         attempt.failed = failed;
         std::ranges::stable_sort(attempt.failed, {}, &PlacedCut::stage);
         if (path.size() < minLayers())
             attempt.stage = LossStage::Layers;
-        else if (std::ranges::adjacent_find(path, isUnbuilt) != path.end())
+        else if (!m_explainer.firstGapIn(path).empty())
             attempt.stage = LossStage::LayerPair;
         else if (!inspector.startsTracks(inspector.pairOf(path[0], path[1])))
             attempt.stage = LossStage::StartingPair;

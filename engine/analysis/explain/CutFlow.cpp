@@ -13,10 +13,8 @@ std::string placeOfLoss(const Explainer& explainer, const Attempt& attempt) {
         return pair == noIndex ? layerNames(event, hits.first(2)) : pairName(*event.detector, pair);
     };
     if (attempt.stage == LossStage::LayerPair) {
-        const auto gap = std::ranges::adjacent_find(attempt.path, [&](Index inner, Index outer) {
-            return explainer.inspector().pairOf(inner, outer) == noIndex;
-        });
-        return gap == attempt.path.end() ? "" : pairOf({gap, 2});
+        const std::span<const Index> gap = explainer.firstGapIn(attempt.path);
+        return gap.empty() ? "" : pairOf(gap);
     }
     if (attempt.stage == LossStage::StartingPair)
         return pairOf(attempt.path);

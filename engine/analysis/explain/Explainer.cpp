@@ -71,6 +71,12 @@ Index Explainer::anyPairOf(Index inner, Index outer) const {
     return noIndex;
 }
 
+std::span<const Index> Explainer::firstGapIn(std::span<const Index> path) const {
+    const auto gap = std::ranges::adjacent_find(
+        path, [&](Index inner, Index outer) { return m_inspector.pairOf(inner, outer) == noIndex; });
+    return gap == path.end() ? std::span<const Index>() : std::span<const Index>(gap, 2);
+}
+
 std::vector<Index> Explainer::pathOf(Index track) const {
     const std::vector<Cell>& cells = m_result->graph->cells;
     const std::span<const Index> own = m_result->cellsOf(m_result->tracks[track]);

@@ -30,6 +30,8 @@ public:
 
     /// The pair that joins the layers of two hits, whether it is built or not; else noIndex.
     Index anyPairOf(Index inner, Index outer) const;
+    /// The first two hits in a row whose layers no built pair joins; empty if there are none.
+    std::span<const Index> firstGapIn(std::span<const Index> path) const;
 
     /// The fishbone's cut on the two cells from `inner` and `twin` to `outer`; it fails if they are twins.
     CutCheck twinCheck(Index inner, Index twin, Index outer) const;

@@ -62,14 +62,12 @@ private:
     }
 
     Wording noPair(const Attempt& attempt) const {
-        const auto gap = std::ranges::adjacent_find(attempt.path, [&](Index inner, Index outer) {
-            return m_explainer.inspector().pairOf(inner, outer) == noIndex;
-        });
+        const std::span<const Index> gap = m_explainer.firstGapIn(attempt.path);
         std::string reason =
             std::format("Its hits ({}) make no path of {} layers", layerNames(m_event, attempt.path), minLayers());
-        if (gap != attempt.path.end()) {
+        if (!gap.empty()) {
             const bool exists = m_explainer.anyPairOf(gap[0], gap[1]) != noIndex;
-            reason += std::format(": the pair {} {}", layerNames(m_event, {gap, 2}),
+            reason += std::format(": the pair {} {}", layerNames(m_event, gap),
                                   exists ? "is not built under these settings" : "is not among the detector's");
         }
         return {"no layer pair", reason + "."};

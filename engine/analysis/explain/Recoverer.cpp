@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
 
 namespace tracklens {
 namespace {
@@ -13,6 +14,8 @@ constexpr double widestSector = std::numbers::pi / 4;
 constexpr double sampleSector = std::numbers::pi / 12;
 /// The outcomes of a sector that are tried on the whole event.
 constexpr std::size_t mostProposals = 3;
+/// Each search after the first repeats most runs of the one before.
+constexpr std::size_t mostSectorResults = 64;
 
 std::string textOf(const std::vector<Change>& changes) {
     std::string text;
@@ -52,12 +55,12 @@ bool Recoverer::searchSector(std::span<const Index> hits, std::optional<Recovery
         return false;
     const Sector sector(m_explainer, range, m_sectorPipeline);
     const Settings& start = m_explainer.settings();
-    std::map<std::string, std::shared_ptr<const Result>> results; // null where the whole event disagrees
-    const auto run = [&](const Settings& settings) {
-        const auto [place, isNew] = results.try_emplace(textOf(changesBetween(start.parameters, settings.parameters)));
-        if (isNew)
-            place->second = sector.run(settings, {.withGraph = true, .stop = m_stop});
-        return place->second;
+    RecentResults results(mostSectorResults);
+    std::set<std::string> refuted; // changes that bring the particle back in the sector alone
+    const auto run = [&](const Settings& settings) -> std::shared_ptr<const Result> {
+        if (refuted.contains(textOf(changesBetween(start.parameters, settings.parameters))))
+            return nullptr;
+        return results.get(settings, [&] { return sector.run(settings, {.withGraph = true, .stop = m_stop}); });
     };
     const Explainer local(sector.event(), start, run(start), m_explainer.rule());
     const std::vector<Index> own = sector.ownHits(hits);
@@ -75,7 +78,7 @@ bool Recoverer::searchSector(std::span<const Index> hits, std::optional<Recovery
         recovery->confirmed = hasTrackOf(*recovery->result, hits, m_explainer.rule());
         if (recovery->confirmed || !isFoundInSector)
             return true;
-        results[textOf(recovery->changes)] = nullptr;
+        refuted.insert(textOf(recovery->changes));
     }
     return false;
 }
@@ -98,15 +101,13 @@ double Recoverer::harmInSample(const std::vector<Change>& changes) {
 }
 
 std::shared_ptr<const Result> Recoverer::runWhole(const std::vector<Change>& changes) {
-    const std::string text = textOf(changes);
-    if (const auto known = m_wholeResults.find(text); known != m_wholeResults.end())
-        return known->second;
-    auto result = std::make_shared<const Result>(m_trials.pipeline().run(
-        m_explainer.event(), settingsWith(changes), {.minQuality = m_explainer.rule().minQuality, .stop = m_stop}));
+    const Settings settings = settingsWith(changes);
+    const RunOptions options{.minQuality = m_explainer.rule().minQuality, .stop = m_stop};
+    const auto run = [&] {
+        return std::make_shared<const Result>(m_trials.pipeline().run(m_explainer.event(), settings, options));
+    };
     // Only single changes come up again.
-    if (changes.size() == 1)
-        m_wholeResults[text] = result;
-    return result;
+    return changes.size() == 1 ? m_wholeResults.get(settings, run) : run();
 }
 
 Settings Recoverer::settingsWith(const std::vector<Change>& changes) const {

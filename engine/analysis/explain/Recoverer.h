@@ -34,9 +34,8 @@ private:
     std::optional<Sector> m_sample;
     std::optional<PreparedTruth> m_sampleTruth;
     std::shared_ptr<const Result> m_sampleBefore;
-    // By the text of the changes.
-    std::map<std::string, double> m_harms;
-    std::map<std::string, std::shared_ptr<const Result>> m_wholeResults;
+    std::map<std::string, double> m_harms; ///< by the text of the changes
+    RecentResults m_wholeResults{256};
 };
 
 } // namespace tracklens

@@ -38,10 +38,20 @@ private:
                 return recovery;
         }
         std::optional<Recovery> gentlest;
+        std::optional<double> leastHarm; // measured only once there is a choice, as it may take a run
         for (const Remedy& remedy : remedies.others) {
             std::optional<Recovery> recovery = follow(state, remedy, round, gentlest ? m_runs + 1 : lastRun, false);
-            if (recovery && (!gentlest || m_harmOf(*recovery) < m_harmOf(*gentlest)))
-                gentlest = std::move(recovery);
+            if (!recovery)
+                continue;
+            if (gentlest) {
+                if (!leastHarm)
+                    leastHarm = m_harmOf(*gentlest);
+                const double harm = m_harmOf(*recovery);
+                if (harm >= *leastHarm)
+                    continue;
+                leastHarm = harm;
+            }
+            gentlest = std::move(recovery);
         }
         return gentlest;
     }
@@ -74,11 +84,6 @@ private:
     std::optional<Recovery> m_firstLoosening;
 };
 
-std::size_t bytesOf(const Result& result) {
-    return result.graph->cells.size() * sizeof(Cell) + result.tracks.size() * sizeof(Track) +
-           2 * result.trackHits.size() * sizeof(Index);
-}
-
 std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_view noun) {
     const std::uint64_t size = after > before ? after - before : before - after;
     return std::format("{}{} {}{}", after < before ? "−" : "+", size, noun, size == 1 ? "" : "s");
@@ -88,20 +93,11 @@ std::string signedCount(std::uint64_t before, std::uint64_t after, std::string_v
 
 std::shared_ptr<const Result> Trials::run(const std::shared_ptr<const Event>& event, const Settings& settings,
                                           const std::stop_token& stop) {
-    constexpr std::size_t mostKept = 8;
-    constexpr std::size_t mostBytes = 64 << 20;
     if (std::exchange(m_event, event) != event)
         m_recent.clear();
-    const auto known = std::ranges::find_if(m_recent, [&](const auto& trial) { return trial.first == settings; });
-    if (known != m_recent.end())
-        std::rotate(known, known + 1, m_recent.end());
-    else
-        m_recent.emplace_back(
-            settings, std::make_shared<Result>(m_pipeline->run(event, settings, {.withGraph = true, .stop = stop})));
-    const std::size_t fitting = mostBytes / (bytesOf(*m_recent.back().second) + 1);
-    while (m_recent.size() > std::clamp<std::size_t>(fitting, 1, mostKept))
-        m_recent.erase(m_recent.begin());
-    return m_recent.back().second;
+    return m_recent.get(settings, [&] {
+        return std::make_shared<const Result>(m_pipeline->run(event, settings, {.withGraph = true, .stop = stop}));
+    });
 }
 
 std::optional<Recovery> findRecovery(const Explainer& explainer, std::span<const Index> hits, Trials& trials,

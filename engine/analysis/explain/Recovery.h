@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/explain/Explainer.h"
+#include "engine/analysis/explain/RecentResults.h"
 #include "engine/reco/Pipeline.h"
 
 #include <functional>
@@ -23,7 +24,7 @@ public:
 private:
     std::shared_ptr<Pipeline> m_pipeline;
     std::shared_ptr<const Event> m_event;
-    std::vector<std::pair<Settings, std::shared_ptr<const Result>>> m_recent; ///< the latest last
+    RecentResults m_recent{8};
 };
 
 struct Recovery {
