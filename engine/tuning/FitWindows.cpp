@@ -97,6 +97,8 @@ void WindowFitter::add(const std::shared_ptr<const Event>& event) {
     m_ends.resize(m_detector->pairs.size());
 
     const auto addCell = [&](Index inner, Index outer) {
+        if (event->hits[inner].layer == noLayer || event->hits[outer].layer == noLayer)
+            return;
         const std::vector<Index>& pairs = listings[event->hits[inner].layer * layerCount + event->hits[outer].layer];
         if (pairs.empty())
             return;
