@@ -1,19 +1,12 @@
 #pragma once
 
 #include "engine/backend/IndexLists.h" // release 0.1 declared its functions here
+#include "engine/backend/Unroll.h"
 
 #ifdef __CUDA_ARCH__
 #include "engine/backend/CudaTeam.cuh"
 #else
 #include "engine/backend/CpuTeam.h"
-#endif
-
-/// Unrolling lets loads overlap. But a GPU that runs code only a few times mostly waits for the code itself.
-#ifdef __CUDA_ARCH__
-#define TL_PRAGMA(text) _Pragma(#text)
-#define TL_UNROLL_ON_GPU(rounds) TL_PRAGMA(unroll rounds)
-#else
-#define TL_UNROLL_ON_GPU(rounds)
 #endif
 
 namespace tracklens {
@@ -80,7 +73,7 @@ public:
 
 using Solo = Team<1>;
 using Warp = Team<32>;
-using Crew = Team<512>; ///< a whole block of the GPU
+using Crew = Team<512>; ///< a whole thread block of the GPU
 
 /// The width of the teams that run a step: its `teamWidth`, or 1.
 template <class Step>

@@ -7,8 +7,6 @@
 
 namespace tracklens {
 
-inline constexpr Index warpWidth = 32;
-
 /// Sets target[i] = valueOf(i) for the 32 elements from `first` on, as far as they lie before `end`.
 template <class ValueOf>
 TL_HOST_DEVICE void fillLanes([[maybe_unused]] float* target, [[maybe_unused]] Index first, [[maybe_unused]] Index end,
@@ -19,7 +17,7 @@ TL_HOST_DEVICE void fillLanes([[maybe_unused]] float* target, [[maybe_unused]] I
 #elif defined(__CUDACC__)
     __builtin_trap(); // see CpuTeam::maskOf
 #else
-    for (EightFrom at{first}; at.first < lesser(end, first + warpWidth); at.first += floatLanes) {
+    for (EightFrom at{first}; at.first < lesser(end, first + Warp::width); at.first += floatLanes) {
         const Floats values = valueOf(at);
         std::memcpy(target + at.first, &values, sizeof values);
     }
@@ -34,12 +32,12 @@ TL_HOST_DEVICE std::array<float, Size> sumLanes([[maybe_unused]] Index first, [[
     std::array<float, Size> sums{};
 #if defined(__CUDA_ARCH__)
 #pragma unroll 4
-    for (Index i = first + Warp::member(); i < end; i += warpWidth) {
+    for (Index i = first + Warp::member(); i < end; i += Warp::width) {
         const std::array<float, Size> terms = termsOf(i);
         for (std::size_t k = 0; k < Size; ++k)
             sums[k] += terms[k];
     }
-    for (Index distance = warpWidth / 2; distance > 0; distance /= 2) {
+    for (Index distance = Warp::width / 2; distance > 0; distance /= 2) {
         for (float& value : sums)
             value += __shfl_xor_sync(~0U, value, distance);
     }

@@ -73,6 +73,7 @@ void Storage::reallocate(T*& array, std::size_t count) {
     Allocation& allocation = m_allocations[static_cast<const void*>(&array)];
     allocation = {};
     // Arrays that start at the same place in a page would compete for the same lines of the CPU's cache.
+    // 21 steps of three lines fill a page of 4 KiB.
     const std::size_t stagger = m_allocationCount++ % 21 * 192;
     const std::size_t bytes = count * sizeof(T);
     Memory::Block charge(nullptr, [bytes](void* account) { static_cast<MemoryAccount*>(account)->giveBack(bytes); });

@@ -6,7 +6,7 @@
 
 namespace tracklens {
 
-/// The most hits that the fishbone adds to one track, unless maxFishboneHits says otherwise.
+/// The default of maxFishboneHits, for programs of release 0.1. The steps read PathCuts::maxTwinHits.
 inline constexpr Index maxTwinHits = 2;
 
 /// Longer tracks make smaller keys.

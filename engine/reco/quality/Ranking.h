@@ -14,9 +14,10 @@ namespace tracklens {
 TL_HOST_DEVICE inline std::uint32_t rankByFit(const TrackFit& fit, Index layerCount) {
     constexpr float leastTipVariance = 1e-6F;
     const auto ndof = static_cast<float>(2 * fit.hitCount - 5);
-    const float flaw = (fit.chi2 * ndof + square(fit.helix.tip) / fit.covariance.tip) / (ndof + 1) +
+    const float cost = (fit.chi2 * ndof + square(fit.helix.tip) / fit.covariance.tip) / (ndof + 1) +
                        logarithm(1 + fit.covariance.tip / leastTipVariance);
-    return (maxLayersOnTrack - layerCount) << 26 | bitsAs<std::uint32_t>(flaw) >> 5;
+    // 5 bits of length, over the top 26 of a float that is not negative.
+    return (maxLayersOnTrack - layerCount) << 26 | bitsAs<std::uint32_t>(cost) >> 5;
 }
 
 /// That with rankByChi2; else χ² with compareAllParameters; else |TIP|.

@@ -1,15 +1,8 @@
 #pragma once
 
 #include "engine/backend/Team.h"
+#include "engine/backend/Unroll.h"
 #include "engine/config/SelectorLayout.h"
-
-#ifdef __CUDA_ARCH__
-#define TL_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define TL_UNROLL
-#else
-#define TL_UNROLL _Pragma("GCC unroll 4")
-#endif
 
 namespace tracklens {
 
@@ -47,7 +40,7 @@ TL_HOST_DEVICE inline TrackFeatures standardised(const TrackFeatures& features, 
     return inputs;
 }
 
-/// outputs = max(0, bias + inputs · weights), where the inputs from `used` on are 0.
+/// outputs = max(0, bias + inputs · weights), where the inputs from `used` on are 0. An odd `used` reads one of them.
 template <std::size_t Inputs, std::size_t Outputs>
 TL_HOST_DEVICE void applyLayer(const float* inputs, const float (&weights)[Inputs][Outputs], const float* bias,
                                float* outputs, std::size_t used = Inputs) {
@@ -81,7 +74,8 @@ struct Activations {
 TL_HOST_DEVICE inline Activations activate(const Network& network, const TrackFeatures& inputs,
                                            std::size_t used = featureCount) {
     Activations a;
-    constexpr Index sectors = sizeof(Network) / 32; // every lane will read all weights, so each fetches some
+    // Every lane will read all weights, so each fetches some. The GPU's cache loads sectors of 32 bytes.
+    constexpr Index sectors = sizeof(Network) / 32;
     preload<sectors / 32 + 1>(sectors / 32 + 1, [&](Index k) {
         return loadOf(reinterpret_cast<const float*>(&network)[8 * lesser(32 * k + Warp::member(), sectors - 1)]);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
-// The features that a track has by itself. Most enter as logarithms, so that a network sees ratios.
+// The features that a track has by itself. Most enter as logarithms, so that a network sees ratios; the
+// small terms that are added keep those finite. A change to any of these numbers needs the selectors trained again.
 
 #include "engine/reco/cells/LinkCuts.h"
 #include "engine/reco/quality/Ranking.h"
@@ -82,7 +83,8 @@ private:
         at(f, Feature::TracksOnHits) = logarithm(static_cast<float>(tracks) / count);
     }
 
-    /// Each cluster's length less the one that the slope gives, in pixels. A cluster is at least one pixel long.
+    /// Each cluster's length less the one that the slope gives, in pixels. A cluster is at least one pixel long,
+    /// which is 8 in the units of sizeY.
     TL_HOST_DEVICE void ofClusters(TrackFeatures& f) const {
         const float slope = absolute(m_fit.helix.cotTheta);
         const float inBarrel = 8 + m_w.cuts->selector.sizePerSlope * slope;

@@ -22,14 +22,15 @@ TL_HOST_DEVICE inline std::uint32_t rankByScore(float score, const TrackFit& fit
     return score >= sureScore ? rankByFit(fit, layerCount) >> 1 : 1U << 30 | orderedBits(-score) >> 2;
 }
 
-inline constexpr float certainty = 256;
+/// A probability of 1, in the fixed point in which they are summed.
+inline constexpr float probabilityScale = 256;
 
-/// About certainty / (1 + exp(−score)).
-TL_HOST_DEVICE inline Index chanceOf(float score) {
+/// The logistic function 1 / (1 + exp(−score)) in fixed point, with exp(−x) ≈ (1 − x/32)³².
+TL_HOST_DEVICE inline Index scaledProbability(float score) {
     float odds = 1 - lesser(score, 10.0F) / 32;
     for (int k = 0; k < 5; ++k)
         odds *= odds;
-    return static_cast<Index>(certainty / (1 + odds));
+    return static_cast<Index>(probabilityScale / (1 + odds));
 }
 
 TL_HOST_DEVICE inline Index sliceOf(float z) {
@@ -43,10 +44,10 @@ TL_HOST_DEVICE inline Index profileWeight(const QualityWorkspace& w, Index track
     if (!leastOnHits(w.tracks, track, isWon))
         return 0;
     const float precision = lesser(1.0F, 0.01F / std::sqrt(w.fit.result[track].covariance.zip));
-    return static_cast<Index>(static_cast<float>(chanceOf(w.scores.firstScore[track])) * precision);
+    return static_cast<Index>(static_cast<float>(scaledProbability(w.scores.firstScore[track])) * precision);
 }
 
-struct ForgetDemand {
+struct ClearHitDemand {
     QualityWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index hit) const {
@@ -69,14 +70,15 @@ struct ScoreAlone {
         if (score < hopelessScore)
             return;
         const MinKey key = scoreKey(score, track);
-        const Index chance = chanceOf(score);
+        const Index probability = scaledProbability(score);
         forEachHitOf(w.tracks, track, [&](Index hit) {
             fetchMin(w.scores.onHit[hit].best, key);
-            fetchAdd(w.scores.onHit[hit].demand, chance);
+            fetchAdd(w.scores.onHit[hit].demand, probability);
         });
     }
 };
 
+/// Histograms the likely tracks in z.
 struct FillBeamProfile {
     QualityWorkspace w;
 
@@ -117,7 +119,7 @@ struct ScoreInContext {
 private:
     TL_HOST_DEVICE void addRivals(Index track, TrackFeatures& f) const {
         const float score = w.scores.firstScore[track];
-        const Index own = chanceOf(score);
+        const Index own = scaledProbability(score);
         MinKey best = noKey;
         Index won = 0;
         Index least = noIndex;
@@ -129,12 +131,12 @@ private:
             least = lesser(least, onHit.demand - own);
             // A hit that is surely wanted by others counts 1, however many they are.
             const auto others = static_cast<float>(onHit.demand - own);
-            sum += others / (others + certainty / 2);
+            sum += others / (others + probabilityScale / 2);
         });
         const auto count = static_cast<float>(w.tracks.state[track].hitCount);
         at(f, Feature::HitsWon) = static_cast<float>(won) / count;
         at(f, Feature::BestRival) = w.scores.firstScore[indexIn(best)] - score;
-        at(f, Feature::LeastDemand) = logarithm(static_cast<float>(least) / certainty + 0.05F);
+        at(f, Feature::LeastDemand) = logarithm(static_cast<float>(least) / probabilityScale + 0.05F);
         at(f, Feature::MeanDemand) = sum / count;
     }
 
@@ -145,7 +147,7 @@ private:
             const Index* below = w.scores.belowSlice;
             const Index weight =
                 below[sliceOf(fit.helix.zip + reach) + 1] - below[sliceOf(fit.helix.zip - reach)] - own;
-            return logarithm(static_cast<float>(weight) / certainty + 0.2F);
+            return logarithm(static_cast<float>(weight) / probabilityScale + 0.2F);
         };
         const float sigma = std::sqrt(fit.covariance.zip + square(0.005F));
         at(f, Feature::TracksVeryNear) = within(sigma);
@@ -156,7 +158,7 @@ private:
 
 template <class Backend>
 void scoreTracks(Backend& backend, const QualityWorkspace& w) {
-    backend.forEach(w.allHits(), ForgetDemand{w});
+    backend.forEach(w.allHits(), ClearHitDemand{w});
     backend.forEach(w.allTracks(), ScoreAlone{w});
     backend.forEach(w.allTracks(), FillBeamProfile{w});
     backend.expand({nullptr, beamSlices}, {&w.summary->beamProfile, noIndex, noIndex, w.scores.belowSlice},

@@ -1,7 +1,8 @@
 #pragma once
 
-// Hits go to the best-scored tracks first. In each round every undecided track claims its free hits, and one that is
-// the best on all of them keeps them. That gives what going through the tracks one by one would give.
+// Greedy ambiguity resolution: hits go to the best-scored tracks first. In each round every undecided track claims its
+// free hits, and one that is the best on all of them keeps them. As far as claimRounds suffice, that gives what going
+// through the tracks one by one would give.
 
 #include "engine/reco/quality/Cleaning.h"
 #include "engine/reco/selector/ScoreTracks.h"
@@ -10,6 +11,7 @@ namespace tracklens {
 
 /// A track that is still undecided after these has lost a hit to a better one in each, and is given up.
 inline constexpr Index claimRounds = 6;
+static_assert(claimRounds <= 8, "claimKey has three bits for the round");
 
 /// A track that fails it is a duplicate.
 template <class Visitor>

@@ -2,6 +2,7 @@
 
 // The tracks that are used for vertices are sorted by z, and named by their position in that order.
 
+#include "engine/backend/Team.h"
 #include "engine/reco/ntuplets/LengthCut.h"
 #include "engine/reco/vertices/VertexArrays.h"
 #include "engine/reco/vertices/VertexCuts.h"
@@ -38,7 +39,7 @@ TL_HOST_DEVICE inline float worthOf(const TrackFit& fit, const VertexParameters&
 }
 
 struct PlaceBeamTracks {
-    static constexpr Index teamWidth = 32;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position, const SortItem& item) const {

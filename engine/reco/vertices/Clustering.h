@@ -78,7 +78,7 @@ private:
 };
 
 struct MeasureDensity {
-    static constexpr Index teamWidth = 32;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position) const {
@@ -106,7 +106,7 @@ struct MeasureDensity {
 };
 
 struct ChooseParent {
-    static constexpr Index teamWidth = 32;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index position) const {

@@ -23,6 +23,7 @@ struct NextCandidate {
         w.vertices.candidatesBefore(round)[place] = {z, tracks, firstAbove(z - fitReach(w)),
                                                      firstAbove(z + fitReach(w))};
         w.vertices.reachBelow[place] = w.vertices.reachAbove[place] = noIndex;
+        // The atomic minimum of the complement is the maximum of a positive float.
         if (const Index key = ~bitsAs<Index>(tracks); key < loadShared(w.summary->vertices.largest))
             fetchMin(w.summary->vertices.largest, key);
     }
@@ -53,15 +54,15 @@ struct SeedCandidates {
     TL_HOST_DEVICE void fill(Index, const NextCandidate& seed, Index place) const { seed.store(w, 0, place); }
 };
 
-/// Finds f. An item is a run of 32 tracks, which share their candidates.
+/// Finds the density f of MixtureModel.h. An item is a run of 32 tracks, which share their candidates.
 struct SumDensity {
-    static constexpr Index teamWidth = warpWidth;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
     Index round;
 
     TL_HOST_DEVICE void operator()(Index run) const {
-        const Index first = run * warpWidth;
-        const Index end = lesser(first + warpWidth, w.summary->vertices.tracks.stored);
+        const Index first = run * Warp::width;
+        const Index end = lesser(first + Warp::width, w.summary->vertices.tracks.stored);
         const Mixture mixture(w, round);
         const Index low = mixture.firstAbove(w.vertices.z[first] - densityReach(w));
         const Index high = mixture.firstAbove(w.vertices.z[end - 1] + densityReach(w));
@@ -74,8 +75,9 @@ struct SumDensity {
     }
 };
 
+/// Gives each candidate its next z and number of tracks, and the gains by which it is pruned.
 struct TryCandidates {
-    static constexpr Index teamWidth = warpWidth;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
     Index round;
 
@@ -89,9 +91,10 @@ struct TryCandidates {
             const auto [tracks, weight, shift, gain] = sumLanes<4>(own.first, own.end, [&](auto track) {
                 const auto all = load(w.vertices.density, track);
                 const auto part = mixture.densityFrom(own, track);
-                const auto pull = part / all * load(w.vertices.steepness, track) * mixture.nearness(track, own.z);
+                const auto trackWeight =
+                    part / all * load(w.vertices.steepness, track) * mixture.robustWeight(track, own.z);
                 return std::array<RealAt<decltype(track)>, 4>{
-                    part / all, pull, pull * (load(w.vertices.z, track) - own.z),
+                    part / all, trackWeight, trackWeight * (load(w.vertices.z, track) - own.z),
                     logarithm(all / greater(all - part, mixture.outliers(track)))};
             });
             if (weight > 0) {
@@ -115,6 +118,7 @@ private:
         return 2 * logarithm(greater(8 * 2 * reach / static_cast<float>(around), 1.0F));
     }
 
+    /// The gain of candidates k and k + 1 over one at their weighted mean. Infinite if they are too far apart to merge.
     TL_HOST_DEVICE float gainOverOne(const Mixture& mixture, Index k, float weight) const {
         const VertexCandidate own = mixture[k];
         if (k + 1 == mixture.size() || !(absolute(mixture[k + 1].z - own.z) < fitReach(w)))
@@ -123,7 +127,7 @@ private:
         const float nextWeight = sumLanes<1>(next.first, next.end, [&](auto track) {
             return std::array<RealAt<decltype(track)>, 1>{
                 mixture.densityFrom(next, track) / load(w.vertices.density, track) * load(w.vertices.steepness, track) *
-                mixture.nearness(track, next.z)};
+                mixture.robustWeight(track, next.z)};
         })[0];
         const VertexCandidate one{own.z + (next.z - own.z) * nextWeight / (weight + nextWeight),
                                   own.tracks + next.tracks, lesser(own.first, next.first), greater(own.end, next.end)};
@@ -191,6 +195,7 @@ private:
     }
 };
 
+/// Labels each track with its likeliest vertex, if it passes the cuts.
 struct AssignTracks {
     VertexWorkspace w;
 
@@ -225,7 +230,7 @@ struct AssignTracks {
 
 /// A vertex keeps the z of the mixture; its other figures are those of the tracks that joined it.
 struct SumVertices {
-    static constexpr Index teamWidth = warpWidth;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index label) const {
@@ -250,7 +255,7 @@ void fitMixture(Backend& backend, const VertexWorkspace& w, Extent positions) {
     const Index room = positions.capacity;
     Tally* tallies = w.summary->vertices.candidates;
     const auto candidates = [&](Index round) { return Extent{&tallies[round].stored, room}; };
-    const Extent runs{&w.summary->vertices.trackRuns, room / warpWidth + 1};
+    const Extent runs{&w.summary->vertices.trackRuns, room / Warp::width + 1};
     backend.expand(positions, {tallies, room, room}, SeedCandidates{w});
     for (Index round = 0; round < mixtureRounds; ++round) {
         backend.forEach(runs, SumDensity{w, round});

@@ -35,6 +35,7 @@ struct PlaceMixtureTracks {
         const TrackFit& fit = w.fit.result[item.value];
         const float variance = square(static_cast<float>(cuts.errorScale)) * fit.covariance.zip +
                                square(static_cast<float>(cuts.errorFloor));
+        // With ν = 7 the variance is 7s²/5, so 1/(νs²) is 1/(5·variance). The norm Γ(4)/(√π·Γ(7/2)) is 16/(5π).
         const float steepness = 1 / (5 * variance);
         w.vertices.steepness[position] = steepness;
         w.vertices.height[position] = 16 / (5 * std::numbers::pi_v<float>)*std::sqrt(steepness);
@@ -42,7 +43,7 @@ struct PlaceMixtureTracks {
         const float tipChi2 = fit.helix.tip == 0 ? 0 : capped(square(fit.helix.tip) / fit.covariance.tip, 1e3F);
         w.vertices.outlierOdds[position] = square(square(1 + tipChi2 / 10));
         if (position == 0) {
-            w.summary->vertices.trackRuns = (w.summary->vertices.tracks.stored - 1) / warpWidth + 1;
+            w.summary->vertices.trackRuns = (w.summary->vertices.tracks.stored - 1) / Warp::width + 1;
             w.summary->vertices.largest = noIndex;
         }
     }
@@ -71,16 +72,16 @@ public:
         return m_outliers * load(m_arrays.outlierOdds, track);
     }
 
-    /// 1 at `z`, and less away from it. A track weighs so much less in the mean.
+    /// The factor by which Student's t lowers a track's weight in the mean: 1 at `z`, and less away from it.
     template <class At>
-    TL_HOST_DEVICE auto nearness(At track, float z) const {
+    TL_HOST_DEVICE auto robustWeight(At track, float z) const {
         return 1 / (1 + load(m_arrays.steepness, track) * square(load(m_arrays.z, track) - z));
     }
 
     /// A vertex's term of f.
     template <class At>
     TL_HOST_DEVICE auto densityFrom(const VertexCandidate& vertex, At track) const {
-        return vertex.tracks * load(m_arrays.height, track) * square(square(nearness(track, vertex.z)));
+        return vertex.tracks * load(m_arrays.height, track) * square(square(robustWeight(track, vertex.z)));
     }
 
 private:

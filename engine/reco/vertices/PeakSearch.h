@@ -24,7 +24,8 @@ public:
         }
         forEachTrack(whole(), [&](Index track, const PeakTrack&) { m_peakOf[track] = noIndex; });
         const auto trackCount = sumOver<1>(whole(), [](Index, const PeakTrack&, auto& sums) { sums[0] += 1; })[0];
-        // Each peak starts from a track of its own, so a slot for each track is always enough.
+        // Each peak starts from a track of its own, so a slot for each track is always enough. One member
+        // reserves them, and least() broadcasts their place.
         m_slots = w.vertices.peaks + Crew::least(0, 1, [&](Index) -> std::uint64_t {
                       return fetchAdd(w.summary->vertices.peakSlots, static_cast<Index>(trackCount));
                   });
@@ -63,7 +64,8 @@ public:
     }
 
 private:
-    /// Holds what the search writes, as far as that fits.
+    /// The GPU's shared memory for what the search writes. These sizes make 43 KiB, of the 48 that a kernel may
+    /// declare. A larger cluster, and more peaks, use the arrays in global memory.
     struct Pad {
         static constexpr Index mostTracks = 1792;
         static constexpr Index mostPeaks = 64;
@@ -197,6 +199,7 @@ private:
     }
 
     /// A peak is tried at the z of each track; in a large cluster, at that of the costliest in each small group.
+    /// The time goes as groups times tracks, so groups grow to keep their number at 32, until they have six tracks.
     TL_HOST_DEVICE Index groupSize() const {
         constexpr Index largestGroup = 6;
         return lesser((m_cluster.end() - m_cluster.first() - 1) / 32 + 1, largestGroup);
@@ -232,7 +235,7 @@ private:
                 }
                 m_gain[seed] = gain;
             }
-            // The largest gain has the least key, and the lower track wins a tie.
+            // The gain is in the high half: the largest has the least key, and the lower track wins a tie.
             return MinKey{~orderedBits(m_gain[seed])} << 32 | seed;
         }));
     }
@@ -307,7 +310,7 @@ private:
         })[0];
     }
 
-    /// The tracks of one busy collision can make two peaks. So a peak joins the nearest earlier vertex within
+    /// The search can split a vertex that has many tracks. So a peak joins the nearest earlier vertex within
     /// peakMinDistance.
     TL_HOST_DEVICE void joinClosePeaks() const {
         const auto limit = static_cast<float>(m_cuts.peakMinDistance);
@@ -315,6 +318,7 @@ private:
             const MinKey nearest = Warp::least(0, peak, [&](Index earlier) {
                 const float distance = std::fabs(m_peaks[peak].z - m_peaks[earlier].z);
                 const bool joins = distance < limit && m_peaks[earlier].vertex == earlier;
+                // Floats that are not negative are in the order of their bits.
                 return joins ? MinKey{bitsAs<std::uint32_t>(distance)} << 32 | earlier : noKey;
             });
             if (Warp::leads() && nearest != noKey)
@@ -323,6 +327,7 @@ private:
         }
     }
 
+    /// Widens a range of z, so that rounding leaves out no track at its edge.
     static constexpr float roundingMargin = 1.001F;
 
     const VertexArrays& m_arrays;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backend/Team.h"
 #include "engine/reco/vertices/VertexArrays.h"
 
 namespace tracklens {
@@ -24,11 +25,12 @@ TL_HOST_DEVICE inline void storeVertex(const VertexWorkspace& w, Index label, co
                         static_cast<float>(fit.chi2), static_cast<float>(fit.sumPt2),
                         static_cast<Index>(fit.count) - 1};
     w.vertices.labelled[label] = vertex;
+    // The complement of the bits sorts by descending Σ pT².
     w.fit.unsorted[fetchAdd(w.summary->vertices.found.stored, 1)] = {~bitsAs<std::uint64_t>(fit.sumPt2), label, 0};
 }
 
 struct RankVertices {
-    static constexpr Index teamWidth = 32;
+    static constexpr Index teamWidth = Warp::width;
     VertexWorkspace w;
 
     TL_HOST_DEVICE void operator()(Index rank, const SortItem& item) const {

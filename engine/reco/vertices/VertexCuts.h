@@ -65,7 +65,7 @@ TL_HOST_DEVICE void visitGainCut(float gain, const VertexCuts& cuts, Visitor& vi
     visit.atLeast(cuts.minGain, gain, "gain in log-likelihood, less its price");
 }
 
-/// A candidate that fails it is dropped. The fakes and decays of a collision of thousands of tracks make such heaps.
+/// A candidate that fails it is dropped. Such small ones come from the fakes and decays of a very large collision.
 template <class Visitor>
 TL_HOST_DEVICE void visitShareCut(float tracks, float tracksOfLargest, const VertexCuts& cuts, Visitor& visit) {
     visit.atLeast(cuts.minShare, Ratio{tracks, tracksOfLargest}, "tracks over those of the largest vertex");
