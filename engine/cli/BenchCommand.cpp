@@ -1,3 +1,4 @@
+#include "engine/backend/PinnedMemory.h"
 #include "engine/cli/Benchmark.h"
 #include "engine/cli/Command.h"
 #include "engine/cli/SettledSamples.h"
@@ -34,8 +35,8 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
         throw Error("--overlay needs more events than the " + std::to_string(sources.size()) + " given");
     ReadOptions reading = arguments.common.reading;
     reading.withTruth = false;
-    if (!arguments.pageable)
-        reading.hitMemory = Pipeline(arguments.common.engine).hitMemory();
+    if (!arguments.pageable && usesCuda(arguments.common.engine.backend))
+        reading.hitMemory = pinnedMemory();
     const EventReader reader(reading);
     Progress progress(sources.size(), "events read");
     SettledSamples samples(sources, reader, arguments.common, progress);
@@ -46,6 +47,8 @@ std::vector<BenchmarkCase> readCases(const Arguments& arguments) {
         progress.advance();
         return event;
     };
+    if (const std::size_t spare = sources.size() % arguments.overlay; spare > 0)
+        progress.note("--overlay leaves out the last " + std::to_string(spare) + " of the events");
     std::vector<BenchmarkCase> cases;
     for (std::size_t first = 0; first + arguments.overlay <= sources.size(); first += arguments.overlay) {
         std::shared_ptr<const Event> event = read(first);

@@ -105,8 +105,7 @@ BenchmarkReport runBenchmark(const std::vector<BenchmarkCase>& cases, const Benc
         report.peakMemory = pipeline.peakMemory();
     }
     constexpr int streamsThatFillAGpu = 32;
-    const int threads =
-        options.engine.threads > 0 ? options.engine.threads : std::max<int>(std::thread::hardware_concurrency(), 1);
+    const int threads = threadsOf(options.engine);
     BenchmarkOptions parallel = options;
     if (parallel.workers == 0)
         parallel.workers = report.backend.name == "cuda" ? std::min(2 * threads, streamsThatFillAGpu) : threads;

@@ -13,13 +13,6 @@ void print(const char* subject, std::string_view text) {
     std::printf("%-9s%s\n", subject, printable(text).c_str());
 }
 
-std::string shellQuoted(const std::string& text) {
-    std::string quoted = "'";
-    for (const char letter : text)
-        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return quoted + "'";
-}
-
 /// This program links no graphics library, and a broken driver may crash whoever loads it: the window's program looks.
 std::string examineOpenGl() {
     std::error_code ignored;
@@ -27,7 +20,7 @@ std::string examineOpenGl() {
     if (!std::filesystem::exists(window, ignored))
         return "not examined: only the window needs it, and the program tracklens is not beside this one";
     // NOLINTNEXTLINE(bugprone-command-processor): the path is quoted
-    std::FILE* output = popen(concat("exec ", shellQuoted(window), " --opengl 2>&1").c_str(), "re");
+    std::FILE* output = popen(concat("exec ", shellWord(window), " --opengl 2>&1").c_str(), "re");
     if (!output)
         return "not examined: cannot start " + window.string();
     std::string answer;

@@ -7,15 +7,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
 #include <utility>
 
 namespace tracklens {
 namespace {
-
-std::size_t threadsOf(const EngineOptions& engine) {
-    return engine.threads > 0 ? engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
-}
 
 class EventLoop {
 public:
@@ -30,7 +25,7 @@ public:
         m_report.isDone.resize(m_sources.size());
         EngineOptions share = m_options.engine;
         if (m_workers > 1)
-            share.threads = static_cast<int>(threadsOf(share) / m_workers);
+            share.threads = threadsOf(share) / static_cast<int>(m_workers);
         runOnThreads(m_workers, [&] { work(share); });
         m_report.samples = m_samples.all();
         m_report.optionsFailed &= m_report.done == 0;

@@ -1,8 +1,8 @@
 #include "engine/analysis/explain/CutFlow.h"
 #include "engine/analysis/explain/Recoverer.h"
-#include "engine/cli/Account.h"
 #include "engine/cli/EventLoop.h"
 #include "engine/cli/OrderedOutput.h"
+#include "engine/cli/ParticleReport.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/io/text/Numbers.h"
 #include "engine/io/text/Strings.h"
@@ -26,19 +26,19 @@ std::string line(std::string text) {
     return text + '\n';
 }
 
-std::string toText(const Account& account, bool withRecovery) {
-    const Explanation& explanation = account.explanation;
-    const ParticleFacts& facts = account.truth.facts(account.particle);
+std::string toText(const ParticleReport& report, bool withRecovery) {
+    const Explanation& explanation = report.explanation;
+    const ParticleFacts& facts = report.truth.facts(report.particle);
     std::string text =
-        line(std::format("Particle {} (pT {:.2f} GeV, η {:.2f}, φ {:.2f}): {}{}", account.id(), facts.pt, facts.eta,
+        line(std::format("Particle {} (pT {:.2f} GeV, η {:.2f}, φ {:.2f}): {}{}", report.id(), facts.pt, facts.eta,
                          facts.phi, explanation.found() ? "" : "lost, ", lossStageName(explanation.stage())));
     text += line("  " + explanation.reason);
     if (!explanation.note.empty())
         text += line("  " + explanation.note);
-    for (const Finding& finding : explanation.found() ? std::vector<Finding>() : account.findings)
+    for (const Finding& finding : explanation.found() ? std::vector<Finding>() : report.findings)
         text += line(concat("  Before you loosen a cut, see the finding '", findingKindName(finding.kind), "'",
                             finding.mend.empty() ? "." : ", which " + finding.mend.text() + " mends."));
-    const std::optional<Recovery>& recovery = account.recovery;
+    const std::optional<Recovery>& recovery = report.recovery;
     if (!recovery)
         return explanation.found() || !withRecovery
                    ? text
@@ -47,7 +47,7 @@ std::string toText(const Account& account, bool withRecovery) {
     for (const Change& change : recovery->changes)
         advice += " --set '" + change.key() + "=" + change.valueText() + "'";
     if (recovery->result)
-        advice += " (" + costText(account.before, account.truth.score(*recovery->result)) + ")";
+        advice += " (" + costText(report.before, report.truth.score(*recovery->result)) + ")";
     return text + line(advice);
 }
 
@@ -78,10 +78,10 @@ std::vector<Index> particlesAskedFor(const PreparedTruth& truth, std::optional<s
     return {static_cast<Index>(found - particles.begin())};
 }
 
-/// Prints each account as soon as it is known, in the order of the events.
-class Report {
+/// Prints each report as soon as it is known, in the order of the events.
+class ExplanationPrinter {
 public:
-    Report(const Arguments& arguments, const std::vector<EventSource>& sources)
+    ExplanationPrinter(const Arguments& arguments, const std::vector<EventSource>& sources)
         : m_arguments(arguments), m_sources(sources) {}
 
     /// Any thread may call it.
@@ -92,22 +92,22 @@ public:
         const Score score = truth.score(done.result);
         Trials trials(done.pipeline);
         Recoverer recoverer(explainer, trials, &truth);
-        const OrderedOutput::Write write = [&](const std::string& text) { done.progress.output(joint() + text); };
+        const OrderedOutput::Write write = [&](const std::string& text) { done.progress.output(separator() + text); };
         std::string heading = headingOf(done, write);
         const std::vector<Index> particles = particlesAskedFor(truth, parseParticleId(m_arguments.particle));
         for (std::size_t k = 0; k < particles.size(); ++k) {
             const std::span<const Index> hits = truth.hitsOf(particles[k]);
-            Account account{truth, particles[k], explainer.explain(hits), {}, score, done.findings};
-            const bool found = account.explanation.found();
+            ParticleReport report{truth, particles[k], explainer.explain(hits), {}, score, done.findings};
+            const bool found = report.explanation.found();
             if (!found && !m_arguments.noRecovery)
-                account.recovery = recoverer.find(hits);
+                report.recovery = recoverer.find(hits);
             if (m_arguments.json)
-                m_output.add(done.index, objectOf(account).dump(-1, ' ', false, Json::error_handler_t::replace), write);
+                m_output.add(done.index, toJson(report).dump(-1, ' ', false, Json::error_handler_t::replace), write);
             else if (m_arguments.particle || !found)
-                m_output.add(done.index, std::exchange(heading, "") + toText(account, !m_arguments.noRecovery), write);
+                m_output.add(done.index, std::exchange(heading, "") + toText(report, !m_arguments.noRecovery), write);
             done.reach(static_cast<double>(k) / static_cast<double>(particles.size()));
             const std::lock_guard lock(m_mutex);
-            m_flow.add(account.explanation.stage(), account.explanation.cause);
+            m_flow.add(report.explanation.stage(), report.explanation.cause);
             ++m_particles;
         }
         m_output.complete(done.index, write);
@@ -116,7 +116,8 @@ public:
     /// An event that failed has held back those after it.
     void finish() {
         for (std::size_t index = 0; index < m_sources.size(); ++index)
-            m_output.complete(index, [&](const std::string& text) { std::fputs((joint() + text).c_str(), stdout); });
+            m_output.complete(index,
+                              [&](const std::string& text) { std::fputs((separator() + text).c_str(), stdout); });
         if (m_particles == 0 && m_arguments.particle)
             throw Error("no particle has the id " + *m_arguments.particle);
         if (m_particles == 0)
@@ -129,7 +130,7 @@ public:
 
 private:
     /// What comes before the next text.
-    std::string joint() { return !m_arguments.json ? "" : std::exchange(m_hasBegun, true) ? ",\n" : "[\n"; }
+    std::string separator() { return !m_arguments.json ? "" : std::exchange(m_hasBegun, true) ? ",\n" : "[\n"; }
 
     /// The findings of its sample go out at once, unless they have before.
     std::string headingOf(const ProcessedEvent& done, const OrderedOutput::Write& write) {
@@ -159,13 +160,13 @@ int explainEvents(const Arguments& arguments) {
     const std::vector<EventSource> sources = arguments.findEvents();
     // Each lost particle takes runs of its own, which pay for starting the GPU.
     const bool hasManyRuns = !arguments.noRecovery && !arguments.particle;
-    Report report(arguments, sources);
+    ExplanationPrinter printer(arguments, sources);
     const LoopReport loop = processEvents(
-        sources, arguments.common, {.withGraph = true}, [&](const ProcessedEvent& done) { report.explain(done); },
+        sources, arguments.common, {.withGraph = true}, [&](const ProcessedEvent& done) { printer.explain(done); },
         nullptr, hasManyRuns ? GpuStart::AtOnce : GpuStart::IfItPays);
     if (loop.done == 0)
         return 1;
-    report.finish();
+    printer.finish();
     return loop.failed > 0 ? 1 : 0;
 }
 

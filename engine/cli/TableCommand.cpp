@@ -73,7 +73,7 @@ int writeTable(const Arguments& arguments) {
     if (!filter.isEmpty())
         printNote(std::to_string(passed) + " of " + std::to_string(rowCount) + " rows pass the filter");
     if (report.failed > 0)
-        printError("the table leaves out " + std::to_string(report.failed) + " of the events");
+        printError("the table leaves out " + std::to_string(sources.size() - report.done) + " of the events");
     return report.failed > 0 ? 1 : 0;
 }
 

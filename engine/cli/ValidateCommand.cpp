@@ -65,7 +65,7 @@ int validateEvents(const Arguments& arguments) {
     else
         printTable(figures, total.score, arguments.selection);
     if (report.failed > 0)
-        printError("the figures leave out " + std::to_string(report.failed) + " of the events");
+        printError("the figures leave out " + std::to_string(sources.size() - report.done) + " of the events");
     return report.failed > 0 ? 1 : 0;
 }
 

@@ -67,8 +67,8 @@ std::optional<Vector3> voteForBeam(std::span<const BeamTrack> tracks, double rea
     for (const BeamTrack& track : tracks)
         voters.emplace_back(track.fit, step);
     std::ranges::stable_sort(voters, {}, &Voter::window);
-    voters.erase(voters.begin() + std::ssize(voters) - (voters.size() - std::min(voters.size(), mostVoters)),
-                 voters.end());
+    if (voters.size() > mostVoters)
+        voters.erase(voters.begin() + mostVoters, voters.end());
     const auto countWithin = [&](const Vector3& point, float windows) {
         return static_cast<double>(std::ranges::count_if(voters, [&](const Voter& voter) {
             return std::fabs(voter.tipFrom(point.x, point.y)) < windows * voter.window;

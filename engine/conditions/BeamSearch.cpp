@@ -56,6 +56,7 @@ Settings settingsOf(const Pass& pass, const Detector& detector, double hitsPerEv
         const double innerR = std::max(inner.minR, pass.reach);
         const double outerR = std::min(detector.layers[detector.pairs[i].outer].maxR, innerR + detector.pairs[i].maxR);
         const double turn = pass.reach * std::max(1 / innerR - 1 / outerR, 0.);
+        // The unit is π/32768, so the cap is π/4.
         p.cells.phiCuts[i] = std::min(p.cells.phiCuts[i] + std::ceil(turn * 32768 / std::numbers::pi), 8192.);
     }
     // Among many collisions, those of a short stretch are enough, and make far fewer chance combinations.
@@ -87,10 +88,8 @@ Settings settingsOf(const Pass& pass, const Detector& detector, double hitsPerEv
 
 class Searcher {
 public:
-    Searcher(EventSpan events, std::stop_token stop) : m_events(events), m_stop(std::move(stop)) {
-        for (const auto& event : events)
-            m_hitsPerEvent += static_cast<double>(placedHits(*event)) / static_cast<double>(events.size());
-    }
+    Searcher(EventSpan events, std::stop_token stop)
+        : m_events(events), m_stop(std::move(stop)), m_hitsPerEvent(meanHitsOnLayers(events)) {}
 
     BeamSearch search() {
         const Detector& detector = *m_events[0]->detector;
@@ -187,11 +186,18 @@ private:
 
     EventSpan m_events;
     std::stop_token m_stop;
-    double m_hitsPerEvent = 0;
+    double m_hitsPerEvent;
     Pipeline m_pipeline{{BackendChoice::Cpu, 1, memoryBudget}};
 };
 
 } // namespace
+
+double meanHitsOnLayers(EventSpan events) {
+    double mean = 0;
+    for (const auto& event : events)
+        mean += static_cast<double>(placedHits(*event)) / static_cast<double>(events.size());
+    return mean;
+}
 
 std::vector<SurveyTrack> tripletsFromBeam(EventSpan events, const BeamSearch& search, const std::stop_token& stop) {
     return Searcher(events, stop).triplets(search.settings.beamSpot);

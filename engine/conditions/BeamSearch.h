@@ -11,6 +11,9 @@ namespace tracklens {
 
 using EventSpan = std::span<const std::shared_ptr<const Event>>;
 
+/// The mean number of hits on the detector's layers.
+double meanHitsOnLayers(EventSpan events);
+
 /// A track from the beam, found under cuts that trust nothing but the hits' positions.
 struct SurveyTrack {
     const Event* event = nullptr;

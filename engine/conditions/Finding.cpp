@@ -2,27 +2,9 @@
 
 #include "engine/io/text/Strings.h"
 
-#include <algorithm>
 #include <array>
 
 namespace tracklens {
-
-namespace {
-
-/// For a shell.
-std::string quotedIfNeeded(const std::string& word) {
-    const auto isPlain = [](unsigned char c) {
-        return std::isalnum(c) || std::string_view("_-+=.,:/").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    if (std::ranges::all_of(word, isPlain))
-        return word;
-    std::string text = "'";
-    for (const char c : word)
-        text += c == '\'' ? "'\\''" : std::string(1, c);
-    return text + "'";
-}
-
-} // namespace
 
 std::string_view findingKindName(FindingKind kind) {
     constexpr std::array<std::string_view, 13> names{
@@ -35,7 +17,7 @@ std::string Mend::text() const {
     std::vector<std::string> options;
     const auto add = [&](std::string_view option, const std::string& value) {
         if (!value.empty())
-            options.push_back(concat(option, ' ', quotedIfNeeded(value)));
+            options.push_back(concat(option, ' ', shellWord(value)));
     };
     if (fieldTesla)
         options.push_back(concat(*fieldTesla < 0 ? "--field=" : "--field ", *fieldTesla));

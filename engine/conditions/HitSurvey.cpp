@@ -54,7 +54,7 @@ std::vector<double> chi2WithStatedErrors(const BeamSearch& search, EventSpan eve
 
 /// The unit in which the column is nearest to the usual errors; "none" if there is no such unit.
 std::string_view likelyUnit(const ErrorColumn& column, double cmPerUnit) {
-    for (const std::string_view unit : {"um", "mm", "cm", "m"}) {
+    for (const std::string_view unit : lengthUnits) {
         const double ratio = column.stated / cmPerUnit * *unitSize(unit, Dimension::Length) / column.usual;
         if (ratio > 0.3 && ratio < 3.2)
             return unit;

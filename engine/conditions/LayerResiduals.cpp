@@ -18,8 +18,8 @@ double robustLoss(double chi2) {
     return std::log1p(chi2 / 8);
 }
 
-/// What a layer's residuals say, under one explanation.
-struct Suspicion {
+/// One explanation of a layer's residuals: it is displaced, or its errors are too small.
+struct LayerHypothesis {
     double gain = 0; ///< of the loss, summed over the tracks
     std::string seen;
     std::string certainty;
@@ -57,7 +57,7 @@ std::pair<LayerMotion, Eigen::MatrixXd> fitMotion(const std::vector<HitResiduals
     return {shift, covariance};
 }
 
-std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
+std::optional<LayerHypothesis> asDisplaced(const std::vector<HitResiduals>& hits) {
     constexpr double leastShift = 0.006; // cm
     const auto [shift, covariance] = fitMotion(hits);
     // Where all tracks run one way, large motions that cancel would fit the noise.
@@ -80,15 +80,16 @@ std::optional<Suspicion> asDisplaced(const std::vector<HitResiduals>& hits) {
     }
     if (sure.isZero())
         return std::nullopt;
-    Suspicion suspicion{
+    LayerHypothesis hypothesis{
         0, {}, concat(std::lround(significance), " σ, from ", hits.size(), " hits"), isAcrossBeam, sure};
     for (const HitResiduals& hit : hits)
-        suspicion.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without() + std::pow(hit.planes[0].pull(shift), 2) +
-                                                            std::pow(hit.planes[1].pull(shift), 2));
-    return suspicion;
+        hypothesis.gain +=
+            robustLoss(hit.chi2) - robustLoss(hit.chi2Without() + std::pow(hit.planes[0].pull(shift), 2) +
+                                              std::pow(hit.planes[1].pull(shift), 2));
+    return hypothesis;
 }
 
-std::optional<Suspicion> asScattered(const std::vector<HitResiduals>& hits) {
+std::optional<LayerHypothesis> asScattered(const std::vector<HitResiduals>& hits) {
     // The median χ² of two degrees of freedom is 0.7 for each.
     const double others =
         std::sqrt(medianOf(hits, [](const HitResiduals& hit) { return hit.chi2Without() / (hit.ndof - 2); }) / 0.7);
@@ -96,11 +97,11 @@ std::optional<Suspicion> asScattered(const std::vector<HitResiduals>& hits) {
         std::max(widthOf(hits, 0, LayerMotion::Zero()), widthOf(hits, 1, LayerMotion::Zero())) / std::max(others, 1.);
     if (ratio < 2 + 8 / std::sqrt(static_cast<double>(hits.size())))
         return std::nullopt;
-    Suspicion suspicion{0, concat("scatter ", roughText(ratio, 2), " times as widely as their errors allow"),
-                        concat("from ", hits.size(), " hits")};
+    LayerHypothesis hypothesis{0, concat("scatter ", roughText(ratio, 2), " times as widely as their errors allow"),
+                               concat("from ", hits.size(), " hits")};
     for (const HitResiduals& hit : hits)
-        suspicion.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without());
-    return suspicion;
+        hypothesis.gain += robustLoss(hit.chi2) - robustLoss(hit.chi2Without());
+    return hypothesis;
 }
 
 std::vector<std::vector<HitResiduals>> residualsByLayer(const std::vector<ResidualTrack>& tracks) {
@@ -134,8 +135,8 @@ LayerMotion refined(LayerMotion motion, Index layer, const Retracking& retrack) 
     return motion;
 }
 
-Finding findingOn(Index layer, const std::string& name, Suspicion suspicion, const Retracking& retrack) {
-    LayerMotion& motion = suspicion.motion;
+Finding findingOn(Index layer, const std::string& name, LayerHypothesis hypothesis, const Retracking& retrack) {
+    LayerMotion& motion = hypothesis.motion;
     const bool isShift = !motion.isZero() && motion.tail<2>().isZero();
     if (isShift && retrack)
         motion = refined(motion, layer, retrack);
@@ -146,12 +147,12 @@ Finding findingOn(Index layer, const std::string& name, Suspicion suspicion, con
     }
     return {FindingKind::Layer,
             concat("The residuals of the layer ", name, " stand out: its hits ",
-                   parts.empty() ? suspicion.seen : "are displaced by about " + joined(parts, " and "), ". ",
-                   suspicion.isAcrossBeam && retrack
+                   parts.empty() ? hypothesis.seen : "are displaced by about " + joined(parts, " and "), ". ",
+                   hypothesis.isAcrossBeam && retrack
                        ? "A shift of the innermost layer, which also moves the measured beam spot, can look the same. "
                        : "",
                    isShift ? "Shift the layer back." : "Correct them in the file, or leave the layer out."),
-            suspicion.certainty,
+            hypothesis.certainty,
             {.masks = {isShift ? Mask{.kind = MaskKind::Shift, .owner = name, .shift = shiftAgainst(motion)}
                                : Mask{MaskKind::Layer, name}}}};
 }
@@ -161,12 +162,12 @@ Finding findingOn(Index layer, const std::string& name, Suspicion suspicion, con
 std::optional<Finding> checkLayers(const std::vector<ResidualTrack>& tracks, const Retracking& retrack) {
     const std::vector<std::vector<HitResiduals>> byLayer = residualsByLayer(tracks);
     for (const auto explain : {asDisplaced, asScattered}) {
-        std::optional<Suspicion> best;
+        std::optional<LayerHypothesis> best;
         Index worst = 0;
         for (Index layer = 0; layer < byLayer.size(); ++layer) {
-            const auto suspicion = byLayer[layer].size() >= leastResiduals ? explain(byLayer[layer]) : std::nullopt;
-            if (suspicion && (!best || suspicion->gain > best->gain)) {
-                best = suspicion;
+            const auto hypothesis = byLayer[layer].size() >= leastResiduals ? explain(byLayer[layer]) : std::nullopt;
+            if (hypothesis && (!best || hypothesis->gain > best->gain)) {
+                best = hypothesis;
                 worst = layer;
             }
         }

@@ -72,10 +72,7 @@ Survey surveyEvents(EventSpan events, const std::stop_token& stop) {
     survey.provenance = events[0]->provenance;
     survey.events = events.size();
     survey.likeness = describeSample(events);
-    for (const auto& event : events) {
-        const auto placed = std::ssize(event->hits) - std::ranges::count(event->hits, noLayer, &Hit::layer);
-        survey.hitsPerEvent += static_cast<double>(placed) / static_cast<double>(events.size());
-    }
+    survey.hitsPerEvent = meanHitsOnLayers(events);
     const auto keep = [&](std::optional<Finding> finding) {
         if (finding)
             survey.findings.push_back(std::move(*finding));

@@ -92,7 +92,7 @@ std::optional<Finding> checkOrigins(const std::vector<TrueTrack>& tracks, const 
     const auto missText = [&](double cm) { return roughText(10 * cm, 2) + " mm"; };
     const std::string certainty = concat("the median of ", tracks.size(), " particles");
     const double unitInUse = tracks[0].event->provenance.cmPerVertexUnit;
-    for (const std::string_view unit : {"um", "mm", "cm", "m"}) {
+    for (const std::string_view unit : lengthUnits) {
         const double scaled = miss > 0.03 ? missAt(*unitSize(unit, Dimension::Length) / unitInUse) : miss;
         if (scaled < miss / 4 && missAt(0) > 2 * scaled)
             return Finding{FindingKind::VertexUnit,

@@ -3,37 +3,30 @@
 #include "engine/config/Declarations.h"
 
 #include <algorithm>
+#include <functional>
 #include <numbers>
 #include <stdexcept>
 
 namespace tracklens::declarations {
 namespace {
 
-auto pairColumn(double LayerPair::* column) {
-    return [column](const Detector& detector) {
+/// A default that takes valueOf(pair) from each layer pair of the detector.
+template <class ValueOf>
+auto perPair(ValueOf valueOf) {
+    return [valueOf](const Detector& detector) {
         ParameterValue values;
         for (const LayerPair& pair : detector.pairs)
-            values.push_back(pair.*column);
+            values.push_back(std::invoke(valueOf, pair));
         return values;
     };
 }
 
 auto pairWindow(Interval LayerPair::* window, double Interval::* end) {
-    return [window, end](const Detector& detector) {
-        ParameterValue values;
-        for (const LayerPair& pair : detector.pairs)
-            values.push_back(pair.*window.*end);
-        return values;
-    };
+    return perPair([window, end](const LayerPair& pair) { return pair.*window.*end; });
 }
 
 auto unlessNever(PairUse LayerPair::* use) {
-    return [use](const Detector& detector) {
-        ParameterValue values;
-        for (const LayerPair& pair : detector.pairs)
-            values.push_back(pair.*use == PairUse::Never ? 0 : 1);
-        return values;
-    };
+    return perPair([use](const LayerPair& pair) { return pair.*use == PairUse::Never ? 0. : 1.; });
 }
 
 auto perLayer(double value) {
@@ -87,14 +80,14 @@ void declareCells(Declarations& d) {
         .aliases = {"cellPtCut"};
     d.list({"ptCuts", "Least pT"}, TL_AT(cells.ptCuts), PerPair, zeroPerPair, "GeV", {0, 10},
            "Replaces ptCut for one layer pair; 0 keeps ptCut.");
-    d.list({"phiCuts", "Window in φ"}, TL_AT(cells.phiCuts), PerPair, pairColumn(&LayerPair::phiCut), "π/32768",
-           {0, 8192}, "Largest difference in azimuth between the hits of a cell; 522 is 0.05 rad.")
+    d.list({"phiCuts", "Window in φ"}, TL_AT(cells.phiCuts), PerPair, perPair(&LayerPair::phiCut), "π/32768", {0, 8192},
+           "Largest difference in azimuth between the hits of a cell; 522 is 0.05 rad.")
         .type = ParameterType::Integer;
-    d.list({"minZ", "Least z"}, TL_AT(cells.minZ), PerPair, pairColumn(&LayerPair::minZ), "cm", {-500, 500},
+    d.list({"minZ", "Least z"}, TL_AT(cells.minZ), PerPair, perPair(&LayerPair::minZ), "cm", {-500, 500},
            "Least z of a cell's inner hit.");
-    d.list({"maxZ", "Largest z"}, TL_AT(cells.maxZ), PerPair, pairColumn(&LayerPair::maxZ), "cm", {-500, 500},
+    d.list({"maxZ", "Largest z"}, TL_AT(cells.maxZ), PerPair, perPair(&LayerPair::maxZ), "cm", {-500, 500},
            "Largest z of a cell's inner hit.");
-    d.list({"maxR", "Largest step in r", {"doZ0Cut"}}, TL_AT(cells.maxR), PerPair, pairColumn(&LayerPair::maxR), "cm",
+    d.list({"maxR", "Largest step in r", {"doZ0Cut"}}, TL_AT(cells.maxR), PerPair, perPair(&LayerPair::maxR), "cm",
            {0, 200}, "Largest step in radius from a cell's inner hit to its outer hit.");
     declareWindows(d);
     d.flags({"pairBuilt", "Make cells"}, TL_AT(cells.pairBuilt), unlessNever(&LayerPair::built),

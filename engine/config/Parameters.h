@@ -137,7 +137,7 @@ struct SeedParameters {
     bool operator==(const SeedParameters&) const = default;
 };
 
-/// The values of all parameters. ParameterTable.cpp gives each its key, unit, default, range and meaning;
+/// The values of all parameters. parameterTable() gives each its key, unit, default, range and meaning;
 /// start from defaultParameters() or a preset.
 struct Parameters {
     CellParameters cells;

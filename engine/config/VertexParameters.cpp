@@ -1,3 +1,4 @@
+// The rows of the parameter table for the Vertices stage.
 #include "engine/config/Declarations.h"
 
 namespace tracklens::declarations {

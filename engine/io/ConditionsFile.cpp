@@ -58,7 +58,7 @@ std::string formatConditions(const StatedConditions& conditions) {
     }
     if (conditions.beamSpot)
         text += concat("beam_spot_cm = ", vectorText(*conditions.beamSpot), '\n');
-    for (const std::string_view unit : {"um", "mm", "cm", "m"}) {
+    for (const std::string_view unit : lengthUnits) {
         if (conditions.cmPerUnit == unitSize(unit, Dimension::Length))
             text += concat("units = ", tomlString(unit), '\n');
     }

@@ -65,11 +65,8 @@ Layer readLayer(const TomlValue& table) {
     layer.radiationLengths = optionalNumber(table, "radiationLengths", 10);
     if (const TomlValue* modules = table.find("modulesPerLadder"))
         layer.modulesPerLadder = modules->asInteger(0, 10'000);
-    if (const TomlValue* sizes = table.find("clusterSizes")) {
-        if (sizes->kind != TomlValue::Kind::Bool)
-            sizes->fail("clusterSizes must be true or false");
-        layer.hasClusterSizes = sizes->number != 0;
-    }
+    if (const TomlValue* sizes = table.find("clusterSizes"))
+        layer.hasClusterSizes = sizes->asBool();
     return layer;
 }
 

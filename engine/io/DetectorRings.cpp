@@ -156,10 +156,7 @@ void readRings(const TomlValue& rings, std::vector<Layer>& layers) {
     for (const TomlValue& table : rings.asArray())
         reader.add(table, false);
     for (const TomlValue& table : rings.children) {
-        const TomlValue* mirror = table.find("mirror");
-        if (mirror && mirror->kind != TomlValue::Kind::Bool)
-            mirror->fail("mirror must be true or false");
-        if (mirror && mirror->number != 0)
+        if (const TomlValue* mirror = table.find("mirror"); mirror && mirror->asBool())
             reader.add(table, true);
     }
     for (const Layer& layer : layers)

@@ -2,17 +2,13 @@
 
 #include "engine/io/DetectorFile.h"
 #include "engine/io/OutputFile.h"
+#include "engine/io/event/TrueCollisions.h"
 #include "engine/io/text/Strings.h"
 
 #include <algorithm>
 
 namespace tracklens {
 namespace {
-
-void appendNumbers(std::string& text, std::initializer_list<float> numbers) {
-    for (const float number : numbers)
-        (text += ',') += exactText(number);
-}
 
 /// In mm, with the nine digits that give the same float in cm again.
 void appendLengths(std::string& text, std::initializer_list<float> lengths) {
@@ -32,7 +28,7 @@ std::string hitsCsv(const Event& event) {
         text += concat(',', layer.volumeId, ',', static_cast<std::int32_t>(layer.layerId), ',',
                        hit.module == noIndex ? "-1" : std::to_string(hit.module));
         appendLengths(text, {hit.sigmaU, hit.sigmaV});
-        appendNumbers(text, {static_cast<float>(hit.sizeY) / 8});
+        appendCsvNumbers(text, {static_cast<float>(hit.sizeY) / 8});
         text += '\n';
     }
     return text;
@@ -42,8 +38,7 @@ void writeTruth(const std::filesystem::path& folder, const Event& event) {
     const Truth& truth = event.truth;
     std::string owners = "hit_id,particle_id\n";
     const std::string noise = std::ranges::count(truth.particles, 0, &Particle::id) > 0 ? "-1" : "0";
-    const bool idsHoldCollisions =
-        std::ranges::all_of(truth.particles, [](const Particle& p) { return p.collision() == p.id >> 52; });
+    const bool idsTellCollisions = idsHoldCollisions(truth.particles);
     std::vector<Index> hitCounts(truth.particles.size());
     for (std::size_t hit = 0; hit < truth.particleOfHit.size(); ++hit) {
         const Index particle = truth.particleOfHit[hit];
@@ -55,16 +50,16 @@ void writeTruth(const std::filesystem::path& folder, const Event& event) {
             ++hitCounts[particle];
     }
     std::string particles =
-        concat("particle_id,vx,vy,vz,px,py,pz,q,nhits,particle_type", idsHoldCollisions ? "\n" : ",vertex_primary\n");
+        concat("particle_id,vx,vy,vz,px,py,pz,q,nhits,particle_type", idsTellCollisions ? "\n" : ",vertex_primary\n");
     for (std::size_t i = 0; i < truth.particles.size(); ++i) {
         const Particle& particle = truth.particles[i];
         if (!particle.hasKinematics)
             continue;
         particles += std::to_string(particle.id);
         appendLengths(particles, {particle.origin.x, particle.origin.y, particle.origin.z});
-        appendNumbers(particles, {particle.momentum.x, particle.momentum.y, particle.momentum.z, particle.charge});
+        appendCsvNumbers(particles, {particle.momentum.x, particle.momentum.y, particle.momentum.z, particle.charge});
         particles += concat(',', hitCounts[i], ',', particle.pdgCode,
-                            idsHoldCollisions ? "" : concat(',', particle.collision()), '\n');
+                            idsTellCollisions ? "" : concat(',', particle.collision()), '\n');
     }
     writeFileAtomically(folder / (event.name + "-truth.csv"), owners);
     writeFileAtomically(folder / (event.name + "-particles.csv"), particles);
@@ -78,7 +73,7 @@ std::string modulesCsv(const std::vector<Module>& modules) {
         const Vector3& v = module.axisV;
         text += concat(module.volumeId, ',', static_cast<std::int32_t>(module.layerId), ',', module.moduleId);
         appendLengths(text, {module.centre.x, module.centre.y, module.centre.z});
-        appendNumbers(
+        appendCsvNumbers(
             text, {u.x, v.x, u.y * v.z - u.z * v.y, u.y, v.y, u.z * v.x - u.x * v.z, u.z, v.z, u.x * v.y - u.y * v.x});
         appendLengths(text, {module.halfUAtMinV, module.halfUAtMaxV, module.halfV, module.pitchU, module.pitchV});
         text += '\n';

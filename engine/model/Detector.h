@@ -27,7 +27,8 @@ struct Layer {
     double sigmaU = 0; ///< errors of hits that bring none
     double sigmaV = 0;
     double radiationLengths = 0; ///< thickness at normal incidence
-    /// Modules are numbered from 1 along each ladder, and the second, fourth... ladders lie inward. 0 if not so.
+    /// Modules are numbered from 1 along each ladder, and the second, fourth... ladders lie inward, or outward if the
+    /// first ring has an oddStepR above 0. It is 0 if there are no such ladders.
     Index modulesPerLadder = 0;
     bool hasClusterSizes = true; ///< a cell that ends on a layer without them is cut as one that ends on a disk
     /// Where its modules lie, if that is known; else they are spread over the envelope.

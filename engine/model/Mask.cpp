@@ -32,14 +32,15 @@ bool readRange(std::string_view text, Number& low, Number& high) {
 
 /// One NAME=VALUE of a region or a shift.
 bool readSetting(std::string_view text, Mask& mask) {
-    constexpr float largestShift = 5; // cm
+    constexpr float largestShift = 5;  // cm
+    constexpr double largestPhi = 3.2; // π, however the user rounds it
     const std::string_view name = text.substr(0, text.find('='));
     const std::string_view value = text.substr(std::min(name.size() + 1, text.size()));
     for (const auto& [axis, member] : regionAxes) {
         MaskRange& range = mask.*member;
         if (mask.kind == MaskKind::Region && name == axis)
             return readRange(value, range.low, range.high) &&
-                   (member == &Mask::phi ? std::max(std::abs(range.low), std::abs(range.high)) < 3.2
+                   (member == &Mask::phi ? std::max(std::abs(range.low), std::abs(range.high)) < largestPhi
                                          : range.low < range.high);
     }
     for (const auto& [axis, member] : shiftAxes) {

@@ -42,7 +42,8 @@ struct Result {
     std::array<StageReport, stageCount> stages;
     double milliseconds = 0;                          ///< the whole run, with transfers
     std::shared_ptr<const ImportFacts> imported = {}; ///< null unless another tracker found it
-    /// What each track's score was made from. Only with `graph` and useSelector; zeros for an unscored track.
+    /// What each track's score was made from. Only under useSelector, with `graph` or RunOptions::withFeatures;
+    /// zeros for an unscored track.
     std::vector<TrackFeatures> features = {};
 
     bool hasVertices() const { return !imported || imported->hasVertices; }

@@ -1,6 +1,7 @@
 #include "engine/reco/Pipeline.h"
 
 #include "engine/backend/PinnedMemory.h"
+#include "engine/backend/ThreadPool.h"
 #include "engine/config/PairsInUse.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/reco/Executor.h"
@@ -12,6 +13,27 @@
 #include <format>
 
 namespace tracklens {
+namespace {
+
+void throwIfCudaIsDemanded(BackendChoice choice, const DeviceFailure& failure) {
+    if (choice == BackendChoice::Cuda)
+        throw DeviceFailure(std::format("cannot use the CUDA back end: {}", failure.what()));
+}
+
+} // namespace
+
+int threadsOf(const EngineOptions& options) {
+    return options.threads > 0 ? options.threads : ThreadPool::usableThreads(0);
+}
+
+bool usesCuda(BackendChoice choice) {
+    try {
+        return choice != BackendChoice::Cpu && makeCudaExecutor() != nullptr;
+    } catch (const DeviceFailure& failure) {
+        throwIfCudaIsDemanded(choice, failure);
+        return false;
+    }
+}
 
 /// One back end with its memory, and what it remembers of the last run.
 class CachedRunner {
@@ -93,6 +115,7 @@ private:
         m_summary = readSummary(m_executor->memory(), workspace);
         for (std::size_t stage = static_cast<std::size_t>(first), k = 0; stage < stageCount; ++stage, ++k)
             m_reports[stage] = {countOf(m_summary, allStages[stage]), times[k + 1] - times[k], false};
+        // tripletsNeedVertex changes this count even where Quality is cached.
         m_reports[static_cast<std::size_t>(Stage::Quality)].count = countOf(m_summary, Stage::Quality);
         m_stale = m_storage.growAfter(m_summary);
     }
@@ -155,8 +178,7 @@ private:
 
     /// Under Auto, a GPU that fails is replaced by the CPU.
     void fallBack(const DeviceFailure& failure) {
-        if (m_options.backend == BackendChoice::Cuda)
-            throw DeviceFailure(std::format("cannot use the CUDA back end: {}", failure.what()));
+        throwIfCudaIsDemanded(m_options.backend, failure);
         m_triesCuda = false;
         m_info.note = failure.what();
         m_peakOnGpu = m_account ? m_account->peak() : 0;

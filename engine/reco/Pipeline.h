@@ -17,6 +17,12 @@ struct EngineOptions {
     std::size_t memoryBudget = 0; ///< the most bytes for this pipeline; 0 for the process's whole budget
 };
 
+/// EngineOptions::threads, or for 0 the cores that this process may use.
+int threadsOf(const EngineOptions& options);
+
+/// Whether a pipeline would start on the GPU. Throws Error if CUDA is demanded and cannot be used.
+bool usesCuda(BackendChoice choice);
+
 struct RunOptions {
     Quality minQuality = Quality::Bad; ///< tracks below it are left out of the result
     bool withGraph = false;            ///< also return the cells and links

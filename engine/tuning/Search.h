@@ -58,6 +58,11 @@ struct Search {
 /// How many of `eventCount` events are held out: at least one if the plan asks for any, and never all.
 std::size_t heldOutCount(const SearchPlan& plan, std::size_t eventCount);
 
+/// Spreads `heldOut` of `eventCount` events evenly, ending with the last: a sample may be one kind after another.
+inline bool isHeldOut(std::size_t event, std::size_t heldOut, std::size_t eventCount) {
+    return (event + 1) * heldOut / eventCount > event * heldOut / eventCount;
+}
+
 /// A row for each trial of the front, with its figures and its values.
 std::string formatFrontCsv(const Search& search);
 

@@ -8,7 +8,6 @@
 #include <ctime>
 #include <mutex>
 #include <numeric>
-#include <thread>
 
 namespace tracklens {
 namespace {
@@ -69,9 +68,9 @@ TrialRunner::TrialRunner(Testbed testbed, std::vector<VariedCut> cuts)
     m_testbed.settings.parameters.quality.doStats = false;
 
     const EngineOptions& engine = m_testbed.engine;
-    m_threads = engine.threads > 0 ? engine.threads : std::max(std::thread::hardware_concurrency(), 1U);
+    m_threads = threadsOf(engine);
     // A thread mostly waits for the GPU, which needs many events in flight.
-    if (engine.threads == 0 && Pipeline({engine.backend, 1}).backend().name == "cuda")
+    if (engine.threads == 0 && usesCuda(engine.backend))
         m_threads = std::max(m_threads, std::min(2 * m_threads, maxLanes));
     const std::size_t groups = std::min(events.size(), std::max(maxLanes, m_threads));
     m_slices = std::max<std::size_t>(std::min(m_threads, maxLanes) / groups, 1);

@@ -28,9 +28,7 @@ Tuner::Tuner(Testbed testbed, Search search, const std::stop_token& stop) : m_se
     std::vector<std::string> names;
     const std::size_t held = heldOutCount(plan, events.size());
     for (std::size_t k = 0; k < events.size(); ++k) {
-        // Evenly spread, ending with the last event.
-        const bool isHeld = (k + 1) * held / events.size() > k * held / events.size();
-        (isHeld ? heldOut : testbed).events.push_back(events[k]);
+        (isHeldOut(k, held, events.size()) ? heldOut : testbed).events.push_back(events[k]);
         names.push_back(events[k]->name);
     }
     // A saved search holds its names as printable() leaves them.

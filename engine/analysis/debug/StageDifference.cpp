@@ -28,7 +28,8 @@ std::string textOf(const Value& value) {
                                    "worse on a cell",
                                    "duplicate on a hit",
                                    "shorter on a hit",
-                                   "triplet on a hit"};
+                                   "triplet on a hit",
+                                   "hits taken"};
         return names.at(static_cast<std::size_t>(value));
     } else if constexpr (std::is_same_v<Value, float>) {
         std::array<char, 32> digits{};

@@ -23,8 +23,8 @@ const CellGraph& graphOf(const Result& result) {
     return *result.graph;
 }
 
-/// Best is a central track of a few GeV in the upper half, whose bend shows and which stays on one side in r–z.
-double charmOf(const Track& track) {
+/// Best is a central track of about 1 GeV in the upper half, whose bend shows and which stays on one side in r–z.
+double meritAsExample(const Track& track) {
     const Helix& helix = track.fit.helix;
     if (!track.fit.valid())
         return -100;
@@ -136,7 +136,7 @@ void Script::chooseExample() {
         const IndexSpan ownHits = result.hitsOf(own);
         const bool holdsProbe = !hasSubject() && std::ranges::count(ownHits, m_scope.probe) > 0;
         const bool isMostlyOwn = hasSubject() && 4 * ownCount(ownHits) > 3 * own.hitCount;
-        return std::tuple(holdsProbe, isMostlyOwn, own.quality, hasSubject() ? ownCount(ownHits) : charmOf(own));
+        return std::tuple(holdsProbe, isMostlyOwn, own.quality, hasSubject() ? ownCount(ownHits) : meritAsExample(own));
     };
     if (!ntuplets.empty())
         example = std::ranges::max(ntuplets, {}, merit);

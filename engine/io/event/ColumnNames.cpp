@@ -15,7 +15,7 @@ struct FileColumns {
     std::vector<std::string> names;
 };
 
-const std::array<FileColumns, 3> files{{
+const std::array<FileColumns, 3> columnsByFile{{
     {FileRole::Hits,
      "hits:",
      {"x", "y", "z", "layer", "layer_id", "volume", "volume_id", "module", "module_id", "geometry_id", "hit_id",
@@ -29,8 +29,8 @@ const std::array<FileColumns, 3> files{{
 
 [[noreturn]] void failUnknown(std::string_view text) {
     std::vector<std::string> lists;
-    lists.reserve(files.size());
-    for (const FileColumns& file : files)
+    lists.reserve(columnsByFile.size());
+    for (const FileColumns& file : columnsByFile)
         lists.push_back(concat(file.prefix, ' ', joined(file.names)));
     throw Error(concat("the column ", excerpt(text), " is not given as NAME=TITLE; the names are, for ",
                        joined(lists, "; for ")));
@@ -46,7 +46,7 @@ ColumnNames::ColumnNames(const std::vector<std::string>& texts) {
             if (equals == std::string_view::npos || withoutPadding(text.substr(equals + 1)).empty())
                 failUnknown(text);
             const std::size_t before = m_renamings.size();
-            for (const FileColumns& file : files) {
+            for (const FileColumns& file : columnsByFile) {
                 std::string_view name = withoutPadding(text.substr(0, equals));
                 if (name.starts_with(file.prefix))
                     name.remove_prefix(file.prefix.size());

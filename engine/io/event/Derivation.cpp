@@ -19,7 +19,7 @@ constexpr double assumedRadiationLengths = 0.018;
 constexpr double luminousHalfLength = 15; // z0Cut of the generic presets
 constexpr double minPt = 0.5;             // their ptCut
 
-struct Interval {
+struct ValueRange {
     double min = 0;
     double max = 0;
 
@@ -27,22 +27,22 @@ struct Interval {
 };
 
 /// Without the lowest and the highest `share` of the values.
-Interval centralInterval(std::vector<double> values, double share) {
+ValueRange centralInterval(std::vector<double> values, double share) {
     std::ranges::sort(values);
     const auto dropped = static_cast<std::size_t>(share * static_cast<double>(values.size()));
     return {values[dropped], values[values.size() - 1 - dropped]};
 }
 
 template <class Coordinate>
-Interval intervalOf(const std::vector<Vector3>& points, double share, Coordinate coordinate) {
+ValueRange intervalOf(const std::vector<Vector3>& points, double share, Coordinate coordinate) {
     std::vector<double> values(points.size());
     std::ranges::transform(points, values.begin(), coordinate);
     return centralInterval(std::move(values), share);
 }
 
 LayerKind kindOf(const std::vector<Vector3>& points, const LayerId& id, const std::string& origin) {
-    const Interval r = intervalOf(points, 0.02, radiusOf);
-    const Interval z = intervalOf(points, 0.02, [](const Vector3& p) { return std::fabs(p.z); });
+    const ValueRange r = intervalOf(points, 0.02, radiusOf);
+    const ValueRange z = intervalOf(points, 0.02, [](const Vector3& p) { return std::fabs(p.z); });
     const bool barrel = r.width() <= z.width();
     if (barrel ? r.width() > r.min : z.width() > z.min)
         failIn(origin, "the hits of ", id.description(),
@@ -55,8 +55,8 @@ Layer layerAround(const std::vector<Vector3>& points, const LayerId& id, LayerKi
     constexpr double strayShare = 0.001;
     const auto down = [](double cm) { return std::floor(cm * 100) / 100; };
     const auto up = [](double cm) { return std::ceil(cm * 100) / 100; };
-    const Interval r = intervalOf(points, strayShare, radiusOf);
-    const Interval z = intervalOf(points, strayShare, [](const Vector3& p) { return p.z; });
+    const ValueRange r = intervalOf(points, strayShare, radiusOf);
+    const ValueRange z = intervalOf(points, strayShare, [](const Vector3& p) { return p.z; });
     const std::string number = concat("L", static_cast<std::int32_t>(id.layer));
     const std::string name =
         concat(id.volume == 0 ? "" : concat("V", id.volume, "."), id.label.empty() ? number : id.label, side);

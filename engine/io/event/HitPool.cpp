@@ -20,7 +20,7 @@ bool HitPool::suits(const HitTable& table) const {
         const bool mayBeDisk = extent.maxZ - extent.minZ <= extent.maxR - extent.minR;
         const bool fits = isNear(radiusOf(hit.position), extent.minR, extent.maxR) ||
                           (mayBeDisk && isNear(std::fabs(hit.position.z), extent.minZ, extent.maxZ));
-        lead += fits ? 1 : -3;
+        lead += fits ? 1 : -3; // three hits in four must fit
         sharesLayer = true;
     }
     // A lone particle may cross none of the layers seen so far; a full event that does so is of another detector.

@@ -83,7 +83,7 @@ void sortById(HitTable& result, const std::vector<Index>& lines) {
     permute(result.measurements, order);
 }
 
-bool hasTwins(std::vector<std::int64_t> ids) {
+bool hasDuplicates(std::vector<std::int64_t> ids) {
     std::ranges::sort(ids);
     return !isAscending(ids);
 }
@@ -150,7 +150,7 @@ HitTable parseHits(std::string_view text, const std::string& origin, std::option
     result.eventKey = oneEvent.key();
     if (isAscending(result.ids))
         return result;
-    if (!withTruth && ParticleIds::find(table) && hasTwins(result.ids)) { // only the particles tell why
+    if (!withTruth && ParticleIds::find(table) && hasDuplicates(result.ids)) { // only the particles tell why
         result = parseHits(text, origin, cmPerUnit, true, options);
         result.particleIds.clear();
         result.measurements.clear();

@@ -75,7 +75,7 @@ public:
         for (std::string_view rest = message; !rest.empty();) {
             const ssize_t sent = send(m_socket, rest.data(), rest.size(), MSG_NOSIGNAL);
             if (sent < 0 && errno != EINTR)
-                failWithLastWords();
+                failWithLastOutput();
             rest.remove_prefix(std::max<ssize_t>(sent, 0));
         }
         m_waitsSinceStop = 0;
@@ -106,13 +106,13 @@ private:
             }
             const ssize_t count = read(m_socket, &bytes[done], size - done);
             if (count == 0 || (count < 0 && errno != EINTR))
-                failWithLastWords();
+                failWithLastOutput();
             done += std::max<ssize_t>(count, 0);
         }
         return bytes;
     }
 
-    [[noreturn]] void failWithLastWords() const {
+    [[noreturn]] void failWithLastOutput() const {
         std::string words(400, 0);
         const off_t start = std::max<off_t>(lseek(m_errors, 0, SEEK_END) - std::ssize(words), 0);
         words.resize(std::max<ssize_t>(pread(m_errors, words.data(), words.size(), start), 0));

@@ -147,7 +147,8 @@ double pairLayers(Detector& detector, const PairingGoal& goal, const std::vector
                   [](auto& e) { return e.second.adjacent < leastShare && e.second.skipping < 10 * leastShare; });
     std::ranges::stable_sort(ranked, std::greater(),
                              [](auto& e) { return std::pair(e.second.adjacent, e.second.skipping); });
-    ranked.resize(std::min(ranked.size(), 4 * detector.layers.size()));
+    constexpr std::size_t mostPairsPerLayer = 4; // the commonest are kept
+    ranked.resize(std::min(ranked.size(), mostPairsPerLayer * detector.layers.size()));
     for (const auto& [layers, found] : ranked) {
         detector.pairs.push_back(pairFrom(layers, found));
         try {

@@ -21,6 +21,7 @@ struct Agreement {
     std::size_t unplaced = 0; ///< in one of the detector's volumes, on a layer that it lacks
     std::size_t firstOutside = 0;
 
+    /// Up to 2 % of the hits may be stray.
     bool good() const { return inside > 0 && 50 * (outside + unplaced) <= inside; }
 };
 

@@ -115,6 +115,10 @@ std::size_t numberByHardness(std::vector<Particle>& particles, const Labels& lab
 
 } // namespace
 
+bool idsHoldCollisions(const std::vector<Particle>& particles) {
+    return std::ranges::all_of(particles, [](const Particle& p) { return p.collision() == p.id >> 52; });
+}
+
 std::string numberCollisions(std::vector<Particle>& particles, const CollisionLabels& labels) {
     if (particles.empty())
         return "";

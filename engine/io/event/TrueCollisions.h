@@ -13,6 +13,9 @@ struct CollisionLabels {
     bool firstIsHard = false;         ///< as in ACTS
 };
 
+/// Whether the top 12 bits of every id are the particle's collision, as in TrackML.
+bool idsHoldCollisions(const std::vector<Particle>& particles);
+
 /// Sets Particle::collisionNumber: from the labels, else from the top 12 bits of the ids if they hold it, else from
 /// where the particles start. Where nothing says which collision is the hard one, it is that of the largest Σ pT².
 /// Returns what was assumed, for the user; empty if nothing was.

@@ -188,8 +188,7 @@ Truth linkTruth(std::vector<Particle> particles, const HitOwners& owners, std::v
         indexOf.emplace(0, noIndex);
     for (Index i = 0; i < particles.size(); ++i)
         indexOf.emplace(particles[i].id, i);
-    const bool idsHoldCollisions =
-        std::ranges::all_of(particles, [](const Particle& p) { return p.collision() == p.id >> 52; });
+    const bool idsTellCollisions = idsHoldCollisions(particles);
     Truth truth{std::move(particles), {}};
     truth.particleOfHit.reserve(owners.particleIds.size());
     for (const std::uint64_t id : owners.particleIds) {
@@ -199,7 +198,7 @@ Truth linkTruth(std::vector<Particle> particles, const HitOwners& owners, std::v
                                        .origin = {},
                                        .momentum = {},
                                        .hasKinematics = false,
-                                       .collisionNumber = idsHoldCollisions ? noIndex : 0});
+                                       .collisionNumber = idsTellCollisions ? noIndex : 0});
         truth.particleOfHit.push_back(place->second);
     }
     return truth;

@@ -35,9 +35,9 @@ std::size_t countOf(char wanted, std::string_view text) {
 }
 
 /// Measures text piece by piece, and throws as soon as it passes a limit.
-class Survey {
+class LimitCheck {
 public:
-    Survey(const std::string& origin, std::size_t maxBytes) : m_origin(origin), m_maxBytes(maxBytes) {}
+    LimitCheck(const std::string& origin, std::size_t maxBytes) : m_origin(origin), m_maxBytes(maxBytes) {}
 
     void add(std::string_view piece) {
         if (m_bytes == 0)
@@ -106,12 +106,12 @@ std::string_view streamContent(const ByteStream& read, const std::function<void(
 
 /// The quick way, for one intact gzip member of modest size.
 std::optional<std::string> inflateAtOnce(std::string_view gzip, std::size_t maxBytes) {
-    if (gzip.size() < 18)
+    if (gzip.size() < 18) // its header and trailer
         return std::nullopt;
     std::size_t size = 0; // the last four bytes state it
     for (std::size_t i = 1; i <= 4; ++i)
         size = size << 8 | static_cast<unsigned char>(gzip[gzip.size() - i]);
-    constexpr std::size_t greatestRatio = 1032;
+    constexpr std::size_t greatestRatio = 1032; // of the deflate format
     if (size > std::min({trustedBytes, maxBytes, greatestRatio * gzip.size()}))
         return std::nullopt;
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
@@ -137,15 +137,15 @@ std::string readContent(const std::function<ByteStream()>& open, std::size_t siz
     }
     std::string text;
     for (const bool keep : {false, true}) {
-        Survey survey(origin, maxBytes);
+        LimitCheck check(origin, maxBytes);
         const std::string_view problem = streamContent(open(), [&](std::string_view piece) {
-            survey.add(piece);
+            check.add(piece);
             if (keep)
                 text += piece;
         });
         if (!problem.empty())
-            survey.fail(problem);
-        text.reserve(survey.bytes());
+            check.fail(problem);
+        text.reserve(check.bytes());
     }
     return text;
 }

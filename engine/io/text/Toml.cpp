@@ -144,6 +144,12 @@ void TomlValue::allowOnly(const std::vector<std::string>& keys) const {
     }
 }
 
+bool TomlValue::asBool() const {
+    if (kind != Kind::Bool)
+        fail(key, " must be true or false");
+    return number != 0;
+}
+
 const std::string& TomlValue::asText() const {
     if (kind != Kind::Text)
         fail(key, " must be a text in quotes");

@@ -24,6 +24,7 @@ struct TomlValue {
     /// Throws unless this is a table with no other keys.
     void allowOnly(const std::vector<std::string>& keys) const;
 
+    bool asBool() const;
     const std::string& asText() const;
     double asNumber(double min, double max) const;
     std::int64_t asInteger(std::int64_t min, std::int64_t max) const;

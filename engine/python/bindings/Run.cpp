@@ -3,7 +3,7 @@
 #include "engine/analysis/explain/Recoverer.h"
 #include "engine/analysis/tables/Filter.h"
 #include "engine/analysis/tables/ObjectTables.h"
-#include "engine/cli/Account.h"
+#include "engine/cli/ParticleReport.h"
 #include "engine/config/ParameterAccess.h"
 
 namespace tracklens::python {
@@ -56,10 +56,10 @@ std::string Run::explain(std::optional<std::uint64_t> id, bool withRecovery, Pip
         if (stop.stop_requested())
             throw Cancelled();
         const std::span<const Index> hits = prepared->hitsOf(particle);
-        Account account{*prepared, particle, reasons.explain(hits), {}, score, sample->findings};
-        if (withRecovery && !account.explanation.found())
-            account.recovery = recoverer.find(hits);
-        objects.push_back(objectOf(account));
+        ParticleReport report{*prepared, particle, reasons.explain(hits), {}, score, sample->findings};
+        if (withRecovery && !report.explanation.found())
+            report.recovery = recoverer.find(hits);
+        objects.push_back(toJson(report));
     }
     return jsonText(objects);
 }

@@ -83,13 +83,13 @@ def explain(
     Each dict has `particle_id`, `found`, `stage`, `cause`, `reason` and `failed_cuts`. `recover` holds parameters that
     bring a lost particle back, fit for reconstruct(set=...); recovery=False saves the time of that search.
     """
-    accounts = []
+    reports = []
     for result in results_of(events, None, options):
         text = result._run.explain(None if particle is None else int(particle), recovery, pipeline_for(result._options))
-        accounts += [account | {"particle_id": int(account["particle_id"])} for account in json.loads(text)]
-    if particle is not None and not accounts:
+        reports += [report | {"particle_id": int(report["particle_id"])} for report in json.loads(text)]
+    if particle is not None and not reports:
         raise _engine.Error(f"no particle has the id {particle}")
-    return accounts
+    return reports
 
 
 def conditions(events: Events, **options: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import _engine
 from .installation import PREFIX
-from .notes import Teller
+from .notes import NoteReporter
 from .options import READING, Options, parse, with_whole_paths
 from .tables import Table, csv_of
 
@@ -25,7 +25,7 @@ class Origin:
     options: Options
     inputs: list[Path] = field(default_factory=list)
     texts: dict[str, bytes] = field(default_factory=dict)  # in place of inputs, by role
-    teller: Teller = field(default_factory=Teller)
+    reporter: NoteReporter = field(default_factory=NoteReporter)
 
 
 class Event:
@@ -35,7 +35,7 @@ class Event:
         self.name = name
         self._origin = origin
         self._open = origin.events.read(index)
-        origin.teller.tell(self._open.notes())
+        origin.reporter.report(self._open.notes())
 
     @classmethod
     def from_arrays(

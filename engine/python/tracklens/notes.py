@@ -13,17 +13,17 @@ class FindingWarning(UserWarning):
     """Something in the data speaks against the field, the beam spot, the units or the preset in use."""
 
 
-class Teller:
+class NoteReporter:
     def __init__(self) -> None:
-        self._told: set[str] = set()
+        self._reported: set[str] = set()
 
-    def tell(self, notes: Iterable[str], findings: Iterable[str] = ()) -> None:
+    def report(self, notes: Iterable[str], findings: Iterable[str] = ()) -> None:
         for note in notes:
-            if note not in self._told:
-                self._told.add(note)
+            if note not in self._reported:
+                self._reported.add(note)
                 logger.warning("%s", note)
         for finding in findings:
-            if finding not in self._told:
-                self._told.add(finding)
+            if finding not in self._reported:
+                self._reported.add(finding)
                 ours: Any = (str(Path(__file__).parent),)
                 warnings.warn(finding, FindingWarning, stacklevel=1, skip_file_prefixes=ours)

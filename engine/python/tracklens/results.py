@@ -90,15 +90,15 @@ def prepare(event: Event, given: Options) -> tuple[dict[str, Any], _engine.Optio
     return options | {"set": assignments}, parse(options | {"set": None}), assignments
 
 
-def told(result: Result, parsed: _engine.Options) -> Result:
-    result.event._origin.teller.tell(parsed.notes() + result._run.notes(), result._run.findings())
+def report_notes(result: Result, parsed: _engine.Options) -> Result:
+    result.event._origin.reporter.report(parsed.notes() + result._run.notes(), result._run.findings())
     return result
 
 
 def settle(event: Event, given: Options) -> Result:
     """A result without tracks."""
     options, parsed, assignments = prepare(event, given)
-    return told(Result(event, _engine.Run.settle(event._open, parsed, assignments), options), parsed)
+    return report_notes(Result(event, _engine.Run.settle(event._open, parsed, assignments), options), parsed)
 
 
 def reconstruct(
@@ -118,7 +118,7 @@ def reconstruct(
     options, parsed, assignments = prepare(event, options | {"preset": preset, "set": set})
     pipeline = pipeline_for(options)
     run = _engine.Run.reconstruct(event._open, parsed, assignments, pipeline, cache)
-    return told(Result(event, run, options, pipeline.backend()), parsed)
+    return report_notes(Result(event, run, options, pipeline.backend()), parsed)
 
 
 def tracks_csv(tracks: Any) -> bytes:
@@ -136,7 +136,7 @@ def with_tracks(event: Event, tracks: Tracks, files: _engine.TrackFiles | None, 
     else:
         result._tracks = tracks_csv(tracks)
         result._run.take_text(result._tracks)
-    event._origin.teller.tell(result._run.notes())
+    event._origin.reporter.report(result._run.notes())
     return result
 
 

@@ -16,7 +16,11 @@ from .tables import ConversionError, Table, reading
 
 BATCH_BYTES = 4 << 20
 KEPT_BATCHES = 4  # threads ask for events slightly out of order, and a row group can only be read from its start
-EVENT_TITLES = ("eventid", "event", "eventnumber", "evt")
+# As EventColumns::names of the CSV reader.
+EVENT_TITLES = (
+    *("eventid", "event", "eventnumber", "eventno", "eventnr", "eventnum", "eventindex", "ievent"),
+    *("evt", "evtid", "evtno", "evtnr", "evtnum", "ievt"),
+)
 ABOVE_EVENT_TITLES = (("run", "runid", "runnumber"), ("lumi", "lumiblock", "luminosityblock"))
 UNUSED_TITLES = {"true_x", "true_y", "true_z", "time", "cell_id", "detector", "mass", "energy", "parent_id"}
 

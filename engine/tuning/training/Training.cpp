@@ -3,6 +3,7 @@
 #include "engine/conditions/SelectorCheck.h"
 #include "engine/config/ParameterAccess.h"
 #include "engine/reco/selector/Network.h"
+#include "engine/tuning/Search.h"
 #include "engine/tuning/training/Descent.h"
 
 #include <algorithm>
@@ -92,11 +93,10 @@ public:
         const auto heldOut =
             std::clamp<std::size_t>(std::lround(plan.holdOut * static_cast<double>(count)), 1, count - 1);
         EventList trained;
-        // Spread evenly, since a sample may be one kind of event after another.
         for (std::size_t k = 0; k < count; ++k) {
-            const bool isHeldOut = (k + 1) * heldOut / count > k * heldOut / count;
-            (isHeldOut ? m_heldOut : m_trained).emplace_back(testbed.events[k], m_settings.beamSpot, testbed.selection);
-            if (!isHeldOut)
+            const bool isHeld = isHeldOut(k, heldOut, count);
+            (isHeld ? m_heldOut : m_trained).emplace_back(testbed.events[k], m_settings.beamSpot, testbed.selection);
+            if (!isHeld)
                 trained.push_back(testbed.events[k]);
         }
         m_sample = describeSample(trained);

@@ -5,19 +5,19 @@
 
 namespace tracklens {
 
-/// All that is told of one particle.
-struct Account {
+/// What `explain` reports of one particle.
+struct ParticleReport {
     const PreparedTruth& truth;
     Index particle;
     Explanation explanation;
     std::optional<Recovery> recovery;
-    Score before;
+    Score before; ///< of the event, without the recovery
     const std::vector<Finding>& findings;
 
     std::string id() const { return std::to_string(truth.event()->truth.particles[particle].id); }
 };
 
 /// As `explain --json` prints it.
-Json objectOf(const Account& account);
+Json toJson(const ParticleReport& report);
 
 } // namespace tracklens

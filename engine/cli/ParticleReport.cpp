@@ -1,4 +1,4 @@
-#include "engine/cli/Account.h"
+#include "engine/cli/ParticleReport.h"
 
 namespace tracklens {
 namespace {
@@ -12,16 +12,16 @@ Json recoverObject(const std::vector<Change>& changes) {
 
 } // namespace
 
-Json objectOf(const Account& account) {
-    const Event& event = *account.truth.event();
-    const Explanation& explanation = account.explanation;
-    const ParticleFacts& facts = account.truth.facts(account.particle);
-    Json object{{"particle_id", account.id()},
+Json toJson(const ParticleReport& report) {
+    const Event& event = *report.truth.event();
+    const Explanation& explanation = report.explanation;
+    const ParticleFacts& facts = report.truth.facts(report.particle);
+    Json object{{"particle_id", report.id()},
                 {"found", explanation.found()},
                 {"stage", lossStageName(explanation.stage())},
                 {"reason", explanation.reason + (explanation.note.empty() ? "" : " ") + explanation.note},
-                {"recover", account.recovery ? recoverObject(account.recovery->changes) : Json()},
-                {"recover_confirmed", account.recovery && account.recovery->confirmed},
+                {"recover", report.recovery ? recoverObject(report.recovery->changes) : Json()},
+                {"recover_confirmed", report.recovery && report.recovery->confirmed},
                 {"recover_cost", nullptr},
                 {"cause", explanation.cause},
                 {"failed_cuts", Json::array()},
@@ -30,10 +30,10 @@ Json objectOf(const Account& account) {
                 {"eta", facts.eta},
                 {"phi", facts.phi},
                 {"layers", facts.layerCount},
-                {"findings", toJson(explanation.found() ? std::vector<Finding>() : account.findings)}};
-    if (account.recovery && account.recovery->result) {
-        const Score after = account.truth.score(*account.recovery->result);
-        const auto gain = [&](auto count) { return static_cast<std::int64_t>(after.*count - account.before.*count); };
+                {"findings", toJson(explanation.found() ? std::vector<Finding>() : report.findings)}};
+    if (report.recovery && report.recovery->result) {
+        const Score after = report.truth.score(*report.recovery->result);
+        const auto gain = [&](auto count) { return static_cast<std::int64_t>(after.*count - report.before.*count); };
         object["recover_cost"] = {{"particles", gain(&Score::particlesFound)},
                                   {"fakes", gain(&Score::fakes)},
                                   {"duplicates", gain(&Score::duplicates)}};
