@@ -8,9 +8,19 @@
 namespace tracklens::gui {
 
 FrameRenderer::~FrameRenderer() {
-    m_thread.clear();
-    m_thread.start([this] { m_canvases = {}; });
-    m_thread.waitForDone();
+    // Not QThreadPool::clear() and waitForDone(): they would drop other renderers' frames, and end the thread to
+    // which their OpenGL contexts belong.
+    m_isClosing = true;
+    runAndWait([this] { m_canvases = {}; });
+}
+
+void FrameRenderer::runAndWait(const std::function<void()>& work) {
+    QSemaphore finished;
+    m_thread.start([&] {
+        work();
+        finished.release();
+    });
+    finished.acquire();
 }
 
 QString FrameRenderer::paint(Frame& frame) {
@@ -43,6 +53,8 @@ QString FrameRenderer::paint(Frame& frame) {
 void FrameRenderer::draw(Frame request, std::function<void(Frame)> done) {
     const int seen = request.options.smooth ? m_quickRequests.load() : ++m_quickRequests;
     m_thread.start([this, seen, frame = std::move(request), done = std::move(done)]() mutable {
+        if (m_isClosing)
+            return;
         const bool givesWay = frame.options.smooth && seen != m_quickRequests;
         const QString device = givesWay ? QString() : paint(frame);
         const auto finish = [this, device, frame, done] {
@@ -55,12 +67,7 @@ void FrameRenderer::draw(Frame request, std::function<void(Frame)> done) {
 }
 
 Frame FrameRenderer::drawAndWait(Frame request) {
-    QSemaphore finished;
-    m_thread.start([&] {
-        paint(request);
-        finished.release();
-    });
-    finished.acquire();
+    runAndWait([&] { paint(request); });
     return request;
 }
 

@@ -38,6 +38,7 @@ public:
     /// `done` is called on the GUI thread. A graphics card smooths every frame. A request that asks for smoothing
     /// gives way to any later one that does not, and is then done with neither image nor error.
     void draw(Frame request, std::function<void(Frame)> done);
+    /// From any thread but the drawing one.
     Frame drawAndWait(Frame request);
 
     /// OpenGL's name for the device, once a frame was drawn.
@@ -49,6 +50,7 @@ private:
         ProjectionCache projections;
     };
 
+    void runAndWait(const std::function<void()>& work);
     /// Returns the name of the device.
     QString paint(Frame& frame);
 
@@ -56,6 +58,7 @@ private:
     QString m_failure;
     QString m_device;
     std::atomic<int> m_quickRequests = 0;
+    std::atomic<bool> m_isClosing = false; ///< frames that are still queued are skipped
     QThreadPool& m_thread;
     QObject m_receiver;
 };
