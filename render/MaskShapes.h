@@ -5,7 +5,7 @@
 
 namespace tracklens {
 
-/// An overlay that tells the scene's masked hits from the others that are not reconstructed.
+/// An overlay that draws the masked hits, which the event's own shapes leave out.
 void markMaskedHits(Scene& scene, const Snapshot& snapshot, const Palette& palette);
 
 } // namespace tracklens

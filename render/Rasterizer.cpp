@@ -166,7 +166,7 @@ struct Rasterizer::State {
         double width = 0;
         double height = 0;
         double pixelRatio = 0;
-        float roominess = 0;
+        float lineWidthScale = 0;
         Rgba background;
 
         bool operator==(const Backdrop&) const = default;
@@ -206,8 +206,8 @@ void Rasterizer::State::show(const Scene& scene, const Viewport& viewport, const
         // Translucent actors write no depth, so they cover each other in the order given.
         slot.actor->SetForceOpaque(collection->solid);
         slot.actor->SetForceTranslucent(!collection->solid);
-        slot.actor->GetProperty()->SetOpacity(collection->opacityAt(options.roominess));
-        const auto size = static_cast<float>(collection->sizeAt(options.roominess) * options.pixelRatio);
+        slot.actor->GetProperty()->SetOpacity(collection->opacityAt(options.lineWidthScale));
+        const auto size = static_cast<float>(collection->sizeAt(options.lineWidthScale) * options.pixelRatio);
         if (collection->shape == Shape::Points)
             slot.actor->GetProperty()->SetPointSize(size);
         else if (collection->shape == Shape::Lines)
@@ -324,7 +324,7 @@ Image Rasterizer::draw(const Scene& scene, const Viewport& viewport, const Raste
                              viewport.width(),
                              viewport.height(),
                              options.pixelRatio,
-                             options.roominess,
+                             options.lineWidthScale,
                              options.background};
     std::ranges::copy_if(scene.collections, std::back_inserter(backdrop.collections),
                          [](const auto& collection) { return !collection->centres.empty(); });

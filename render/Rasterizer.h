@@ -13,9 +13,9 @@ struct Image {
 
 struct RasterOptions {
     Rgba background;
-    double pixelRatio = 1; ///< pixels of the image for each of the viewport
-    float roominess = 1;   ///< see Collection::crowded
-    bool smooth = false;   ///< multisampling, which is slow without a graphics card
+    double pixelRatio = 1;    ///< pixels of the image for each of the viewport
+    float lineWidthScale = 1; ///< see Collection::crowded
+    bool smooth = false;      ///< multisampling, which is slow without a graphics card
 };
 
 /// Draws scenes with VTK, off screen. It belongs to the thread that made it.

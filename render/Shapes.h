@@ -17,8 +17,6 @@ struct Envelope {
     bool operator==(const Envelope&) const = default;
 };
 
-using Extent = Envelope;
-
 /// Holds the layers that are reconstructed.
 Envelope extentOfLayers(const Detector& detector);
 

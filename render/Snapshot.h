@@ -13,6 +13,8 @@ struct Snapshot {
     /// Never null. It holds tracks of every quality, or nothing if the run did not finish.
     std::shared_ptr<const Result> result = std::make_shared<const Result>();
 
+    /// False until a run has finished, or another tracker's tracks have been read.
+    bool hasResult() const { return event && (result->milliseconds > 0 || result->imported); }
     const CellGraph& graph() const {
         static const CellGraph none;
         return result->graph ? *result->graph : none;

@@ -3,14 +3,6 @@
 #include "engine/io/PresetFile.h"
 
 namespace tracklens::gui {
-namespace {
-
-/// Under whatever masks.
-bool isSameEvent(const std::shared_ptr<const Event>& a, const std::shared_ptr<const Event>& b) {
-    return a && b && &withoutMasks(*a) == &withoutMasks(*b);
-}
-
-} // namespace
 
 QString selectionText(const TruthSelection& selection) {
     return QString("those that are charged, have pT ≥ %1 GeV, are made within %2 cm of the beam and cross %3 layers "
@@ -100,8 +92,15 @@ void AnalysisState::openTracks(const std::filesystem::path& path) {
     setBaseline(Baseline{toQString(tracker.empty() ? files->name() : tracker), m_state.settings(), {}, files});
 }
 
+const std::optional<Baseline>& AnalysisState::baselineChoice() const {
+    static const std::optional<Baseline> none;
+    // A baseline outlasts its detector until the next event is reconstructed.
+    return m_choice && m_state.currentEvent()->detector == m_baselineDetector ? m_choice : none;
+}
+
 const Assessment* AnalysisState::baseline() const {
-    return m_baseline && isSameEvent(m_baseline->snapshot().event, m_state.snapshot().event) ? &*m_baseline : nullptr;
+    const bool isShown = m_baseline && isSameEvent(m_baseline->snapshot().event, m_state.snapshot().event);
+    return isShown && baselineChoice() ? &*m_baseline : nullptr;
 }
 
 void AnalysisState::updateBaseline() {
@@ -145,10 +144,9 @@ void AnalysisState::store(Session& session) const {
                        {"vertexWindow", m_selection.vertexWindow},
                        {"matchFraction", m_selection.match.fraction},
                        {"minQuality", toQString(qualityName(m_selection.match.minQuality))}};
-    // A baseline outlasts its detector until the next event is reconstructed.
     if (m_choice && m_choice->tracks) {
         stored["tracksPath"] = toQString(m_choice->tracks->path().string());
-    } else if (m_choice && m_state.currentEvent()->detector == m_baselineDetector) {
+    } else if (baselineChoice()) {
         stored["baseline"] = toQString(formatPreset(m_choice->settings.parameters, *m_baselineDetector));
         stored["baselineName"] = m_choice->name;
         stored["baselineConditions"] = storeConditions(m_choice->settings, m_choice->masks);

@@ -27,7 +27,8 @@ public:
     /// Makes another tracker's tracks the baseline. Throws Error, and then changes nothing, if it has none for this
     /// event.
     void openTracks(const std::filesystem::path& path);
-    const std::optional<Baseline>& baselineChoice() const { return m_choice; }
+    /// Always for the detector of the current event, which the snapshot may not have yet.
+    const std::optional<Baseline>& baselineChoice() const;
     /// The snapshot's event under the baseline; null if there is none or it has not run.
     const Assessment* baseline() const;
     bool isBusy() const { return m_baselineJob.isBusy(); }

@@ -5,7 +5,7 @@
 
 namespace tracklens::gui {
 
-/// A snapshot against truth. What is dear is worked out when first asked for.
+/// A snapshot against truth. What is expensive is computed when first asked for.
 class Assessment {
 public:
     /// `truth` is null if the event has none.
@@ -13,9 +13,7 @@ public:
 
     const Snapshot& snapshot() const { return m_snapshot; }
     /// Whether there is a result.
-    bool isFinished() const {
-        return m_snapshot.event && (m_snapshot.result->milliseconds > 0 || m_snapshot.result->imported);
-    }
+    bool isFinished() const { return m_snapshot.hasResult(); }
     /// Only of our own result, and not of a preview.
     const std::shared_ptr<const Explainer>& explainer() const;
     /// `event` is its place in the sample, and `other` what it is compared with.

@@ -69,7 +69,7 @@ QString mendText(const Mend& mend) {
     if (!mend.columns.empty())
         return "Read them so";
     if (mend.fieldTesla)
-        return "Use " + QString::number(*mend.fieldTesla).replace(u'-', u'−') + " T";
+        return "Use " + significantText(*mend.fieldTesla, 6) + " T";
     if (mend.beamSpot)
         return "Move the beam spot";
     if (!mend.preset.empty())

@@ -90,7 +90,7 @@ void CutState::changeParameter(const ParameterSpec& spec, const ParameterValue& 
 
 void CutState::usePreset(const QString& nameOrFile) {
     if (const auto& event = m_state.currentEvent())
-        change(kept(withPreset(m_cuts, nameOrFile.toStdString(), *event->detector)), "preset");
+        change(limitedToCmssw(withPreset(m_cuts, nameOrFile.toStdString(), *event->detector)), "preset");
 }
 
 bool CutState::isForCms() const {
@@ -103,7 +103,7 @@ bool CutState::lacksInCmssw(const ParameterSpec& spec) const {
     return isForCms() && m_lacking[&spec];
 }
 
-Cuts CutState::kept(Cuts cuts) const {
+Cuts CutState::limitedToCmssw(Cuts cuts) const {
     if (keepsToCmssw())
         cuts.settings.parameters = asInCmssw(cuts.settings.parameters, *m_detector, m_release);
     return cuts;
@@ -123,7 +123,7 @@ void CutState::setCmsswRelease(CmsswRelease release) {
 
 void CutState::setKeepsToCmssw(bool keeps) {
     restoreCmssw(m_release, keeps);
-    m_state.attempt([this] { change(kept(m_cuts), "keeping to CMSSW"); });
+    m_state.attempt([this] { change(limitedToCmssw(m_cuts), "keeping to CMSSW"); });
 }
 
 void CutState::changeMasks(const std::vector<Mask>& masks, const QString& description) {

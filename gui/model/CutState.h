@@ -62,7 +62,7 @@ private:
     class Change;
 
     void followDetector();
-    Cuts kept(Cuts cuts) const;
+    Cuts limitedToCmssw(Cuts cuts) const;
 
     AppState& m_state;
     std::shared_ptr<const Detector> m_detector;

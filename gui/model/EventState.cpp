@@ -19,6 +19,10 @@ void EventState::applyMasks(const std::vector<Mask>& masks) {
         m_open.reader = std::make_shared<const EventReader>(*m_open.reader, masks);
 }
 
+bool isSameEvent(const std::shared_ptr<const Event>& a, const std::shared_ptr<const Event>& b) {
+    return a && b && &withoutMasks(*a) == &withoutMasks(*b);
+}
+
 OpenEvents listEvents(const std::vector<std::filesystem::path>& inputs, const ReadOptions& reading,
                       const std::string& eventName) {
     OpenEvents events{inputs, reading, findEvents(inputs, reading.columns), std::make_shared<EventReader>(reading), 0};

@@ -53,6 +53,9 @@ private:
     bool m_isTruthHidden = false;
 };
 
+/// Under whatever masks; false if either is null.
+bool isSameEvent(const std::shared_ptr<const Event>& a, const std::shared_ptr<const Event>& b);
+
 /// Lists the events of `inputs`, and chooses the one of that name, or else the first. None is read yet. Throws Error.
 OpenEvents listEvents(const std::vector<std::filesystem::path>& inputs, const ReadOptions& reading,
                       const std::string& eventName);

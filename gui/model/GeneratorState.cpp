@@ -64,8 +64,10 @@ void GeneratorState::reset(const GeneratorSettings& settings) {
 
 void GeneratorState::startIfIdle() {
     // A reconstruction that takes long is not waited for: a lower pile-up may be what ends it.
-    const bool isQuick = m_state.snapshot().result->milliseconds < 500 && m_state.events().isTemporary() &&
-                         m_state.currentEvent()->hits.size() < 40'000;
+    constexpr double longMilliseconds = 500;
+    constexpr std::size_t manyHits = 40'000; // the time is that of the last event, which may have been emptier
+    const bool isQuick = m_state.snapshot().result->milliseconds < longMilliseconds && m_state.events().isTemporary() &&
+                         m_state.currentEvent()->hits.size() < manyHits;
     if (!m_isWanted || m_job.isBusy() || (m_state.isBusy() && isQuick))
         return;
     const CommonOptions& options = m_state.options();

@@ -128,6 +128,8 @@ void fromJson(const QJsonValue& json, const std::string& key, Value& value,
               [&](const char* name, auto& member, auto... range) { fromJson(json[name], name, member, range...); });
     } else {
         require(json.isDouble() && json.toDouble() >= least && json.toDouble() <= most);
+        if constexpr (std::is_integral_v<Value>)
+            require(json.toDouble() <= static_cast<double>(std::numeric_limits<Value>::max()));
         value = static_cast<Value>(json.toDouble());
     }
 }

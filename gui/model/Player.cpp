@@ -19,6 +19,11 @@ std::vector<Index> selectedSubject(const AppState& state) {
     return suits ? hitsOf(state.snapshot(), object) : std::vector<Index>();
 }
 
+/// Null while the snapshot is out of date for good.
+std::shared_ptr<const Result> playableResult(const AppState& state) {
+    return state.activity() == Activity::Stopped ? nullptr : state.snapshot().result;
+}
+
 /// Masks and hidden truth make another event of the same hits.
 bool haveSameHits(const Event* a, const Event* b) {
     return a == b || (a && b && std::ranges::equal(a->hits, b->hits, {}, &Hit::position, &Hit::position));
@@ -144,7 +149,7 @@ void Player::followSnapshot() {
         m_probe = noIndex;
         m_part = m_part == PlayedPart::Selection ? PlayedPart::Event : m_part;
     }
-    if (m_source != (m_state.activity() == Activity::Stopped ? nullptr : snapshot.result))
+    if (m_source != playableResult(m_state))
         rebuild();
 }
 
@@ -153,7 +158,7 @@ void Player::rebuild() {
     m_job.cancel();
     m_playback.reset();
     m_failure.clear();
-    m_source = m_state.activity() == Activity::Stopped ? nullptr : snapshot.result;
+    m_source = playableResult(m_state);
     if (!m_source || !m_source->graph)
         return;
     PlaybackScope scope{.probe = m_probe};
@@ -299,9 +304,13 @@ void Player::setPlaying(bool playing) {
     m_dwell.stop();
     if (playing) {
         show(m_position + 1 < count() ? m_position + 1 : 0, true);
-        m_dwell.start(static_cast<int>(1000 * secondsFor(*step()) / m_speed));
+        startDwell();
     }
     emit changed();
+}
+
+void Player::startDwell() {
+    m_dwell.start(static_cast<int>(1000 * secondsFor(*step()) / m_speed));
 }
 
 void Player::advance() {
@@ -313,7 +322,7 @@ void Player::advance() {
     if (m_position + 1 < count())
         show(m_position + 1, true);
     if (m_position + 1 < count())
-        m_dwell.start(static_cast<int>(1000 * secondsFor(*step()) / m_speed));
+        startDwell();
     else
         setPlaying(false);
 }

@@ -70,6 +70,7 @@ private:
     void show(int position, bool withMotion);
     void direct(bool withMotion);
     void move(double progress);
+    void startDwell();
     void advance();
 
     SceneState& m_scene;

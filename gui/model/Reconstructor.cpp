@@ -4,8 +4,8 @@ namespace tracklens::gui {
 
 Reconstructor::Reconstructor(TaskPool& tasks)
     : m_pending(tasks, Need::Picture, [this] { return isBusy(); }), m_job(tasks, Need::Nothing) {
-    m_patience.setSingleShot(true);
-    connect(&m_patience, &QTimer::timeout, this, [this] { m_stop.request_stop(); });
+    m_gracePeriod.setSingleShot(true);
+    connect(&m_gracePeriod, &QTimer::timeout, this, [this] { m_stop.request_stop(); });
 }
 
 void Reconstructor::request(std::shared_ptr<const Event> event, const Settings& settings, const EngineOptions& options,
@@ -15,8 +15,8 @@ void Reconstructor::request(std::shared_ptr<const Event> event, const Settings& 
         startNext();
     else if (m_running != m_waiting->event)
         m_stop.request_stop();
-    else if (!m_patience.isActive())
-        m_patience.start(static_cast<int>(std::clamp(2 * m_lastMilliseconds, 250.0, 1000.0)));
+    else if (!m_gracePeriod.isActive()) // ms: enough for a run like the last, but a runaway one must not hold up a drag
+        m_gracePeriod.start(static_cast<int>(std::clamp(2 * m_lastMilliseconds, 250.0, 1000.0)));
 }
 
 void Reconstructor::cancel() {
@@ -48,16 +48,16 @@ Job::Continuation Reconstructor::run(const Request& request, const std::stop_tok
                              .stop = stop};
     const Snapshot snapshot{request.event, request.settings,
                             std::make_shared<const Result>(m_pipeline->run(request.event, request.settings, options))};
-    return [this, snapshot, backend = m_pipeline->backend()] {
+    return [this, snapshot, backend = m_pipeline->backend(), isPreview = request.isPreview] {
         m_lastMilliseconds = snapshot.result->milliseconds;
         if (endRun())
-            emit finished(snapshot, backend);
+            emit finished(snapshot, backend, isPreview);
     };
 }
 
 bool Reconstructor::endRun() {
     const bool wanted = !m_stop.stop_requested();
-    m_patience.stop();
+    m_gracePeriod.stop();
     m_running.reset();
     startNext();
     return wanted;

@@ -24,7 +24,7 @@ public:
 
 signals:
     /// The event is that of the latest request; the settings may be older, and then isBusy() is still true.
-    void finished(const Snapshot& snapshot, const BackendInfo& backend);
+    void finished(const Snapshot& snapshot, const BackendInfo& backend, bool isPreview);
     /// Concerns the latest request only.
     void failed(const QString& message);
 
@@ -44,7 +44,7 @@ private:
     std::optional<Request> m_waiting;
     std::shared_ptr<const Event> m_running;
     std::stop_source m_stop; ///< not the job's own, since a run that was stopped must still start the next
-    QTimer m_patience;
+    QTimer m_gracePeriod;
     double m_lastMilliseconds = 0;
     std::optional<Pipeline> m_pipeline; ///< this and the next belong to the job
     BackendChoice m_pipelineChoice = BackendChoice::Auto;

@@ -11,15 +11,11 @@ constexpr int previewMilliseconds = 300;
 
 RunState::RunState(AppState& state, const EngineOptions& options)
     : m_state(state), m_options(options),
-      m_rest(state.tasks(), Need::Figures, previewMilliseconds,
-             [this] { m_state.tasks().isIdle(Need::Picture) ? finishPreviews() : m_rest.start(); }),
+      m_fullRunDelay(state.tasks(), Need::Figures, previewMilliseconds,
+                     [this] { m_state.tasks().isIdle(Need::Picture) ? finishPreviews() : m_fullRunDelay.start(); }),
       m_reconstructor(state.tasks()) {
     connect(&m_reconstructor, &Reconstructor::failed, this, &RunState::stop);
-    connect(&m_reconstructor, &Reconstructor::finished, this, [this](const Snapshot& done, const BackendInfo& backend) {
-        m_backend = backend;
-        receive(done);
-        emit m_state.activityChanged();
-    });
+    connect(&m_reconstructor, &Reconstructor::finished, this, &RunState::receive);
 }
 
 void RunState::setBackend(BackendChoice choice) {
@@ -33,8 +29,8 @@ void RunState::start() {
 
 void RunState::request(bool isPreview) {
     m_problem.clear();
-    m_rest.stop();
-    m_isWholeDue = isPreview;
+    m_fullRunDelay.stop();
+    m_isFullRunDue = isPreview;
     if (m_state.currentEvent())
         m_reconstructor.request(m_state.currentEvent(), m_state.settings(), m_options, isPreview);
     emit m_state.activityChanged();
@@ -46,17 +42,21 @@ void RunState::followCuts() {
 }
 
 void RunState::finishPreviews() {
-    if (m_isWholeDue)
+    if (m_isFullRunDue)
         start();
 }
 
-void RunState::receive(const Snapshot& done) {
-    if (done.result->graph)
-        return publish(done);
-    m_preview = done;
-    if (!m_reconstructor.isBusy())
-        m_rest.start();
-    emit previewChanged();
+void RunState::receive(const Snapshot& done, const BackendInfo& backend, bool isPreview) {
+    m_backend = backend;
+    if (isPreview) {
+        m_preview = done;
+        if (!m_reconstructor.isBusy())
+            m_fullRunDelay.start();
+        emit previewChanged();
+    } else {
+        publish(done);
+    }
+    emit m_state.activityChanged();
 }
 
 void RunState::cancel() {
@@ -68,8 +68,8 @@ void RunState::cancel() {
 
 void RunState::stop(const QString& problem) {
     m_problem = problem;
-    m_isWholeDue = false;
-    m_rest.stop();
+    m_isFullRunDue = false;
+    m_fullRunDelay.stop();
     if (std::exchange(m_preview, {}))
         emit previewChanged();
     if (m_snapshot.event != m_state.currentEvent())
@@ -78,12 +78,12 @@ void RunState::stop(const QString& problem) {
 }
 
 void RunState::publish(Snapshot snapshot) {
-    const bool isSameEvent = m_snapshot.event && &withoutMasks(*snapshot.event) == &withoutMasks(*m_snapshot.event);
+    const bool keepsSelection = isSameEvent(snapshot.event, m_snapshot.event);
     m_snapshot = std::move(snapshot);
     m_preview.reset();
     m_inspector.reset();
     SelectionState& selection = m_state.selection();
-    selection.resolve(isSameEvent ? selection.anchors() : std::vector<Anchor>());
+    selection.resolve(keepsSelection ? selection.anchors() : std::vector<Anchor>());
     emit snapshotChanged();
     emit selection.changed();
     if (m_whenShown)

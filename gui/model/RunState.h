@@ -19,7 +19,7 @@ public:
 
     void start();
     void cancel();
-    bool isBusy() const { return m_reconstructor.isBusy() || m_isWholeDue; }
+    bool isBusy() const { return m_reconstructor.isBusy() || m_isFullRunDue; }
     /// Why the snapshot is out of date; empty unless a run failed or was cancelled.
     const QString& problem() const { return m_problem; }
 
@@ -49,7 +49,7 @@ private:
     void request(bool isPreview);
     void followCuts();
     void finishPreviews();
-    void receive(const Snapshot& done);
+    void receive(const Snapshot& done, const BackendInfo& backend, bool isPreview);
     void stop(const QString& problem);
     void publish(Snapshot snapshot);
 
@@ -57,8 +57,8 @@ private:
     EngineOptions m_options;
     Snapshot m_snapshot;
     std::optional<Snapshot> m_preview;
-    bool m_isWholeDue = false; ///< the latest request was for a preview
-    Delay m_rest;
+    bool m_isFullRunDue = false; ///< the latest request was for a preview
+    Delay m_fullRunDelay;
     mutable std::optional<Inspector> m_inspector;
     BackendInfo m_backend;
     QString m_problem;

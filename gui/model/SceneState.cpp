@@ -161,7 +161,7 @@ const Scene& SceneState::highlight() {
     return *m_highlight;
 }
 
-const Extent& SceneState::extent() {
+const Envelope& SceneState::extent() {
     scene();
     return m_builder.extent();
 }

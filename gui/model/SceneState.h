@@ -43,7 +43,7 @@ public:
     /// Of RunState::shown(); the highlight is always of the snapshot.
     const Scene& scene();
     const Scene& highlight();
-    const Extent& extent();
+    const Envelope& extent();
     double buildMilliseconds() const { return m_buildMilliseconds; }
 
     /// The object under the pointer, which every view marks.

@@ -5,7 +5,7 @@ namespace tracklens::gui {
 SessionState::SessionState(SceneState& scene, ViewState& views, GeneratorState& generator)
     : m_state(scene.state()), m_scene(scene), m_views(views), m_generator(generator) {
     m_state.mayReplace = [this](const Loaded& next) { return mayReplace(next); };
-    m_state.cuts().mayReplace = [this] { return m_own || mayDiscard(workParts({WorkPart::Cuts})); };
+    m_state.cuts().mayReplace = [this] { return m_suspended || mayDiscard(workParts({WorkPart::Cuts})); };
 }
 
 Session SessionState::capture() {
@@ -57,23 +57,23 @@ void SessionState::open(const Session& session, const std::string& origin, const
 }
 
 void SessionState::suspend() {
-    if (m_own)
+    if (m_suspended)
         return;
-    m_own = capture();
+    m_suspended = capture();
     m_state.conditions().setQuiet(true);
     emit suspended();
 }
 
 void SessionState::resume() {
-    if (!m_own)
+    if (!m_suspended)
         return;
-    Session own = *m_own;
+    Session own = *m_suspended;
     m_state.setTruthHidden(own.isTruthHidden);
     if (own.loaded) {
         own.loaded->whenShown = [this, anchors = own.selection] { m_state.selection().setAnchors(anchors); };
         m_state.adopt(*own.loaded);
     }
-    m_own.reset();
+    m_suspended.reset();
     m_state.conditions().setQuiet(false);
     m_generator.reset(own.generator);
     restore(own);
@@ -83,18 +83,22 @@ void SessionState::resume() {
 }
 
 WorkParts SessionState::wouldLose(WorkParts parts) {
-    return parts & (m_own ? m_own->unsaved : m_state.currentEvent() ? m_state.unsaved().parts() : WorkParts());
+    return parts & (m_suspended              ? m_suspended->unsaved
+                    : m_state.currentEvent() ? m_state.unsaved().parts()
+                                             : WorkParts());
 }
 
 bool SessionState::mayReplace(const Loaded& next) {
-    if (m_own && !next.events.isOpenedByUser)
+    if (m_suspended && !next.events.isOpenedByUser)
         return true;
     // A session replaces everything. The truth selection alone suits any detector.
-    const auto own = !m_own ? m_state.currentEvent() : m_own->loaded ? m_own->loaded->events.whole : nullptr;
+    const auto own = !m_suspended          ? m_state.currentEvent()
+                     : m_suspended->loaded ? m_suspended->loaded->events.whole
+                                           : nullptr;
     const bool isOtherDetector = own && own->detector != next.events.whole->detector;
     if (!mayDiscard(next.cuts ? allWork : isOtherDetector ? ~workParts({WorkPart::TruthSelection}) : WorkParts()))
         return false;
-    if (m_own) {
+    if (m_suspended) {
         resume();
         m_views.forgetCameras();
     }

@@ -21,9 +21,9 @@ public:
     /// is not worth saving, and has no findings.
     void suspend();
     void resume();
-    bool isSuspended() const { return m_own.has_value(); }
+    bool isSuspended() const { return m_suspended.has_value(); }
     /// The suspended session, if there is one; else capture().
-    Session ownWork() { return m_own ? *m_own : capture(); }
+    Session ownWork() { return m_suspended ? *m_suspended : capture(); }
 
     /// Those of the parts that are unsaved in the user's own work; none if there is no event to save them with.
     WorkParts wouldLose(WorkParts parts = allWork);
@@ -46,7 +46,7 @@ private:
     SceneState& m_scene;
     ViewState& m_views;
     GeneratorState& m_generator;
-    std::optional<Session> m_own;
+    std::optional<Session> m_suspended;
 };
 
 } // namespace tracklens::gui

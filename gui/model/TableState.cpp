@@ -50,13 +50,13 @@ void TableState::setCoversAll(bool all) {
         emit changed();
 }
 
-const std::shared_ptr<const DataTable>& TableState::ownTable(TableKind kind, Side side, const Snapshot& snapshot) {
+const std::shared_ptr<const DataTable>& TableState::eventTable(TableKind kind, Side side, const Snapshot& snapshot) {
     const Assessment& current = m_analysis.of(snapshot);
     const Assessment* baseline = m_analysis.baseline();
     const std::tuple of(snapshot.result, baseline ? baseline->snapshot().result : nullptr, m_analysis.selection());
-    if (std::exchange(m_ownOf, of) != of)
-        m_own.clear();
-    std::shared_ptr<const DataTable>& table = m_own[{side, kind}];
+    if (std::exchange(m_cacheKey, of) != of)
+        m_cache.clear();
+    std::shared_ptr<const DataTable>& table = m_cache[{side, kind}];
     const auto event = static_cast<Index>(m_scene.state().events().index());
     if (!table && snapshot.event && side == Side::Current)
         table = current.table(kind, event, baseline, TableRows::All);
@@ -67,7 +67,7 @@ const std::shared_ptr<const DataTable>& TableState::ownTable(TableKind kind, Sid
 
 TableParts TableState::parts(TableKind kind, bool all, Side side) {
     if (!all) {
-        const std::shared_ptr<const DataTable>& table = ownTable(kind, side, m_scene.state().snapshot());
+        const std::shared_ptr<const DataTable>& table = eventTable(kind, side, m_scene.state().snapshot());
         return table ? TableParts{table} : TableParts();
     }
     m_sample.keepTables(kind);
@@ -137,7 +137,7 @@ Narrowing TableState::narrowing(const Snapshot& snapshot, const SceneOptions& op
     // A range of η takes the fakes there along.
     const TableKind kind =
         options.filterTable == Particles && filter.suits(*emptyTable(Tracks)) ? Tracks : options.filterTable;
-    const DataTable& table = *ownTable(kind, Side::Current, snapshot);
+    const DataTable& table = *eventTable(kind, Side::Current, snapshot);
     const std::vector<char> passes = filter.rowsOf(table);
     const std::vector<Track>& tracks = snapshot.result->tracks;
     Narrowing narrowed{std::vector<char>(tracks.size()), kind == Hits ? passes : std::vector<char>()};

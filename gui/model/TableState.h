@@ -44,7 +44,7 @@ signals:
     void tableWanted(TableKind kind);
 
 private:
-    const std::shared_ptr<const DataTable>& ownTable(TableKind kind, Side side, const Snapshot& snapshot);
+    const std::shared_ptr<const DataTable>& eventTable(TableKind kind, Side side, const Snapshot& snapshot);
     Narrowing narrowing(const Snapshot& snapshot, const SceneOptions& options);
     void arrive();
 
@@ -54,8 +54,8 @@ private:
     SampleState& m_sample;
     std::array<bool, 2> m_coversAll{false, true}; ///< by WorkspaceKind
     std::pair<TableKind, std::string> m_focus;
-    std::map<std::pair<Side, TableKind>, std::shared_ptr<const DataTable>> m_own;
-    std::tuple<std::shared_ptr<const Result>, std::shared_ptr<const Result>, TruthSelection> m_ownOf;
+    std::map<std::pair<Side, TableKind>, std::shared_ptr<const DataTable>> m_cache;
+    std::tuple<std::shared_ptr<const Result>, std::shared_ptr<const Result>, TruthSelection> m_cacheKey;
     std::optional<std::pair<Index, std::function<void()>>> m_visit;
 };
 

@@ -32,6 +32,11 @@ inline QString fixedText(double value, int decimals) {
     return QString::number(roundsToZero ? 0 : value, 'f', decimals).replace(u'-', u'−');
 }
 
+/// To at most so many significant digits, and otherwise like fixedText().
+inline QString significantText(double value, int digits) {
+    return QString::number(value, 'g', digits).replace(u'-', u'−');
+}
+
 /// A number as a person may type or paste it, with a decimal comma or a true minus sign, in the form that parses.
 inline QString parsableNumber(QString text) {
     return text.replace(u',', u'.').replace(u'−', u'-');

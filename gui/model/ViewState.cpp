@@ -7,13 +7,13 @@ namespace tracklens::gui {
 /// The layers that are reconstructed, and a little of what surrounds them if that is shown. The beam line reaches
 /// the leading vertex.
 Camera ViewState::home(ViewKind view, CameraPreset preset) {
-    const Extent all = m_scene.extent();
+    const Envelope all = m_scene.extent();
     const auto& event = m_scene.state().snapshot().event;
-    const Extent layers = event ? extentOfLayers(*event->detector) : all;
+    const Envelope layers = event ? extentOfLayers(*event->detector) : all;
     const float halfLength = std::min(all.halfLength, layers.halfLength + layers.radius / 4);
     const bool hasOthers = m_scene.options().detector.otherLayers;
     Camera camera =
-        homeCamera(view, hasOthers ? Extent{std::min(all.radius, 1.6F * layers.radius), halfLength} : layers, preset);
+        homeCamera(view, hasOthers ? Envelope{std::min(all.radius, 1.6F * layers.radius), halfLength} : layers, preset);
     if (const auto& vertices = m_scene.state().snapshot().result->vertices;
         view == ViewKind::BeamLine && !vertices.empty())
         camera.halfWidth = std::max(camera.halfWidth, 1.2 * std::abs(vertices.front().z));

@@ -76,7 +76,7 @@ std::string drawing(Model& model, Panels& panels, const ExportRequest& request, 
     const auto paintOn = [&](QPaintDevice& device) {
         QPainter painter(&device);
         painter.fillRect(QRectF({}, frame.size), toQColor(frame.options.background));
-        paintScene(painter, frame.scene, frame.viewport(), frame.options.roominess);
+        paintScene(painter, frame.scene, frame.viewport(), frame.options.lineWidthScale);
         decorate(painter, frame, model, request);
     };
     if (asPdf)
@@ -117,7 +117,7 @@ std::string contentOf(Model& model, Panels& panels, const ExportRequest& request
     const Scene scene = frame.fullProjection().apply(frame.scene);
     if (extension == ".gltf")
         return formatGltf(scene);
-    return (extension == ".vtp" ? formatVtkPolyData : formatPhoenix)(scene, model.state.snapshot());
+    return (extension == ".vtp" ? formatVtkPolyData : formatPhoenix)(scene, frame.snapshot);
 }
 
 } // namespace

@@ -123,9 +123,10 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
     settle();
     if (!failure.isEmpty() || !state.run().problem().isEmpty())
         throw Error((failure + state.run().problem()).toStdString());
-    if (const std::string& name = state.events().sources()[state.events().index()].name;
-        !options.event.empty() && name != options.event)
-        throw Error("--event: the input's only event is " + name);
+    // Among several events, opening has found the one that was named.
+    if (const auto& sources = state.events().sources();
+        !options.event.empty() && sources.size() == 1 && sources[0].name != options.event)
+        throw Error("--event: the input's only event is " + sources[0].name);
     applyDisplayOptions(window, options);
     settle(window.model().analysis.baselineChoice() ? Need::Figures : Need::Picture);
     for (const auto& step : window.shell().outputSteps)

@@ -17,14 +17,14 @@ constexpr double tallTabsShare = 0.45;
 constexpr double analysisTabsShare = 0.35;
 
 Panels::Panels(Model& model, QMainWindow& window, Actions& actions)
-    : m_framing(model.views), m_scene(model.scene), m_window(window), m_actions(actions),
-      m_switches(*actions.addMenu({"view.panels", Group::Layout, "&Panels"})),
+    : m_viewState(model.views), m_scene(model.scene), m_window(window), m_actions(actions),
+      m_panelsMenu(*actions.addMenu({"view.panels", Group::Layout, "&Panels"})),
       m_views(new ViewArea(model.scene, model.views)), m_tabs(new QTabWidget),
-      m_splitter(makeSplitter("views and tabs", Qt::Vertical, m_views, m_tabs)), m_unseen(new QWidget(&window)),
+      m_splitter(makeSplitter("views and tabs", Qt::Vertical, m_views, m_tabs)), m_hiddenParent(new QWidget(&window)),
       m_strip(new PipelineStrip(model.scene, actions)), m_smallView(new QDockWidget("View", &window)),
       m_splitters(m_views->splitters()) {
     m_splitters.push_back(m_splitter);
-    m_unseen->hide();
+    m_hiddenParent->hide();
     m_tabs->setObjectName("tabs");
     m_tabs->setMinimumHeight(110);
     window.setCentralWidget(new QWidget);
@@ -71,7 +71,7 @@ void Panels::addDock(const DockSpec& spec, QWidget* content, QWidget* button) {
     added->setTitleBarWidget(header);
     added->setWidget(content);
     m_window.addDockWidget(spec.area, added);
-    m_switches.addAction(added->toggleViewAction());
+    m_panelsMenu.addAction(added->toggleViewAction());
     if (spec.beside.isEmpty())
         return;
     added->hide();
@@ -98,7 +98,7 @@ void Panels::showDock(const QString& id) {
 }
 
 void Panels::showOnlyDocks(const QStringList& ids) {
-    m_staged = ids;
+    m_lessonDocks = ids;
     arrange([&] {
         for (const auto& [spec, each] : m_docks)
             each->setVisible(ids.contains(spec.id));
@@ -106,8 +106,8 @@ void Panels::showOnlyDocks(const QStringList& ids) {
 }
 
 void Panels::followWorkspace() {
-    m_tabs->setVisible(m_framing.areTabsShown() && (!isBare() || m_staged));
-    const bool isSmall = m_framing.workspace() == WorkspaceKind::Analysis;
+    m_tabs->setVisible(m_viewState.areTabsShown() && (!isBare() || m_lessonDocks));
+    const bool isSmall = m_viewState.workspace() == WorkspaceKind::Analysis;
     m_strip->setVisible(!isSmall && !isBare());
     if (isSmall == (m_views->parentWidget() == m_smallView))
         return;
@@ -142,10 +142,10 @@ void Panels::setBare(bool bare) {
     if (bare == isBare())
         return;
     if (bare) {
-        m_framing.setWorkspace(WorkspaceKind::Display);
-        m_uncovered = m_window.saveState(layoutVersion);
+        m_viewState.setWorkspace(WorkspaceKind::Display);
+        m_normalLayout = m_window.saveState(layoutVersion);
     } else {
-        m_window.restoreState(*std::exchange(m_uncovered, {}), layoutVersion);
+        m_window.restoreState(*std::exchange(m_normalLayout, {}), layoutVersion);
     }
     for (QWidget* part : std::initializer_list<QWidget*>{m_window.menuBar(), m_window.statusBar(), m_tabs->tabBar(),
                                                          m_tabs->cornerWidget()})
@@ -158,12 +158,12 @@ void Panels::setBare(bool bare) {
 void Panels::arrange(const std::function<void()>& change) {
     if (!isBare())
         return change();
-    m_window.restoreState(*m_uncovered, layoutVersion);
+    m_window.restoreState(*m_normalLayout, layoutVersion);
     change();
-    m_uncovered = m_window.saveState(layoutVersion);
+    m_normalLayout = m_window.saveState(layoutVersion);
     m_actions.toolBar().hide();
     for (const auto& [spec, each] : m_docks)
-        each->setVisible(m_staged && m_staged->contains(spec.id) && !m_spotlight->isFrom(*each));
+        each->setVisible(m_lessonDocks && m_lessonDocks->contains(spec.id) && !m_spotlight->isFrom(*each));
 }
 
 void Panels::fitDocks() {
@@ -231,7 +231,7 @@ QStringList Panels::tabIds() const {
 void Panels::showTab(const QString& id, double share) {
     const bool wasHidden = m_tabs->isHidden();
     selectTab(id);
-    m_framing.setTabsShown(true);
+    m_viewState.setTabsShown(true);
     m_tabs->show();
     if (wasHidden || m_tabs->height() < share * m_splitter->height())
         setTabsShare(std::max(share, usualTabsShare));
@@ -253,7 +253,7 @@ void Panels::addToSlot(const QString& id, QWidget* widget) {
     if (m_slots.contains(id))
         m_slots.at(id)->insertWidget(0, widget);
     else
-        widget->setParent(m_unseen);
+        widget->setParent(m_hiddenParent);
 }
 
 void Panels::placeDocks() {
@@ -277,8 +277,8 @@ void Panels::placeDocks() {
 }
 
 void Panels::resetLayout() {
-    m_framing.setTabsShown(false);
-    m_framing.setShownViews(everyView);
+    m_viewState.setTabsShown(false);
+    m_viewState.setShownViews(everyView);
     arrange([this] {
         for (const auto& [spec, each] : m_docks) {
             if (spec.beside.isEmpty())
@@ -293,7 +293,7 @@ void Panels::resetLayout() {
 
 void Panels::store(Session& session) const {
     const auto text = [](const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); };
-    session.layout["docks"] = text(m_uncovered.value_or(m_window.saveState(layoutVersion)));
+    session.layout["docks"] = text(m_normalLayout.value_or(m_window.saveState(layoutVersion)));
     session.layout["tab"] = m_tabs->currentWidget()->objectName();
     for (const QSplitter* splitter : m_splitters)
         session.layout[splitter->objectName()] = text(splitter->saveState());
@@ -304,11 +304,11 @@ void Panels::store(Session& session) const {
 void Panels::restore(const Session& session) {
     const QJsonObject& layout = session.layout;
     const auto bytes = [&](const QString& key) { return QByteArray::fromBase64(layout[key].toString().toLatin1()); };
-    m_staged.reset();
+    m_lessonDocks.reset();
     if (isBare())
-        m_framing.setWorkspace(WorkspaceKind::Display);
+        m_viewState.setWorkspace(WorkspaceKind::Display);
     arrange([&] { m_window.restoreState(bytes("docks"), layoutVersion); });
-    m_smallView->setVisible(m_framing.workspace() == WorkspaceKind::Analysis);
+    m_smallView->setVisible(m_viewState.workspace() == WorkspaceKind::Analysis);
     for (QSplitter* splitter : m_splitters)
         splitter->restoreState(bytes(splitter->objectName()));
     selectTab(layout["tab"].toString());

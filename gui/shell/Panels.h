@@ -59,7 +59,7 @@ public:
     Spotlight& spotlight() const { return *m_spotlight; }
     /// Leaves only the views, the slot "window.top" and the spotlight.
     void setBare(bool bare);
-    bool isBare() const { return m_uncovered.has_value(); }
+    bool isBare() const { return m_normalLayout.has_value(); }
 
     void resetLayout();
 
@@ -74,22 +74,22 @@ private:
     void placeDocks();
     QDockWidget* dock(const QString& id) const;
 
-    ViewState& m_framing;
+    ViewState& m_viewState;
     SceneState& m_scene;
     QMainWindow& m_window;
     Actions& m_actions;
-    QMenu& m_switches;
+    QMenu& m_panelsMenu;
     ViewArea* m_views;
     QTabWidget* m_tabs;
     QSplitter* m_splitter;
     QWidget* m_leadingTab = nullptr;
     std::pair<int, QString> m_leadingPlace; ///< among the tabs, with its title
-    QWidget* m_unseen;
+    QWidget* m_hiddenParent;
     QWidget* m_strip;
     Spotlight* m_spotlight = new Spotlight;
     QDockWidget* m_smallView;
-    std::optional<QByteArray> m_uncovered; ///< while it is bare, the state of the docks and the toolbar
-    std::optional<QStringList> m_staged;   ///< see showOnlyDocks()
+    std::optional<QByteArray> m_normalLayout; ///< while it is bare, the state of the docks and the toolbar
+    std::optional<QStringList> m_lessonDocks; ///< see showOnlyDocks()
     std::vector<QSplitter*> m_splitters;
     std::vector<std::pair<DockSpec, QDockWidget*>> m_docks;
     std::vector<TablePanel*> m_tables;

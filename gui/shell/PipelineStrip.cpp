@@ -131,10 +131,11 @@ void PipelineStrip::showStage(std::optional<Stage> stage) {
 }
 
 void PipelineStrip::refresh() {
-    const Result& result = *m_scene.state().run().shown().result;
+    const Snapshot& shown = m_scene.state().run().shown();
+    const Result& result = *shown.result;
     for (const Stage stage : allStages) {
         StageButton* button = m_buttons[static_cast<std::size_t>(stage)];
-        button->report(result.stage(stage), result.milliseconds > 0, m_scene.state().run().problem().isEmpty());
+        button->report(result.stage(stage), shown.hasResult(), m_scene.state().run().problem().isEmpty());
         button->setChecked(m_stage == stage);
     }
 }

@@ -41,7 +41,7 @@ void MessageBar::refresh() {
         lines << m_failure;
     const bool stopped = !m_state.run().problem().isEmpty();
     if (stopped) {
-        const bool hasResult = m_state.snapshot().result->milliseconds > 0;
+        const bool hasResult = m_state.snapshot().hasResult();
         lines << m_state.run().problem()
               << (hasResult ? "The picture is that of the last run that finished." : "Only the hits are shown.");
     }
@@ -87,10 +87,10 @@ void EngineStatus::refresh() {
         m_slow.start();
     }
     const BackendInfo& backend = m_state.run().backend();
-    const double milliseconds = m_state.run().shown().result->milliseconds;
-    m_backend->setText(milliseconds > 0 ? toQString(backend.name).toUpper() + " · " + toQString(backend.device) +
-                                              " · " + millisecondsText(milliseconds)
-                                        : "");
+    const Snapshot& shown = m_state.run().shown();
+    m_backend->setText(shown.hasResult() ? toQString(backend.name).toUpper() + " · " + toQString(backend.device) +
+                                               " · " + millisecondsText(shown.result->milliseconds)
+                                         : "");
     m_backend->setFixedWidth(std::max(m_backend->width(), m_backend->sizeHint().width()));
     m_backend->setToolTip(backend.note.empty() ? "The back end, and the time of the last run"
                                                : plainToolTip("Not on CUDA: " + toQString(backend.note)));

@@ -67,7 +67,7 @@ Frame EventView::frameRequest(QSizeF size, double pixelRatio) const {
     const auto& event = request.snapshot.event;
     const double radius = request.viewport().pixelsPerUnit() * request.viewport().stretch() *
                           (event ? extentOfLayers(*event->detector).radius : 1);
-    request.options.roominess = static_cast<float>(std::clamp(std::pow(radius / roomyRadius, 0.7), 0.3, 1.0));
+    request.options.lineWidthScale = static_cast<float>(std::clamp(std::pow(radius / roomyRadius, 0.7), 0.3, 1.0));
     return request;
 }
 

@@ -8,9 +8,11 @@ namespace {
 
 void mendCuts(AppState& state, const Mend& mend) {
     state.attempt([&] {
+        // The question comes first: another event, with other cuts, may arrive while it is open.
+        if (!mend.preset.empty() && !state.cuts().mayReplace())
+            return;
         const Cuts cuts = mended(state.cuts().values(), mend, *state.currentEvent()->detector);
-        if (mend.preset.empty() || state.cuts().mayReplace())
-            state.cuts().change(cuts, toQString(mend.text()));
+        state.cuts().change(cuts, toQString(mend.text()));
     });
 }
 

@@ -15,7 +15,7 @@ QColor faded(QColor colour, double opacity) {
 }
 
 QString tickText(double value) {
-    return QString::number(std::abs(value) < 1e-12 ? 0 : value, 'g', 7).replace(u'-', u'−');
+    return significantText(std::abs(value) < 1e-12 ? 0 : value, 7);
 }
 
 PlotAxis yAxisOf(const Plot& plot) {
@@ -333,6 +333,8 @@ double PlotAxis::valueAt(double pixel) const {
 std::vector<double> PlotAxis::ticks(double spacing) const {
     const double most = std::max(std::abs(to - from) / spacing, 1.0);
     std::vector<double> values;
+    if (!std::isfinite(high - low) || high <= low)
+        return values;
     if (const double decades = logarithmic ? std::log10(high / low) : 0; decades > 1) {
         const int stride = static_cast<int>(std::ceil(decades / most));
         // A stride from below the axis could step over its only power of ten.

@@ -24,7 +24,7 @@ struct PlotAxis {
 
     double pixelOf(double value) const;
     double valueAt(double pixel) const;
-    /// Round values, about `spacing` pixels apart or more.
+    /// Round values, about `spacing` pixels apart or more; none if the range is empty or infinite.
     std::vector<double> ticks(double spacing) const;
 };
 

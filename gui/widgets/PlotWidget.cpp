@@ -62,9 +62,7 @@ QString PlotWidget::textAt(QPointF point) const {
     if (plot.binCount == 0 || point.x() < m_axis.from || point.x() > m_axis.to || point.y() < m_yAxis.to)
         return {};
     const auto [x, y] = binsAt(point);
-    const auto number = [](double value) {
-        return QString::number(value, 'g', std::abs(value) < 1e4 ? 4 : 10).replace(u'-', u'−');
-    };
+    const auto number = [](double value) { return significantText(value, std::abs(value) < 1e4 ? 4 : 10); };
     const auto bin = [&](const std::string& label, const Binning& bins, int place) {
         return toQString(label) + " from " + number(bins.valueAt(place)) + " to " + number(bins.valueAt(place + 1));
     };

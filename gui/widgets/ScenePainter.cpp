@@ -111,20 +111,20 @@ void paintFaces(QPainter& painter, const Collection& faces, const Viewport& view
 
 } // namespace
 
-void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess) {
+void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float lineWidthScale) {
     const QRectF bounds(-4, -4, viewport.width() + 8, viewport.height() + 8);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     for (const auto& collection : scene.collections) {
-        painter.setOpacity(collection->opacityAt(roominess));
+        painter.setOpacity(collection->opacityAt(lineWidthScale));
         if (collection->solid && collection->shape == Shape::Lines)
             continue; // the faces bring their edges, and hide those behind them
         if (collection->solid)
             paintFaces(painter, *collection, viewport);
         else if (collection->shape == Shape::Lines)
-            paintLines(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
+            paintLines(painter, *collection, viewport, bounds, collection->sizeAt(lineWidthScale));
         else
-            paintFilled(painter, *collection, viewport, bounds, collection->sizeAt(roominess));
+            paintFilled(painter, *collection, viewport, bounds, collection->sizeAt(lineWidthScale));
     }
     painter.restore();
 }

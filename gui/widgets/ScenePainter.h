@@ -16,7 +16,7 @@ inline QPointF toQPoint(ScreenPoint point) {
 }
 
 /// Draws every collection of a projected scene.
-void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float roominess = 1);
+void paintScene(QPainter& painter, const Scene& scene, const Viewport& viewport, float lineWidthScale = 1);
 
 /// Dims the frame and draws `highlight`, which is not yet projected, above it. Does nothing if that is empty.
 void paintHighlight(QPainter& painter, const Frame& frame, const Scene& highlight, bool dim = true);

@@ -46,7 +46,7 @@ const TableLook& lookOf(TableKind kind) {
 } // namespace
 
 TablePanel::TablePanel(TableKind kind, Model& model)
-    : m_kind(kind), m_app(model), m_model(new ObjectTableModel(kind, this)), m_view(new QTableView),
+    : m_kind(kind), m_model(model), m_tableModel(new ObjectTableModel(kind, this)), m_view(new QTableView),
       m_filter(new QLineEdit), m_count(makeLabel({}, "muted")), m_baseline(new QCheckBox("Baseline's")),
       m_sortColumn(lookOf(kind).sortColumn) {
     setObjectName(toQString(tableName(kind)));
@@ -67,7 +67,7 @@ TablePanel::TablePanel(TableKind kind, Model& model)
 
 void TablePanel::setUpView() {
     m_view->setObjectName(objectName() + " table");
-    m_view->setModel(m_model);
+    m_view->setModel(m_tableModel);
     m_view->setItemDelegate(new CellDelegate(this));
     m_view->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_view->setAlternatingRowColors(true);
@@ -88,9 +88,9 @@ void TablePanel::setUpView() {
     header->setSortIndicatorShown(true);
     disconnect(header, nullptr, m_view, SLOT(selectColumn(int)));
     connect(header, &QHeaderView::sortIndicatorChanged, this, [this](int section, Qt::SortOrder order) {
-        if (m_selecting || section < 0 || section >= m_model->columnCount())
+        if (m_selecting || section < 0 || section >= m_tableModel->columnCount())
             return;
-        m_sortColumn = m_model->columns()[section];
+        m_sortColumn = m_tableModel->columns()[section];
         m_descending = order == Qt::DescendingOrder;
         refresh();
     });
@@ -110,7 +110,7 @@ QLayout* TablePanel::makeBar() {
     auto* line = new QHBoxLayout;
     line->setContentsMargins(6, 3, 6, 3);
     line->setSpacing(5);
-    line->addWidget(makeScopeBox(objectName(), m_app));
+    line->addWidget(makeScopeBox(objectName(), m_model));
     line->addWidget(m_baseline);
     m_baseline->hide();
     line->addWidget(m_filter, 4);
@@ -118,7 +118,7 @@ QLayout* TablePanel::makeBar() {
     const auto addButton = [&](const char* icon, const QString& text, const char* name,
                                const std::function<void()>& act) {
         auto* action = new QAction(themedIcon(icon), text, this);
-        connect(action, &QAction::triggered, this, [this, act] { m_app.state.attempt(act); });
+        connect(action, &QAction::triggered, this, [this, act] { m_model.state.attempt(act); });
         m_view->addAction(action);
         auto* button = new QToolButton;
         button->setObjectName(objectName() + " " + name);
@@ -129,7 +129,7 @@ QLayout* TablePanel::makeBar() {
     addButton("save", "Save the rows as CSV…", "save", [this] { saveRows(); });
     if (m_kind < TableKind::Events)
         addButton("filter", "Narrow the views and the other tabs to this filter", "narrow",
-                  [this] { m_app.tables.setFocus(m_kind, m_validFilter); });
+                  [this] { m_model.tables.setFocus(m_kind, m_validFilter); });
     return line;
 }
 
@@ -146,20 +146,20 @@ QString TablePanel::filter() const {
 }
 
 bool TablePanel::isOfBaseline() const {
-    return m_kind == TableKind::Tracks && m_baseline->isChecked() && m_app.analysis.baselineChoice();
+    return m_kind == TableKind::Tracks && m_baseline->isChecked() && m_model.analysis.baselineChoice();
 }
 
 TablePanel::Request TablePanel::request(bool all) {
-    return {m_app.tables.parts(m_kind, all, isOfBaseline() ? Side::Baseline : Side::Current),
+    return {m_model.tables.parts(m_kind, all, isOfBaseline() ? Side::Baseline : Side::Current),
             all,
             m_validFilter,
-            {m_app.scene.options().filterTable, m_app.scene.options().filter},
+            {m_model.scene.options().filterTable, m_model.scene.options().filter},
             m_sortColumn,
             m_descending};
 }
 
 std::function<TableView()> TablePanel::workFor(const Request& wanted) const {
-    return [wanted, filters = std::array{Filter(wanted.filter), m_app.tables.focusOn(m_kind)}] {
+    return [wanted, filters = std::array{Filter(wanted.filter), m_model.tables.focusOn(m_kind)}] {
         TableView view{wanted.parts, rowsPassing(wanted.parts, filters), wanted.all};
         sortRows(view.parts, wanted.sortColumn, wanted.descending, view.rows);
         return view;
@@ -173,8 +173,8 @@ std::string TablePanel::csvOfThisEvent() {
 void TablePanel::refresh() {
     if (!isVisible())
         return;
-    m_baseline->setVisible(m_kind == TableKind::Tracks && m_app.analysis.baselineChoice());
-    const Request wanted = request(m_app.tables.coversAll());
+    m_baseline->setVisible(m_kind == TableKind::Tracks && m_model.analysis.baselineChoice());
+    const Request wanted = request(m_model.tables.coversAll());
     if (std::exchange(m_requested, wanted) == wanted)
         return showCount();
     m_job.cancel();
@@ -191,14 +191,14 @@ void TablePanel::show(TableView view) {
     const auto eventsOf = [](const TableView& of) {
         return std::pair(of.parts.size(), of.parts.empty() ? "" : of.parts[0]->columns.back().names[0]);
     };
-    const bool isNew = eventsOf(view) != eventsOf(m_model->view()) || m_model->rowCount() == 0;
-    const bool keepsPlace = !isNew || (view.withEvent && m_model->view().withEvent);
+    const bool isNew = eventsOf(view) != eventsOf(m_tableModel->view()) || m_tableModel->rowCount() == 0;
+    const bool keepsPlace = !isNew || (view.withEvent && m_tableModel->view().withEvent);
     const int scrolled = m_view->verticalScrollBar()->value();
     {
         const QScopedValueRollback guard(m_selecting, true);
-        m_model->setView(std::make_shared<TableView>(std::move(view)));
-        const std::vector<std::size_t>& columns = m_model->columns();
-        const TableParts& parts = m_model->view().parts;
+        m_tableModel->setView(std::make_shared<TableView>(std::move(view)));
+        const std::vector<std::size_t>& columns = m_tableModel->columns();
+        const TableParts& parts = m_tableModel->view().parts;
         // Past the first few, a column that is empty throughout is left out, such as the truth of real data.
         for (int section = 0; const std::size_t index : columns) {
             const bool isEmpty =
@@ -218,11 +218,12 @@ void TablePanel::show(TableView view) {
 
 void TablePanel::fitColumns() {
     const QFontMetrics metrics = m_view->fontMetrics();
-    const int step = std::max(1, m_model->rowCount() / 30);
-    for (int column = 0; column < m_model->columnCount(); ++column) {
-        int width = metrics.horizontalAdvance(m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
-        for (int row = 0; row < m_model->rowCount(); row += row < 15 ? 1 : step)
-            width = std::max(width, metrics.horizontalAdvance(m_model->index(row, column).data().toString()));
+    const int step = std::max(1, m_tableModel->rowCount() / 30);
+    for (int column = 0; column < m_tableModel->columnCount(); ++column) {
+        int width =
+            metrics.horizontalAdvance(m_tableModel->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString());
+        for (int row = 0; row < m_tableModel->rowCount(); row += row < 15 ? 1 : step)
+            width = std::max(width, metrics.horizontalAdvance(m_tableModel->index(row, column).data().toString()));
         m_view->setColumnWidth(column, width + 18);
     }
 }
@@ -235,7 +236,7 @@ void TablePanel::showEvent(QShowEvent*) {
 bool TablePanel::eventFilter(QObject*, QEvent* event) {
     if (event->type() != QEvent::KeyPress || !static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy))
         return false;
-    m_app.state.attempt([this] { copyRows(); });
+    m_model.state.attempt([this] { copyRows(); });
     return true;
 }
 
@@ -256,7 +257,7 @@ void TablePanel::applyFilter() {
 void TablePanel::showCount() {
     if (m_filter->property("tone") == "bad")
         return;
-    const TableView& view = m_model->view();
+    const TableView& view = m_tableModel->view();
     std::size_t all = 0;
     for (const auto& part : view.parts)
         all += part->rowCount();
@@ -265,9 +266,10 @@ void TablePanel::showCount() {
                                                                        : " rows";
     const QString text = (view.rows.size() == all ? "" : countText(view.rows.size()) + " of ") + countText(all) + rows;
     const bool lacksTruth =
-        (m_kind == TableKind::Particles || m_kind == TableKind::Collisions) && !m_app.analysis.current().truth();
-    m_count->setText(lacksTruth || (view.parts.empty() && m_app.tables.coversAll()) ? m_app.tables.whyNone(!lacksTruth)
-                     : view.withEvent ? text + " in " + m_app.tables.coverage(m_kind, true)
+        (m_kind == TableKind::Particles || m_kind == TableKind::Collisions) && !m_model.analysis.current().truth();
+    m_count->setText(lacksTruth || (view.parts.empty() && m_model.tables.coversAll())
+                         ? m_model.tables.whyNone(!lacksTruth)
+                     : view.withEvent ? text + " in " + m_model.tables.coverage(m_kind, true)
                                       : text);
     m_count->setToolTip(plainToolTip(m_count->text()));
 }
@@ -279,31 +281,32 @@ void TablePanel::showSelection(bool scroll) {
         return;
     const QScopedValueRollback guard(m_selecting, true);
     std::vector<Index> objects;
-    for (const ObjectRef& object : m_app.state.selection().objects()) {
+    for (const ObjectRef& object : m_model.state.selection().objects()) {
         if (object.kind == kind)
             objects.push_back(object.index);
     }
     std::ranges::sort(objects);
-    const TableView& view = m_model->view();
-    const auto shown = std::ranges::find(view.parts, m_app.state.events().index(),
+    const TableView& view = m_tableModel->view();
+    const auto shown = std::ranges::find(view.parts, m_model.state.events().index(),
                                          [](const auto& part) { return static_cast<int>(part->event); });
     const auto part = view.withEvent ? static_cast<Index>(shown - view.parts.begin()) : 0;
     std::vector<int> rows;
-    for (int row = 0; !objects.empty() && row < m_model->rowCount(); ++row) {
-        if (view.rows[row].part == part && std::ranges::binary_search(objects, m_model->objectAt(row)))
+    for (int row = 0; !objects.empty() && row < m_tableModel->rowCount(); ++row) {
+        if (view.rows[row].part == part && std::ranges::binary_search(objects, m_tableModel->objectAt(row)))
             rows.push_back(row);
     }
-    if (rows == selectedRows() || (rows.empty() && view.withEvent && m_app.state.selection().objects().empty()))
+    if (rows == selectedRows() || (rows.empty() && view.withEvent && m_model.state.selection().objects().empty()))
         return;
     QItemSelection selection;
     for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
         while (last + 1 < rows.size() && rows[last + 1] == rows[last] + 1)
             ++last;
-        selection.select(m_model->index(rows[first], 0), m_model->index(rows[last], m_model->columnCount() - 1));
+        selection.select(m_tableModel->index(rows[first], 0),
+                         m_tableModel->index(rows[last], m_tableModel->columnCount() - 1));
     }
     m_view->selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect);
     if (scroll && !rows.empty())
-        m_view->selectionModel()->setCurrentIndex(m_model->index(rows.front(), 0), QItemSelectionModel::NoUpdate);
+        m_view->selectionModel()->setCurrentIndex(m_tableModel->index(rows.front(), 0), QItemSelectionModel::NoUpdate);
 }
 
 std::vector<int> TablePanel::selectedRows() const {
@@ -318,47 +321,47 @@ std::vector<int> TablePanel::selectedRows() const {
 }
 
 void TablePanel::selectRows() {
-    const bool all = m_model->view().withEvent;
+    const bool all = m_tableModel->view().withEvent;
     const std::vector<int> rows = m_selecting ? std::vector<int>() : selectedRows();
     if (m_selecting || (all && rows.empty()))
         return;
     // Rows of several events stay with the shown one, if that is among them.
     const auto isShown = [&](int row) {
-        return !all || std::cmp_equal(m_model->partAt(row).event, m_app.state.events().index());
+        return !all || std::cmp_equal(m_tableModel->partAt(row).event, m_model.state.events().index());
     };
     const auto lead = std::ranges::find_if(rows, isShown);
-    const Index event = rows.empty() ? 0 : m_model->partAt(lead == rows.end() ? rows.front() : *lead).event;
+    const Index event = rows.empty() ? 0 : m_tableModel->partAt(lead == rows.end() ? rows.front() : *lead).event;
     std::vector<ObjectRef> objects;
     for (const int row : rows) {
-        if (m_model->partAt(row).event == event && m_model->objectAt(row) != noIndex &&
+        if (m_tableModel->partAt(row).event == event && m_tableModel->objectAt(row) != noIndex &&
             lookOf(m_kind).object != ObjectKind::None)
-            objects.push_back({lookOf(m_kind).object, m_model->objectAt(row)});
+            objects.push_back({lookOf(m_kind).object, m_tableModel->objectAt(row)});
     }
-    const auto select = [this, objects, all, parts = m_model->view().parts, isOther = isOfBaseline()] {
+    const auto select = [this, objects, all, parts = m_tableModel->view().parts, isOther = isOfBaseline()] {
         // The numbers in a table of other cuts are those of other tracks.
-        if (parts != request(all).parts || (all && !m_app.sample.isCurrent()) ||
-            (isOther && !m_app.analysis.baseline()))
+        if (parts != request(all).parts || (all && !m_model.sample.isCurrent()) ||
+            (isOther && !m_model.analysis.baseline()))
             return;
         std::vector<ObjectRef> hits;
         for (const ObjectRef& track : isOther ? objects : std::vector<ObjectRef>()) {
-            const Result& other = *m_app.analysis.baseline()->snapshot().result;
+            const Result& other = *m_model.analysis.baseline()->snapshot().result;
             for (const Index hit : other.hitsOf(other.tracks[track.index]))
                 hits.push_back({ObjectKind::Hit, hit});
         }
         const QScopedValueRollback guard(m_selecting, true);
-        m_app.state.selection().set(isOther ? hits : objects);
+        m_model.state.selection().set(isOther ? hits : objects);
     };
     if (all)
-        m_app.tables.visit(event, select);
+        m_model.tables.visit(event, select);
     else if (lookOf(m_kind).object != ObjectKind::None)
         select();
 }
 
 void TablePanel::copyRows() {
     const std::vector<int> rows = selectedRows();
-    if ((rows.empty() ? m_model->view().rows.size() : rows.size()) > mostRowsCopied)
+    if ((rows.empty() ? m_tableModel->view().rows.size() : rows.size()) > mostRowsCopied)
         throw Error("At most " + groupedDigits(mostRowsCopied) + " rows can be copied; save them as CSV instead.");
-    QGuiApplication::clipboard()->setText(toQString(m_model->view().toText(m_kind, '\t', rows)));
+    QGuiApplication::clipboard()->setText(toQString(m_tableModel->view().toText(m_kind, '\t', rows)));
 }
 
 void TablePanel::saveRows() {
@@ -366,11 +369,11 @@ void TablePanel::saveRows() {
     if (file.isEmpty())
         return;
     m_saving.start(
-        [view = m_model->sharedView(), kind = m_kind, path = toPath(file)](const std::stop_token&) {
+        [view = m_tableModel->sharedView(), kind = m_kind, path = toPath(file)](const std::stop_token&) {
             writeFileAtomically(path, view->toText(kind, ','));
             return [] {};
         },
-        [this](const QString& problem) { emit m_app.state.failed(problem); });
+        [this](const QString& problem) { emit m_model.state.failed(problem); });
 }
 
 } // namespace tracklens::gui

@@ -64,8 +64,8 @@ private:
     void saveRows();
 
     TableKind m_kind;
-    Model& m_app;
-    ObjectTableModel* m_model;
+    Model& m_model;
+    ObjectTableModel* m_tableModel;
     QTableView* m_view;
     QLineEdit* m_filter;
     QLabel* m_count;
@@ -75,8 +75,8 @@ private:
     bool m_descending = false;
     std::optional<Request> m_requested;
     bool m_selecting = false; ///< the view's selection and the state's are being made equal
-    Job m_job{m_app.state.tasks(), Need::Figures};
-    Job m_saving{m_app.state.tasks(), Need::Figures};
+    Job m_job{m_model.state.tasks(), Need::Figures};
+    Job m_saving{m_model.state.tasks(), Need::Figures};
 };
 
 } // namespace tracklens::gui

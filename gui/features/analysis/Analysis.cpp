@@ -5,6 +5,7 @@
 #include "gui/features/analysis/FocusBar.h"
 #include "gui/features/analysis/Overlays.h"
 #include "gui/features/analysis/PlotsPanel.h"
+#include "gui/features/analysis/SelectionForm.h"
 #include "gui/features/analysis/WhyPanel.h"
 #include "gui/shell/Shell.h"
 

@@ -81,8 +81,10 @@ QString ComparePanel::cutsHtml() const {
     const Settings& after = analysis().state().snapshot().settings;
     QStringList lines;
     const std::shared_ptr<const Event>& event = analysis().state().snapshot().event;
+    // While another detector is on its way, a baseline may already have that one's layers and pairs.
+    const bool isComparable = event && event->detector == analysis().state().currentEvent()->detector;
     for (const ChangeLine& line :
-         event ? changeLines(before.parameters, after.parameters, *event->detector) : std::vector<ChangeLine>())
+         isComparable ? changeLines(before.parameters, after.parameters, *event->detector) : std::vector<ChangeLine>())
         lines << rich::link("cut:" + line.key, line.key) + line.text.mid(line.key.size()).toHtmlEscaped();
     if (before.beamSpot != after.beamSpot)
         lines << "the beam spot";

@@ -25,7 +25,4 @@ private:
     QLabel* m_all;
 };
 
-/// The editors of the truth selection, for a pop-up. Each is named after its member, such as "truth minPt".
-QWidget* makeSelectionForm(AnalysisState& analysis);
-
 } // namespace tracklens::gui

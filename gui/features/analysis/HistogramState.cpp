@@ -173,9 +173,12 @@ bool HistogramState::show(PlotWidget& widget, const CutName& cut, const std::fun
             picture.range = {m_range->low, m_range->high};
         widget.setToolTip(plainToolTip(describe(*histogram)));
     } else {
-        widget.setMessage(!group.problem.isEmpty() ? group.problem
-                          : isFilled(cut)          ? "This cut meets nothing now."
-                                                   : "…");
+        const bool lacksPair = source.shape == ParameterShape::PerPair && state.currentEvent() &&
+                               source.pair >= state.currentEvent()->detector->pairs.size();
+        widget.setMessage(lacksPair                  ? "This detector has no such layer pair."
+                          : !group.problem.isEmpty() ? group.problem
+                          : isFilled(cut)            ? "This cut meets nothing now."
+                                                     : "…");
         widget.setToolTip({});
         return false;
     }

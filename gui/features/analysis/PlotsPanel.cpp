@@ -1,6 +1,7 @@
 #include "gui/features/analysis/PlotsPanel.h"
 
 #include "engine/config/ParameterAccess.h"
+#include "gui/features/analysis/OwnPlots.h"
 #include "gui/features/analysis/PlotTile.h"
 #include "gui/widgets/RichText.h"
 #include "gui/widgets/ShiftDialog.h"
@@ -19,18 +20,6 @@ namespace {
 constexpr int tileCount = 6;
 constexpr auto ownPage = "Your own";
 constexpr auto cutPage = "A cut's histogram";
-
-/// Nothing if it names what does not exist.
-std::optional<PlotSpec> ownPlot(const QJsonValue& stored) {
-    const std::optional<TableKind> table = parseTableKind(stored["table"].toString().toStdString());
-    const std::string column = stored["column"].toString().toStdString();
-    if (!table || !emptyTable(*table)->find(column))
-        return std::nullopt;
-    return stored["shows"] == "count"       ? histogramOf(*table, column)
-           : *table == TableKind::Particles ? std::optional(efficiencyAgainst(column))
-           : *table == TableKind::Tracks    ? std::optional(rateAgainst(TrackKind::Fake, column))
-                                            : std::nullopt;
-}
 
 } // namespace
 
@@ -139,28 +128,11 @@ void PlotsPanel::fillAddMenu(QMenu& menu) {
     menu.clear();
     if (m_own.size() >= tileCount)
         return menu.addAction(QString("Remove one of your %1 plots first").arg(tileCount))->setEnabled(false);
-    const auto addColumns = [&](const QString& title, TableKind table, const char* shows) {
-        QMenu* columns = menu.addMenu(title);
-        // Filled only while it is open: there are some hundred columns.
-        connect(columns, &QMenu::aboutToShow, this, [=, this] {
-            columns->clear();
-            for (const DataColumn& column : emptyTable(table)->columns) {
-                const QJsonObject stored{
-                    {"table", toQString(tableName(table))}, {"column", toQString(column.key)}, {"shows", shows}};
-                if (column.isListed && column.key != "reason" && !column.key.ends_with("_id"))
-                    columns->addAction(toQString(column.title), this, [this, stored] {
-                        m_own << stored;
-                        m_page->setCurrentText(ownPage);
-                        emit m_page->activated(m_page->currentIndex());
-                    });
-            }
-        });
-    };
-    addColumns("Efficiency against", TableKind::Particles, "share");
-    addColumns("Fake rate against", TableKind::Tracks, "share");
-    menu.addSeparator();
-    for (const std::string_view name : std::span(tableNames).first(tableNames.size() - 1))
-        addColumns("Histogram of the " + toQString(name), *parseTableKind(name), "count");
+    addOwnPlotMenus(menu, [this](const QJsonObject& plot) {
+        m_own << plot;
+        m_page->setCurrentText(ownPage);
+        emit m_page->activated(m_page->currentIndex());
+    });
 }
 
 void PlotsPanel::store(Session& session) const {
@@ -332,27 +304,7 @@ void PlotsPanel::pick(const PlotTile& tile, BinRange x, std::optional<BinRange> 
 }
 
 std::optional<Mask> PlotsPanel::pickedMask() const {
-    const std::string layer = m_layer->currentText().toStdString();
-    if (!m_picked || !m_picked->spec.among.starts_with("layer = " + filterOperand(layer)))
-        return std::nullopt;
-    const auto [low, high] = m_picked->x;
-    const std::string& column = m_picked->spec.x.column;
-    if (column == "module")
-        return Mask{MaskKind::Modules, layer, static_cast<std::int64_t>(std::ceil(low)),
-                    static_cast<std::int64_t>(std::max(std::ceil(low), high))};
-    // Rounded outwards to three decimals, for a short text.
-    const auto rangeOf = [](std::pair<double, double> edges, double most) {
-        return MaskRange{std::max(std::floor(1e3 * edges.first) / 1e3, -most),
-                         std::min(std::ceil(1e3 * edges.second) / 1e3, most)};
-    };
-    constexpr double halfTurn = 3.142;
-    Mask mask{MaskKind::Region, layer};
-    (column == "phi"    ? mask.phi
-     : column == "z_cm" ? mask.z
-                        : mask.r) = rangeOf(m_picked->x, column == "phi" ? halfTurn : HUGE_VAL);
-    if (m_picked->y)
-        mask.phi = rangeOf(*m_picked->y, halfTurn);
-    return mask;
+    return m_picked ? maskOf(*m_picked, m_layer->currentText().toStdString()) : std::nullopt;
 }
 
 void PlotsPanel::exportPlot(const PlotTile& tile) {

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/plots/StandardPlots.h"
 #include "gui/features/analysis/HistogramState.h"
+#include "gui/features/analysis/PickedBins.h"
 #include "gui/widgets/TallyPanel.h"
 
 #include <QJsonArray>
@@ -29,14 +30,6 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    /// The bins that the shared filter was made from.
-    struct Picked {
-        PlotSpec spec;
-        std::string filter;
-        std::pair<double, double> x;
-        std::optional<std::pair<double, double>> y;
-    };
-
     QLayout* makeBar();
     void addTile();
     void fillAddMenu(QMenu& menu);
@@ -64,9 +57,9 @@ private:
     QGridLayout* m_grid;
     std::vector<PlotTile*> m_tiles;
     PlotTile* m_enlarged = nullptr;
-    QJsonArray m_own; ///< each with the keys "table", "column" and "shows"
+    QJsonArray m_own; ///< see ownPlot()
     CutName m_cut;
-    std::optional<Picked> m_picked;
+    std::optional<PickedBins> m_picked;
     std::shared_ptr<const Detector> m_detector;
     bool m_isPageChosen = false; ///< else it follows from whether there is truth
     Job m_job{model().state.tasks(), Need::Figures};

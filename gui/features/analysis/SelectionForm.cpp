@@ -1,6 +1,5 @@
-// The editors of the truth selection.
+#include "gui/features/analysis/SelectionForm.h"
 
-#include "gui/features/analysis/FiguresBar.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Widgets.h"
 

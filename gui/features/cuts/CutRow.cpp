@@ -84,7 +84,7 @@ void CutRow::addField() {
     connect(m_field, &QLineEdit::editingFinished, this, [this] {
         if (!m_field->isModified())
             return;
-        // In a list, commas part the numbers.
+        // In a list, commas separate the numbers.
         const QString text = m_spec.shape != ParameterShape::Coefficients ? parsableNumber(m_field->text())
                                                                           : m_field->text().replace(u'−', u'-');
         attempt([&] {

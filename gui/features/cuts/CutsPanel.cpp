@@ -1,36 +1,23 @@
 #include "gui/features/cuts/CutsPanel.h"
 
 #include "engine/config/ParameterAccess.h"
-#include "engine/io/PresetFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "gui/features/cuts/ConditionsSection.h"
 #include "gui/features/cuts/ElementChooser.h"
+#include "gui/features/cuts/PresetBar.h"
 #include "gui/model/ChangeText.h"
 #include "gui/model/Text.h"
 #include "gui/widgets/Theme.h"
 #include "gui/widgets/Widgets.h"
 
+#include <QBoxLayout>
 #include <QCheckBox>
-#include <QComboBox>
-#include <QFileInfo>
-#include <QGridLayout>
 #include <QLineEdit>
 #include <QScrollArea>
 #include <QScrollBar>
 
 namespace tracklens::gui {
 namespace {
-
-QComboBox* makeCombo(const char* name, const QStringList& items, const QString& toolTip) {
-    auto* combo = new QComboBox;
-    combo->setObjectName(name);
-    combo->setAccessibleName(name);
-    combo->addItems(items);
-    combo->setToolTip(toolTip);
-    combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    ignoreWheel(combo);
-    return combo;
-}
 
 constexpr auto scoreGroup = "Learned score";
 constexpr auto pairGroup = "By layer pair";
@@ -160,29 +147,6 @@ void CutsPanel::scrollTo(const Group& wanted) {
 }
 
 QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
-    m_preset = makeCombo("preset", {}, "The preset that the cuts start from. Choose it again to reset them all.");
-    connect(m_preset, &QComboBox::activated, this, &CutsPanel::choosePreset);
-    auto* presetLine = new QHBoxLayout;
-    presetLine->addWidget(m_preset, 1);
-    for (QAction* action : presetActions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        presetLine->addWidget(button);
-    }
-
-    m_backend = makeCombo("backend", {"Auto", "CPU", "CUDA"}, "The back end. Auto takes CUDA if it works.");
-    m_backend->setCurrentIndex(static_cast<int>(m_state.run().options().backend));
-    connect(m_backend, &QComboBox::activated, this,
-            [this](int index) { m_state.run().setBackend(static_cast<BackendChoice>(index)); });
-    m_fit = makeCombo("fit", {"Broken Line", "Riemann"}, "The track fit");
-    connect(m_fit, &QComboBox::activated, this, [this](int index) {
-        m_state.cuts().changeParameter(findParameter("useRiemannFit"), {index == 1 ? 1.0 : 0.0});
-    });
-    auto* engineLine = new QHBoxLayout;
-    engineLine->addWidget(m_backend, 2);
-    engineLine->addWidget(makeLabel(" Fit", "muted"));
-    engineLine->addWidget(m_fit, 3);
-
     m_search = new QLineEdit;
     m_search->setObjectName("cut search");
     m_search->setPlaceholderText("Search cuts");
@@ -196,14 +160,11 @@ QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
     searchLine->addWidget(m_search, 1);
     searchLine->addWidget(m_changedOnly);
 
-    auto* grid = new QGridLayout;
-    grid->setContentsMargins(8, 2, 6, 0);
-    grid->setSpacing(4);
-    grid->addWidget(makeLabel("Preset", "muted"), 0, 0);
-    grid->addLayout(presetLine, 0, 1);
-    grid->addWidget(makeLabel("Run on", "muted"), 1, 0);
-    grid->addLayout(engineLine, 1, 1);
-    grid->addLayout(searchLine, 2, 0, 1, 2);
+    auto* header = new QVBoxLayout;
+    header->setContentsMargins(8, 2, 6, 0);
+    header->setSpacing(4);
+    header->addWidget(new PresetBar(m_state, presetActions));
+    header->addLayout(searchLine);
     m_cmssw = new QCheckBox;
     m_cmssw->setObjectName("keep to CMSSW");
     m_cmssw->setMinimumWidth(1);
@@ -211,41 +172,8 @@ QLayout* CutsPanel::makeHeader(const QList<QAction*>& presetActions) {
         "† marks the cuts that this CMSSW release lacks. Tick to set them as CMSSW behaves, and to leave them "
         "out here and in the tuner. Undo brings their values back. File › CMSSW chooses the release.");
     connect(m_cmssw, &QCheckBox::clicked, &m_state.cuts(), &CutState::setKeepsToCmssw);
-    grid->addWidget(m_cmssw, 3, 0, 1, 2);
-    grid->setColumnStretch(1, 1);
-    return grid;
-}
-
-void CutsPanel::choosePreset() {
-    const QString chosen = m_preset->currentData().toString();
-    if (m_state.cuts().mayReplace())
-        m_state.attempt([&] { m_state.cuts().usePreset(chosen); });
-    refreshHeader();
-}
-
-void CutsPanel::refreshHeader() {
-    const Cuts& cuts = m_state.cuts().values();
-    const auto& detector = m_state.currentEvent()->detector;
-    if (std::exchange(m_detector, detector) != detector) {
-        m_bundledPresets.clear();
-        for (const std::string& name : bundledPresetNames(*detector))
-            m_bundledPresets << toQString(name);
-    }
-    QStringList names = m_bundledPresets;
-    if (!names.contains(cuts.presetName))
-        names << cuts.presetName;
-    const bool isChanged = cuts.settings.parameters != cuts.preset;
-    m_preset->model()->removeRows(static_cast<int>(names.size()), m_preset->count() - static_cast<int>(names.size()));
-    for (int index = 0; index < names.size(); ++index) {
-        const QString& name = names[index];
-        const QString mark = name == cuts.presetName && isChanged ? " *" : "";
-        if (index == m_preset->count())
-            m_preset->addItem({});
-        m_preset->setItemText(index, (name.isEmpty() ? "defaults" : QFileInfo(name).fileName()) + mark);
-        m_preset->setItemData(index, name);
-    }
-    m_preset->setCurrentIndex(static_cast<int>(names.indexOf(cuts.presetName)));
-    m_fit->setCurrentIndex(cuts.settings.parameters.fit.useRiemannFit ? 1 : 0);
+    header->addWidget(m_cmssw);
+    return header;
 }
 
 void CutsPanel::refresh() {
@@ -267,7 +195,6 @@ void CutsPanel::refresh() {
     setTone(m_selector, isOtherSelector ? "changed" : "muted");
     if (std::exchange(m_usesSelector, parameters.selector.use) != parameters.selector.use && m_usesSelector)
         group(scoreGroup).section->header()->setChecked(true);
-    refreshHeader();
     followCmssw();
 }
 
@@ -281,7 +208,7 @@ void CutsPanel::followCmssw() {
     std::vector<const ParameterSpec*> leftOut;
     if (cuts.keepsToCmssw()) {
         const Parameters& own = m_state.settings().parameters;
-        const Parameters there = asInCmssw(own, *m_detector, cuts.cmsswRelease());
+        const Parameters there = asInCmssw(own, *m_state.currentEvent()->detector, cuts.cmsswRelease());
         for (const ParameterSpec& spec : parameterTable()) {
             if (cuts.lacksInCmssw(spec) && spec.get(own) == spec.get(there))
                 leftOut.push_back(&spec);

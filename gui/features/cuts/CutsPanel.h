@@ -3,7 +3,6 @@
 #include "gui/features/cuts/CutRow.h"
 
 class QCheckBox;
-class QComboBox;
 class QLayout;
 class QScrollArea;
 
@@ -42,20 +41,13 @@ private:
     void clearSearch();
     void scrollTo(const Group& wanted);
     QLayout* makeHeader(const QList<QAction*>& presetActions);
-    void choosePreset();
     void refresh();
-    void refreshHeader();
     void followCmssw();
     void filter();
     void explain(const QString& text, bool isError);
 
     ElementState& m_elements;
     AppState& m_state;
-    std::shared_ptr<const Detector> m_detector;
-    QStringList m_bundledPresets; ///< those that suit m_detector
-    QComboBox* m_preset = nullptr;
-    QComboBox* m_backend = nullptr;
-    QComboBox* m_fit = nullptr;
     QCheckBox* m_cmssw = nullptr;
     std::vector<const ParameterSpec*> m_leftOut; ///< while the cuts keep to CMSSW
     QLineEdit* m_search = nullptr;

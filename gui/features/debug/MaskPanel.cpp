@@ -165,7 +165,8 @@ void MaskPanel::toggle(const std::vector<Mask>& masks) {
         const MaskSet known(after.begin(), after.end());
         std::ranges::copy_if(masks, std::back_inserter(after), [&](const Mask& mask) { return !covers(known, mask); });
     }
-    m_state.cuts().changeMasks(after, unmasks ? "unmasking" : "masking");
+    // A menu of layers may stay open while an event of another detector arrives.
+    m_state.attempt([&] { m_state.cuts().changeMasks(after, unmasks ? "unmasking" : "masking"); });
 }
 
 void MaskPanel::unmaskAll() {

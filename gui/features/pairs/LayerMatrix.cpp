@@ -209,7 +209,7 @@ QString LayerMatrix::textOf(const Tile& tile) const {
     const std::optional<Interval> reach = reachOfWindow(*m_cut, *m_detector, tile.element);
     if (reach && (m_cut->key.starts_with("min") ? value <= reach->min : value >= reach->max))
         return "open";
-    return QString::number(value, 'g', m_cut->key == "fishboneCuts" ? 7 : 4).replace(u'-', u'−');
+    return significantText(value, m_cut->key == "fishboneCuts" ? 7 : 4);
 }
 
 QString LayerMatrix::toolTipOf(const Tile& tile) const {

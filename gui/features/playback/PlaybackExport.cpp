@@ -20,9 +20,9 @@ constexpr double pictureHeight = 540; // before magnification
 constexpr double bandHeight = 112;
 
 /// Draws steps as whole pictures: the views above, the sentence and the timeline below.
-class Studio {
+class StepPainter {
 public:
-    Studio(const PlaybackExport& request, FrameRenderer& renderer)
+    StepPainter(const PlaybackExport& request, FrameRenderer& renderer)
         : m_request(request), m_playback(*request.playback), m_renderer(renderer), m_theme(*request.theme),
           m_ratio(request.size.height() / pictureHeight), m_width(request.size.width() / m_ratio) {}
 
@@ -46,14 +46,14 @@ public:
             if (position > 0 && m_playback.steps[position - 1].view == step.view)
                 camera = cameraBetween(stepCamera(m_playback, m_playback.steps[position - 1], projection, camera),
                                        camera, progress);
-            const float roominess = view == ViewKind::Space || step.closeUp ? 0.8F : 0.5F;
+            const float lineWidthScale = view == ViewKind::Space || step.closeUp ? 0.8F : 0.5F;
             draw(painter, area, std::exchange(leads, false),
                  {snapshot,
                   scene,
                   projection,
                   camera,
                   area.size(),
-                  {m_theme.scene->background, m_ratio, roominess, progress == 1}});
+                  {m_theme.scene->background, m_ratio, lineWidthScale, progress == 1}});
         }
         QFont font = painter.font();
         font.setPixelSize(17);
@@ -153,28 +153,28 @@ void exportPlayback(const PlaybackExport& request, FrameRenderer& renderer, cons
     else
         fs::create_directory(draft);
 
-    const auto goOn = [&] {
+    const auto throwIfCancelled = [&] {
         if (stop.stop_requested())
             throw Cancelled();
     };
     const auto framesIn = [&](double seconds) {
         return std::max(1, static_cast<int>(std::lround(seconds / request.speed * videoFramesPerSecond)));
     };
-    Studio studio(request, renderer);
+    StepPainter stepPainter(request, renderer);
     const QEasingCurve easing(QEasingCurve::InOutQuad);
     for (int position = 0; position < std::ssize(request.playback->steps); ++position) {
         const int moving = video && request.withMotion ? framesIn(Player::motionSeconds) : 1;
         for (int frame = 1; frame < moving; ++frame) {
-            goOn();
-            video->add(toImage(studio.picture(position, easing.valueForProgress(1.0 * frame / moving))));
+            throwIfCancelled();
+            video->add(toImage(stepPainter.picture(position, easing.valueForProgress(1.0 * frame / moving))));
         }
-        goOn();
-        const QImage still = studio.picture(position, 1);
+        throwIfCancelled();
+        const QImage still = stepPainter.picture(position, 1);
         if (video) {
             const Image image = toImage(still);
             for (int frame = moving; frame <= framesIn(Player::secondsFor(request.playback->steps[position]));
                  ++frame) {
-                goOn();
+                throwIfCancelled();
                 video->add(image);
             }
         } else if (!still.save(toQString(draft.string()) + QString("/step-%1.png").arg(position + 1, 3, 10, u'0'))) {
@@ -183,7 +183,7 @@ void exportPlayback(const PlaybackExport& request, FrameRenderer& renderer, cons
         if (stepsDone)
             stepsDone(position + 1);
     }
-    goOn();
+    throwIfCancelled();
     if (video)
         return writeFileAtomically(target, video->finish());
     std::error_code problem;

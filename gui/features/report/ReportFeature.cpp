@@ -14,9 +14,10 @@ bool waitForAllEvents(Model& model, QProgressDialog* progress) {
     QTimer poll;
     bool isDone = false;
     poll.callOnTimeout([&] {
-        isDone = model.state.tasks().isIdle(Need::Figures) && !model.sample.isBusy();
         if (progress)
             progress->setValue(model.sample.eventsDone());
+        model.sample.keepTables(TableKind::Hits); // events that arrive meanwhile start without tables
+        isDone = model.state.tasks().isIdle(Need::Figures) && !model.sample.isBusy();
         if (isDone || (progress && (progress->wasCanceled() || !progress->isVisible())))
             loop.quit();
     });

@@ -38,6 +38,8 @@ protected:
     /// To be called whenever the results grow or are replaced.
     void resultsChanged(bool any = true);
     void markSaved();
+    /// Stops the work, drops the results, and takes up the detector of the open event.
+    void clear();
     void run(Work work);
     void stop();
     void showProgress(std::size_t done, std::size_t total, const QString& text);
@@ -60,7 +62,6 @@ private:
     /// Stops the work, and replaces the results; by none if `stored` is empty. Throws Error.
     void restoreResults(const QJsonObject& stored);
     void follow();
-    void clear();
 
     Model& m_model;
     Shell& m_shell;

@@ -132,6 +132,7 @@ QPushButton* TunerPanel::makeFileButton() {
     const auto add = [&](const QString& text, const std::function<void()>& act) {
         QAction* action = button->menu()->addAction(text + "…", this, [this, act] { state().attempt(act); });
         action->setObjectName(text);
+        action->setEnabled(false); // until refresh()
         return action;
     };
     m_open = add("Open a search", [this] { openSearch(); });
@@ -260,7 +261,9 @@ void TunerPanel::openSearch() {
     const QString file = QFileDialog::getOpenFileName(this, "Open a search", {}, "Searches (*.toml);;All files (*)");
     if (file.isEmpty())
         return;
-    showSearch(loadSearch(toPath(file), *state().currentEvent()->detector), 0);
+    Search search = loadSearch(toPath(file), *state().currentEvent()->detector);
+    clear();
+    showSearch(std::move(search), 0);
     resultsChanged();
     markSaved();
 }
@@ -294,7 +297,7 @@ void TunerPanel::showSearch(Search search, std::uint32_t lastGeneration) {
 void TunerPanel::save(bool asTable) {
     const QString file = asTable ? shell().askForNewFile("Export the front", "front.csv", "CSV table")
                                  : shell().askForNewFile("Save the search", "search.toml", "Searches");
-    if (file.isEmpty() || !m_search)
+    if (file.isEmpty() || !m_search || !hasResults())
         return;
     writeFileAtomically(toPath(file), asTable ? formatFrontCsv(*m_search)
                                               : formatSearch(*m_search, *state().currentEvent()->detector));
