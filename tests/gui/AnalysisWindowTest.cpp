@@ -1,3 +1,4 @@
+#include "gui/features/analysis/PickedBins.h"
 #include "gui/widgets/PlotWidget.h"
 #include "tests/gui/TestWindow.h"
 #include "tests/support/Commands.h"
@@ -106,10 +107,6 @@ std::filesystem::path sixteenEvents() {
     return sharedPath("data/cms-phase1/ttbar-pu50");
 }
 
-std::size_t rowsFromCli(const std::filesystem::path& input, const std::string& table, const std::string& filter) {
-    return std::ranges::count(runOn("table", input, {"--table", table, "--filter", filter}).out, '\n') - 1;
-}
-
 qsizetype pagesOf(const QString& file) {
     return contentOf(file).count("/Type /Page\n");
 }
@@ -136,17 +133,16 @@ private slots:
         std::size_t lost = 0;
         for (int stage = 0; stage < causes.topLevelItemCount(); ++stage) {
             const std::size_t count = causes.topLevelItem(stage)->text(1).toUInt();
-            QCOMPARE(count,
-                     rowsFromCli(events, "particles",
-                                 range + " stage = \"" + causes.topLevelItem(stage)->text(0).toStdString() + '"'));
+            QCOMPARE(count, tableRows(events, "particles",
+                                      range + " stage = \"" + causes.topLevelItem(stage)->text(0).toStdString() + '"'));
             QVERIFY(stage == 0 || count <= causes.topLevelItem(stage - 1)->text(1).toUInt());
             lost += count;
         }
-        QCOMPARE(lost, rowsFromCli(events, "particles", range + " found = no"));
+        QCOMPARE(lost, tableRows(events, "particles", range + " found = no"));
 
         window.showTab("tracks");
         window.rest();
-        QCOMPARE(window.rows("tracks").rowCount(), rowsFromCli(events, "tracks", range));
+        QCOMPARE(window.rows("tracks").rowCount(), tableRows(events, "tracks", range));
         QCOMPARE_GT(window.drawn(ObjectKind::Track), 0U);
         for (const auto& collection : window.view().frame().scene.collections) {
             for (const ObjectRef& object : collection->objects)
@@ -155,7 +151,7 @@ private slots:
         }
         window.click("focus clear");
         window.rest();
-        QCOMPARE(window.rows("tracks").rowCount(), rowsFromCli(events, "tracks", ""));
+        QCOMPARE(window.rows("tracks").rowCount(), tableRows(events, "tracks", ""));
     }
 
     void toTheStiffestFakeOfSixteenEvents() {
@@ -244,6 +240,7 @@ private slots:
         window.onFileDialog(window.path("cancelled.pdf"));
         window.onDialog([](QDialog& progress) { progress.findChild<QPushButton*>()->click(); });
         window.key({"Ctrl+Shift+E"});
+        QVERIFY(window.allDialogsCame());
         QVERIFY(!QFile::exists(window.path("cancelled.pdf")) && !window.model().analysis.baselineChoice());
     }
 
@@ -274,10 +271,7 @@ private slots:
         const ScratchFolder folder;
         for (const EventSource& source : findEvents({sixteenEvents()})) {
             EventCopy event(sixteenEvents() / source.name);
-            for (qsizetype hit = 0; hit < event.hits.size(); ++hit) {
-                if (event.hits.field(hit, "volume_id") == "1" && event.hits.field(hit, "layer_id") == "2")
-                    event.hits.field(hit, axis) = QString::number(event.hits.number(hit, axis) + 0.2, 'f', 4);
-            }
+            event.shiftBarrelLayer(2, axis, 0.2);
             event.write(folder, "events/" + source.name);
         }
         std::filesystem::copy(sharedPath("data/cms-phase1/detectors.csv.gz"), folder.path());
@@ -335,6 +329,17 @@ private slots:
         const Mask modules = window.state().cuts().masks().at(1);
         QVERIFY(modules.kind == MaskKind::Modules && std::abs(modules.id - 10) <= 1 &&
                 std::abs(modules.lastId - 30) <= 1);
+    }
+
+    void pickedBinsMaskOnlyTheirOwnLayer() {
+        PickedBins picked{};
+        picked.spec.x.column = "module";
+        picked.x = {9.5, 12.5};
+        for (const char* among : {"layer = L10", "layer = L10 hole = yes"}) {
+            picked.spec.among = among;
+            QCOMPARE(maskText(maskOf(picked, "L10").value()), "modules:L10:10..12");
+            QVERIFY(!maskOf(picked, "L1"));
+        }
     }
 
     void aPlotIsReadZoomedRebinnedAndAdded() {

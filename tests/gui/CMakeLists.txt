@@ -6,7 +6,6 @@ target_compile_definitions(tracklens_test_window INTERFACE TRACKLENS_PROGRAM="$<
 add_dependencies(tracklens_test_window tracklens)
 
 tracklens_add_tests(. LINK tracklens_test_window PRECOMPILE [["gui/Precompiled.h"]])
-add_dependencies(DebugMenuTest tracklens-cli)
 
 foreach(scale 1.5 2)
     add_test(NAME PickingAtScale${scale} COMMAND ViewsTest picksWhatIsDrawnUnderThePointer)
@@ -21,4 +20,3 @@ foreach(name WindowBenchmark AnalysisBenchmark ContactSheet ManualPictures)
     target_link_libraries(${name} PRIVATE tracklens_test_window)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 endforeach()
-add_dependencies(DoctorTest tracklens-cli)

@@ -169,8 +169,7 @@ private slots:
     void releasedSessionsKeepTheirScene() {
         QFETCH(const QString, name);
         TestWindow window(busyEvent());
-        window.files().open({toPath(fixtures().filePath(name))});
-        window.settle();
+        window.openFile(fixtures().filePath(name));
         const SceneOptions& scene = window.scene().options();
         QVERIFY(!scene.adaptive && scene.minPt == 0 && scene.cellStride == 1 && scene.filter.empty());
         QVERIFY(scene.detector.opacity < 1 && window.tabs().isVisible());
@@ -181,8 +180,7 @@ private slots:
     void sessionsOpenWhole() {
         QFETCH(const QString, name);
         TestWindow window({});
-        window.files().open({toPath(fixtures().filePath(name))});
-        window.settle();
+        window.openFile(fixtures().filePath(name));
         QCOMPARE(window.message(), "");
         QCOMPARE(window.state().activity(), Activity::Current);
         QVERIFY(!window.state().selection().objects().empty());

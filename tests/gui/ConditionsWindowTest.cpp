@@ -18,11 +18,6 @@ namespace fs = std::filesystem;
 class ConditionsWindowTest : public QObject {
     Q_OBJECT
 
-    static void open(TestWindow& window, const std::vector<fs::path>& paths) {
-        window.files().open(paths);
-        window.settle();
-    }
-
     /// Saves the session, and returns its file.
     static fs::path save(TestWindow& window) {
         window.onFileDialog(window.path("work"));
@@ -69,7 +64,7 @@ private slots:
         std::vector<Vector3> used;
         connect(&window.state().run(), &RunState::snapshotChanged, &window,
                 [&] { used.push_back(window.state().snapshot().settings.beamSpot); });
-        open(window, {hardCase("beam-off-centre")});
+        window.open({hardCase("beam-off-centre")});
         QVERIFY(used.size() == 1 && isAtTheBeam(used.front()));
         QCOMPARE(window.drawn(ObjectKind::Track), 40U);
         QVERIFY(std::abs(window.result().vertices.at(0).z - 0.5) < 0.01);
@@ -97,7 +92,7 @@ private slots:
         TestWindow window(hardCase("beam-off-centre"));
         window.type("z0Cut value", "9");
         window.trigger("Pin baseline");
-        open(window, {quietEvent()});
+        window.open({quietEvent()});
         const auto isOnAxis = [&] { return window.state().settings().beamSpot == Vector3(); };
         QVERIFY(isOnAxis() && window.parameter("z0Cut") == 9);
         QVERIFY(window.model().analysis.baselineChoice()->settings == window.state().settings());
@@ -105,7 +100,7 @@ private slots:
         QVERIFY(isOnAxis() && window.parameter("z0Cut") != 9);
 
         window.type("beam spot z", "1");
-        open(window, {hardCase("beam-off-centre")});
+        window.open({hardCase("beam-off-centre")});
         QVERIFY(window.state().settings().beamSpot == Vector3({0, 0, 1}) && showsFindings(window));
     }
 
@@ -113,7 +108,7 @@ private slots:
         TestWindow window;
         const std::uint64_t tracks = score(window).tracks;
         const fs::path wrong = inWrongField(window);
-        open(window, {quietEvent(), wrong});
+        window.open({quietEvent(), wrong});
         window.trigger("Next event");
         QVERIFY(window.state().settings().field == Field::alongZ(1) && score(window).tracks != tracks);
         QCOMPARE(text(window, "field source"), "from file");
@@ -158,7 +153,7 @@ private slots:
 
     void aFindingComesBeforeALooserCut() {
         TestWindow window;
-        open(window, {inWrongField(window)});
+        window.open({inWrongField(window)});
         const Index lost = window.model().analysis.current().losses().at(0).particle;
         window.state().selection().set({{ObjectKind::Particle, lost}});
         QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
@@ -179,9 +174,9 @@ private slots:
         window.click("mend 1");
         QVERIFY(std::abs(1000 * pz(window) / inMev - 1) < 1e-5 && !showsFindings(window));
         TestWindow later({});
-        open(later, {save(window)});
+        later.open({save(window)});
         QCOMPARE(pz(later), pz(window));
-        open(later, {quietEvent()});
+        later.open({quietEvent()});
         QVERIFY(later.state().events().reading().columns.empty() && !showsFindings(later));
     }
 
@@ -190,7 +185,7 @@ private slots:
         window.type("field along z", "3.7");
         const fs::path file = save(window);
         TestWindow later({});
-        open(later, {file});
+        later.open({file});
         QVERIFY(later.state().conditions().inUse() == window.state().conditions().inUse());
         QCOMPARE(text(later, "beam spot source"), "measured");
 
@@ -200,7 +195,7 @@ private slots:
         old.cuts.remove("beamSpotSource");
         old.cuts["beamSpot"] = QJsonArray{0, 0, 0};
         saveSession(file, old);
-        open(later, {file});
+        later.open({file});
         QVERIFY(later.state().settings().beamSpot == Vector3() && showsFindings(later));
         QVERIFY(text(later, "beam spot source") == "assumed" && text(later, "field source") == "given");
     }
@@ -228,21 +223,21 @@ private slots:
         QVERIFY(window.result().tracks != first);
         const fs::path file = save(window);
         TestWindow later({});
-        open(later, {file});
+        later.open({file});
         QVERIFY(text(later, "event position") == "2 of 3" && later.result().tracks == window.result().tracks);
 
         // A session from when the file was one event names the file.
         Session old = loadSession(file);
         old.eventName = "e";
         saveSession(file, old);
-        open(later, {file});
+        later.open({file});
         QVERIFY2(text(later, "event position") == "1 of 3", qPrintable(later.message()));
     }
 
     void tooFewTracksAreSaidToBe() {
         TestWindow window({});
         writeFile(window.path("few-hits.csv"), "x,y,z,layer\n30,0,1,0\n68,1,2,1\n109,3,3,2\n160,7,4,3\n");
-        open(window, {toPath(window.path("few-hits.csv"))});
+        window.openFile(window.path("few-hits.csv"));
         QVERIFY2(text(window, "beam measurement").contains("cannot be measured"), qPrintable(window.message()));
         QVERIFY(!window.find("measure the beam spot").isEnabled());
     }

@@ -18,8 +18,7 @@ using namespace tracklens::test;
 namespace {
 
 QString photograph(TestWindow& window, const QDir& folder, const QString& name) {
-    waitUntil([&] { return window.isSettled(Need::Figures); });
-    window.settle();
+    window.settleFigures();
     QString file = folder.filePath(name + ".png");
     saveScreenshot(window.shell(), toPath(file));
     return file;

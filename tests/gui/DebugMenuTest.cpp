@@ -41,8 +41,7 @@ class DebugMenuTest : public QObject {
     }
 
     static void open(TestWindow& window, const QString& file) {
-        window.files().open({toPath(file)});
-        window.settle();
+        window.openFile(file);
         QCOMPARE(window.message(), "");
     }
 

@@ -18,10 +18,6 @@ class DoctorTest : public QObject {
         return outcome.status == 0 ? outcome.out : "failed: " + outcome.errors;
     }
 
-    static void verifyHas(const std::string& text, const std::string& part) {
-        QVERIFY2(text.find(part) != std::string::npos, (part + " is not in " + text).c_str());
-    }
-
 private slots:
     void doctorAndAboutNameWhatTheWindowUses() {
         TestWindow window;
@@ -31,8 +27,8 @@ private slots:
         QVERIFY(!cuda.empty() && !openGl.empty());
 
         const std::string report = doctor({});
-        verifyHas(report, (backend.name == "cuda" ? "CUDA     usable: " : "CUDA     not usable: ") + cuda);
-        verifyHas(report, "OpenGL   usable: " + openGl + ", version ");
+        VERIFY_CONTAINS(report, (backend.name == "cuda" ? "CUDA     usable: " : "CUDA     not usable: ") + cuda);
+        VERIFY_CONTAINS(report, "OpenGL   usable: " + openGl + ", version ");
 
         std::string about;
         window.onDialog([&](QDialog& dialog) {
@@ -40,43 +36,43 @@ private slots:
             dialog.reject();
         });
         window.trigger("About TrackLens");
-        verifyHas(about, cuda);
-        verifyHas(about, openGl);
+        VERIFY_CONTAINS(about, cuda);
+        VERIFY_CONTAINS(about, openGl);
     }
 
     void whatCannotBeUsedGetsItsReason() {
         const std::string hidden = doctor({"CUDA_VISIBLE_DEVICES="});
-        verifyHas(hidden, "CUDA     not usable: ");
+        VERIFY_CONTAINS(hidden, "CUDA     not usable: ");
         const std::string headless =
             doctor({"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "VTK_DEFAULT_OPENGL_WINDOW=vtkXOpenGLRenderWindow"});
-        verifyHas(headless, "OpenGL   not usable: ");
-        verifyHas(headless, "there is no X display");
-        verifyHas(headless, "Display  none");
-        verifyHas(doctor({"__GLX_VENDOR_LIBRARY_NAME=mesa", "MESA_GL_VERSION_OVERRIDE=2.1"}),
-                  "offers only version 2.1");
+        VERIFY_CONTAINS(headless, "OpenGL   not usable: ");
+        VERIFY_CONTAINS(headless, "there is no X display");
+        VERIFY_CONTAINS(headless, "Display  none");
+        VERIFY_CONTAINS(doctor({"__GLX_VENDOR_LIBRARY_NAME=mesa", "MESA_GL_VERSION_OVERRIDE=2.1"}),
+                        "offers only version 2.1");
     }
 
     void aMissingOrCrashingWindowProgramIsTold() {
         const ScratchFolder folder;
         const std::filesystem::path copy = folder.write("it's here/bin/tracklens-cli", "");
         std::filesystem::copy_file(cliPath(), copy, std::filesystem::copy_options::overwrite_existing);
-        verifyHas(doctor({}, copy), "OpenGL   not examined");
-        verifyHas(doctor({}, copy), "missing from the installation");
+        VERIFY_CONTAINS(doctor({}, copy), "OpenGL   not examined");
+        VERIFY_CONTAINS(doctor({}, copy), "missing from the installation");
         std::filesystem::permissions(folder.write("it's here/bin/tracklens", "#!/bin/sh\nkill -9 $$\n"),
                                      std::filesystem::perms::owner_all);
-        verifyHas(doctor({}, copy), "crashed with signal 9");
+        VERIFY_CONTAINS(doctor({}, copy), "crashed with signal 9");
     }
 
     void bothProgramsAndEveryCommandGiveExamples() {
         for (const std::filesystem::path& program : {cliPath(), std::filesystem::path(TRACKLENS_PROGRAM)}) {
-            verifyHas(runProgram(program, {"--version"}).out, "TrackLens 0.");
-            verifyHas(runProgram(program, {"--help"}).out, "Examples:\n  " + program.filename().string());
+            VERIFY_CONTAINS(runProgram(program, {"--version"}).out, "TrackLens 0.");
+            VERIFY_CONTAINS(runProgram(program, {"--help"}).out, "Examples:\n  " + program.filename().string());
         }
         int commands = 0;
         const QString list = toQString(runCli({"--help"}).out).section("SUBCOMMANDS:", 1).section("Examples:", 0, 0);
         for (const QString& line : list.split(u'\n')) {
             if (const std::string name = line.section(u' ', 2, 2).toStdString(); !name.empty()) {
-                verifyHas(runCli({name, "--help"}).out, "Examples:\n  tracklens-cli " + name);
+                VERIFY_CONTAINS(runCli({name, "--help"}).out, "Examples:\n  tracklens-cli " + name);
                 ++commands;
             }
         }

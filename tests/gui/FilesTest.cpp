@@ -29,11 +29,6 @@ class FilesTest : public QObject {
 
     static QString quiet() { return toQString(quietEvent().string()); }
 
-    static void open(TestWindow& window, const QString& file) {
-        window.files().open({toPath(file)});
-        window.settle();
-    }
-
     static void saveSession(TestWindow& window, const QString& file) {
         window.onFileDialog(file);
         window.trigger("Save the session as");
@@ -103,7 +98,7 @@ private slots:
         writeFile(window.path("cut.tracklens"), "{\n\"format\": ");
         for (const QString name :
              {"missing-hits.csv", "empty-hits.csv", "cut-hits.csv.gz", "cut.tracklens", "word-hits.csv"}) {
-            open(window, window.path(name));
+            window.openFile(window.path(name));
             QVERIFY2(window.message().contains(name), qPrintable(window.message()));
             QVERIFY(window.view().frame().snapshot.result == result);
             QCOMPARE(window.state().activity(), Activity::Current);
@@ -118,7 +113,7 @@ private slots:
         QFile::copy(quiet(), window.path("a-hits.csv.gz"));
         writeFile(window.path("b-hits.csv"), "");
         QFile::copy(quiet(), window.path("c-hits.csv.gz"));
-        open(window, window.path(""));
+        window.openFile(window.path(""));
         window.trigger("Next event");
         QVERIFY(window.message().contains("b-hits.csv"));
         QCOMPARE(window.find<QComboBox>("events").currentText(), "a");
@@ -132,7 +127,7 @@ private slots:
         TestWindow window(quietEvent(), options);
         window.state().selection().set({{ObjectKind::Track, 0}});
         writeFile(window.path("none-hits.csv"), "x,y,z,layer\n");
-        open(window, window.path("none-hits.csv"));
+        window.openFile(window.path("none-hits.csv"));
         QCOMPARE(window.message(), "");
         for (const ObjectKind kind : {ObjectKind::Hit, ObjectKind::Cell, ObjectKind::Track, ObjectKind::Vertex})
             QCOMPARE(window.drawn(kind), 0U);
@@ -199,7 +194,7 @@ private slots:
         options.field = loadField(sharedPath("data/fields/beast-rz.dat.gz").string(), 1.0, options.notes);
         TestWindow window(quietEvent(), options);
         saveSession(window, window.path("map"));
-        open(window, window.path("map.tracklens"));
+        window.openFile(window.path("map.tracklens"));
         const Field& field = window.state().settings().field;
         QVERIFY(field.map && field.map != options.field->map);
         QVERIFY(field.at({30, 0, 90}) == options.field->at({30, 0, 90}));
@@ -208,15 +203,15 @@ private slots:
     void aSessionAsksForAnEventThatMoved() {
         TestWindow window({});
         QFile::copy(quiet(), window.path("old-hits.csv.gz"));
-        open(window, window.path("old-hits.csv.gz"));
+        window.openFile(window.path("old-hits.csv.gz"));
         saveSession(window, window.path("work"));
         QFile::rename(window.path("old-hits.csv.gz"), window.path("new-hits.csv.gz"));
         window.onQuestion("Cancel");
-        open(window, window.path("work.tracklens"));
+        window.openFile(window.path("work.tracklens"));
         QCOMPARE(window.state().snapshot().event->name, "old");
         window.onQuestion("Find the file");
         window.onFileDialog(window.path("new-hits.csv.gz"));
-        open(window, window.path("work.tracklens"));
+        window.openFile(window.path("work.tracklens"));
         QCOMPARE(window.state().snapshot().event->name, "new");
     }
 
@@ -231,7 +226,7 @@ private slots:
              {"\"hiddenPairs\": [", "\"hiddenPairs\": [true", "hiddenPairs"}}};
         for (const auto& [good, bad, named] : damages) {
             writeFile(window.path("bad.tracklens"), contentOf(window.path("good.tracklens")).replace(good, bad));
-            open(window, window.path("bad.tracklens"));
+            window.openFile(window.path("bad.tracklens"));
             QVERIFY2(window.message().contains("bad.tracklens") && window.message().contains(named),
                      qPrintable(window.message()));
             QVERIFY(window.state().snapshot().result == result);
@@ -247,7 +242,7 @@ private slots:
         window.onQuestion("Cancel");
         window.choose("preset", "cms-quadruplets");
         window.onQuestion("Cancel");
-        open(window, window.path("plain.tracklens"));
+        window.openFile(window.path("plain.tracklens"));
         QVERIFY(window.allDialogsCame());
         QCOMPARE(window.parameter("z0Cut"), 3.0);
         window.onQuestion("Save");
@@ -278,13 +273,13 @@ private slots:
         window.choose("preset", "cms-quadruplets");
         window.onQuestion("Save the session");
         window.onFileDialog(window.path("later"));
-        open(window, window.path("work.tracklens"));
+        window.openFile(window.path("work.tracklens"));
         QVERIFY(window.allDialogsCame());
         QCOMPARE(window.state().settings().beamSpot.y, 0);
         QCOMPARE(window.questionOnClosing(), "");
 
         TestWindow second({});
-        open(second, window.path("later.tracklens"));
+        second.openFile(window.path("later.tracklens"));
         QVERIFY(second.state().settings().beamSpot == Vector3({0.01F, 0.02F, 0}));
         QVERIFY(second.state().settings().field == Field::alongZ(3.7));
         QCOMPARE(second.state().cuts().masks().size(), 1U);
@@ -300,14 +295,14 @@ private slots:
         window.type("z0Cut value", "8");
         window.state().cuts().savePresetAs(window.path("cuts.Toml"));
         QFile::copy(quiet(), window.path("LOUD-HITS.CSV.GZ"));
-        open(window, window.path("work.TRACKLENS"));
+        window.openFile(window.path("work.TRACKLENS"));
         QCOMPARE(window.parameter("z0Cut"), 9.0);
-        open(window, window.path("cuts.Toml"));
+        window.openFile(window.path("cuts.Toml"));
         QCOMPARE(window.parameter("z0Cut"), 8.0);
         QCOMPARE(window.message(), "");
         exportFile(window.model(), window.shell().panels(), {toPath(window.path("tracks.CSV"))});
         QCOMPARE(contentOf(window.path("tracks.CSV")).count('\n'), window.drawn(ObjectKind::Track) + 1);
-        open(window, window.path("LOUD-HITS.CSV.GZ"));
+        window.openFile(window.path("LOUD-HITS.CSV.GZ"));
         QCOMPARE(window.state().currentEvent()->name, "LOUD");
     }
 
@@ -372,14 +367,14 @@ private slots:
         TestWindow window({});
         const QString name = "=<b>\"x\" &amp; [*] 'y'";
         QFile::copy(quiet(), window.path(name + "-hits.csv.gz"));
-        open(window, window.path(name + "-hits.csv.gz"));
+        window.openFile(window.path(name + "-hits.csv.gz"));
         QVERIFY(window.inspectorText().startsWith(name));
         QCOMPARE(window.find<QComboBox>("events").currentText(), name);
         QVERIFY(window.find("events").toolTip().contains(name.toHtmlEscaped()));
         QVERIFY(window.windowHandle()->title().startsWith(name));
         QVERIFY(QJsonDocument::fromJson(exportThroughDialog(window, ".json")).object().contains(name));
         QCOMPARE(countElements(exportThroughDialog(window, ".svg"), "b"), 0);
-        open(window, window.path("<i>gone</i>"));
+        window.openFile(window.path("<i>gone</i>"));
         QCOMPARE(window.find<QLabel>("message").textFormat(), Qt::PlainText);
         QVERIFY(window.message().contains("<i>gone"));
     }

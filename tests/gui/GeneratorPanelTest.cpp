@@ -58,8 +58,7 @@ private slots:
         window.type("generator seed value", "6");
         QVERIFY(window.result().tracks != tracks);
         for (const char* saved : {"kept", "work.tracklens"}) {
-            window.files().open({toPath(window.path(saved))});
-            window.settle();
+            window.openFile(window.path(saved));
             QCOMPARE(window.message(), "");
             QCOMPARE(window.state().currentEvent()->detector->name, "own");
             QVERIFY(window.result().tracks == tracks);

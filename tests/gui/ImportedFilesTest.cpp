@@ -14,8 +14,7 @@ class ImportedFilesTest : public QObject {
 
     static void drop(TestWindow& window, const std::filesystem::path& path) {
         emit window.shell().filesDropped({path});
-        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
-        window.settle();
+        window.settleFigures();
     }
 
 private slots:

@@ -36,13 +36,8 @@ public:
     explicit PhotoWindow(const std::filesystem::path& input, const std::string& preset = {})
         : TestWindow(input, withCuts(preset)) {}
 
-    void waitForFigures() {
-        waitUntil([this] { return isSettled(Need::Figures); });
-        settle();
-    }
-
     void photograph(const QString& name) {
-        waitForFigures();
+        settleFigures();
         saveScreenshot(shell(), toPath(name + ".png"));
     }
 };
@@ -74,16 +69,16 @@ void lookAtAnEvent() {
 
 void findLostTracks(const std::filesystem::path& events) {
     PhotoWindow one(busyEvent(), "cms-triplets");
-    one.waitForFigures();
+    one.settleFigures();
     emit one.find<QLabel>("event figures").linkActivated("lost");
-    one.waitForFigures();
+    one.settleFigures();
     one.find<QTableView>("particles table").selectRow(0);
     one.photograph("lost-particle");
 
     PhotoWindow many(events, "cms-triplets");
     many.trigger("Analysis");
     many.showTab("cut flow");
-    many.waitForFigures();
+    many.settleFigures();
     auto& plot = many.find<PlotWidget>("plot 1");
     QTest::mouseClick(&plot, Qt::LeftButton, {}, QPointF(plot.xAxis().pixelOf(1.4), plot.height() / 3.0).toPoint());
     many.photograph("analysis");
@@ -101,7 +96,7 @@ void tune(const std::filesystem::path& phase2Events) {
     PhotoWindow phase2(phase2Events, "cms-phase2-trigger");
     phase2.model().views.setShownViews(bit(ViewKind::RZ));
     phase2.trigger("Matrix of layer pairs");
-    phase2.waitForFigures();
+    phase2.settleFigures();
     auto& matrix = static_cast<LayerMatrix&>(phase2.find("layer matrix"));
     const auto worst = std::ranges::max(matrix.tiles(), {}, [&](const LayerMatrix::Tile& tile) {
         return tile.shape == ParameterShape::PerPair && tile.element != noIndex ? matrix.lossOf(tile) : 0;

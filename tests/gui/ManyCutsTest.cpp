@@ -13,6 +13,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPushButton>
 #include <QTextBrowser>
 #include <QTreeWidget>
@@ -29,18 +30,15 @@ class ManyCutsTest : public QObject {
     std::filesystem::path generated(const char* detector, const GeneratorSettings& settings, int count) const {
         const std::filesystem::path folder = toPath(m_folder.filePath(detector));
         const Generator generator(loadDetector(detector), settings);
-        for (int number = 1; number <= count && (std::filesystem::create_directory(folder) || number > 1); ++number)
-            writeEvent(folder, *generator.generate(number));
+        if (std::filesystem::create_directory(folder)) { // else an earlier test has written them
+            for (int number = 1; number <= count; ++number)
+                writeEvent(folder, *generator.generate(number));
+        }
         return folder;
     }
 
     std::filesystem::path phase2Muons() const {
         return generated("cms-phase2", {.process = HardProcess::Gun, .count = 300, .eta = {-4, 4}}, 2);
-    }
-
-    static void waitForFigures(TestWindow& window) {
-        QVERIFY(waitUntil([&] { return window.isSettled(Need::Figures); }));
-        window.settle();
     }
 
     static LayerMatrix& matrixOf(const TestWindow& window) {
@@ -58,7 +56,7 @@ class ManyCutsTest : public QObject {
     static void clickTile(TestWindow& window, const QString& name) {
         LayerMatrix& matrix = matrixOf(window);
         QTest::mouseClick(&matrix, Qt::LeftButton, {}, matrix.rectOf(tileOf(window, name)).center());
-        waitForFigures(window);
+        window.settleFigures();
     }
 
 private slots:
@@ -66,7 +64,7 @@ private slots:
         TestWindow window(phase2Muons());
         window.choose("preset", "cms-phase2-trigger");
         window.trigger("Matrix of layer pairs");
-        waitForFigures(window);
+        window.settleFigures();
         QCOMPARE(std::ranges::count(matrixOf(window).tiles(), ParameterShape::PerLayer, &LayerMatrix::Tile::shape), 19);
         const QString name = "TFPX7+ → TFPX8+ and TFPX7- → TFPX8-";
         const Index pair = tileOf(window, name).element;
@@ -90,7 +88,7 @@ private slots:
         // What the pair loses shows in the matrix, in the views and at the top of the cut flow.
         const std::size_t before = matrixOf(window).lossOf(tileOf(window, name));
         window.type("phiCuts value", "0");
-        waitForFigures(window);
+        window.settleFigures();
         const std::size_t lost = matrixOf(window).lossOf(tileOf(window, name));
         QCOMPARE_GT(lost, before);
         QVERIFY(window.scene().highlight().find("lost at the pair"));
@@ -103,7 +101,7 @@ private slots:
         QVERIFY(cuts.phiCuts[mirror] == 300 && cuts.phiCuts[pair] == 0);
         window.showTab("cut flow");
         window.choose("cut flow ranking", "By pair");
-        waitForFigures(window);
+        window.settleFigures();
         const QList<QTreeWidgetItem*> rows =
             window.find<QTreeWidget>("cut flow causes").findItems("TFPX7+ → TFPX8+", {});
         QCOMPARE(rows.size(), 1);
@@ -121,21 +119,64 @@ private slots:
         window.trigger("Matrix of layer pairs");
         window.type("fit windows share", "95");
         window.click("fit windows");
-        waitForFigures(window);
+        window.settleFigures();
         const QString outcome = window.find<QLabel>("fit windows outcome").text();
         QVERIFY2(outcome.contains("of 2 events") && outcome.contains("Left as they were"), qPrintable(outcome));
         QVERIFY(window.state().settings().parameters.cells.phiCuts != before.cells.phiCuts);
         window.showTab("compare");
-        waitForFigures(window);
+        window.settleFigures();
         QVERIFY(window.find<QTextBrowser>("comparison").toPlainText().contains("of 73 layer pairs"));
         window.trigger("Undo");
         QVERIFY(window.state().settings().parameters == before);
     }
 
+    void aBaselineIsNotComparedWithTheDetectorBefore() {
+        TestWindow window;
+        QString comparison;
+        const auto pinAndCompare = [&] {
+            window.find<QAction>("Pin baseline").trigger();
+            window.showTab("compare");
+            comparison = window.find<QTextBrowser>("comparison").toPlainText();
+        };
+        connect(&window.state().events(), &EventState::changed, &window, pinAndCompare, Qt::SingleShotConnection);
+        window.state().open({{phase2Muons()}});
+        window.settle();
+        QVERIFY2(comparison.contains("Cuts that differ") && !comparison.contains("phiCuts"), qPrintable(comparison));
+    }
+
+    /// Leaving a lesson brings back the user's detector and baseline, of which no snapshot is ever shown here.
+    void aBaselineEndsWithItsDetector() {
+        TestWindow window(phase2Muons());
+        window.trigger("Pin baseline");
+        window.trigger("Lesson 1");
+        window.settle();
+        const auto phase1 = window.state().currentEvent()->detector;
+        QString comparison;
+        connect(&window.state().events(), &EventState::changed, &window, [&] {
+            if (window.state().currentEvent()->detector != phase1)
+                return;
+            window.showTab("compare");
+            comparison = window.find<QTextBrowser>("comparison").toPlainText();
+        });
+        window.files().setInteractive(false);
+        window.open({quietEvent()});
+        QVERIFY2(comparison.startsWith("Pin the current cuts"), qPrintable(comparison));
+    }
+
+    void aLayerOfTheDetectorBeforeIsNotMasked() {
+        TestWindow window;
+        auto& layers = window.find<QMenu>("masked layers");
+        emit layers.aboutToShow();
+        window.state().open({{phase2Muons()}});
+        window.settle();
+        layers.actions().front()->trigger();
+        QVERIFY(window.state().cuts().masks().empty());
+        QVERIFY2(window.message().contains("BPix1"), qPrintable(window.message()));
+    }
+
     void phase2CutsGoToCmsswAndBack() {
         TestWindow window;
-        window.files().open({phase2Muons()});
-        window.settle();
+        window.open({phase2Muons()});
         QCOMPARE(window.state().cuts().cmsswRelease(), cmsswReleases.back());
         QVERIFY(window.find("keep to CMSSW").isVisible());
         QVERIFY(window.find<QLabel>("minScore key").text().startsWith("†") &&
@@ -192,7 +233,7 @@ private slots:
         QVERIFY(verdict.text().startsWith("Stopped"));
         train.click();
         QVERIFY(waitUntil([&] { return train.text() != "Stop"; }));
-        waitForFigures(window);
+        window.settleFigures();
         QVERIFY2(verdict.text().contains("is in use"), qPrintable(verdict.text()));
         QVERIFY(window.find<QLabel>("selector figures").text().contains("starting cuts"));
         const Parameters trained = window.state().settings().parameters;
@@ -219,8 +260,7 @@ private slots:
         const auto drafts = [&] { return QDir(window.path("drafts"), "*.tracklens").entryInfoList(); };
         QVERIFY(waitUntil([&] { return !drafts().isEmpty(); }));
         TestWindow second({});
-        second.files().open({toPath(drafts().front().filePath())});
-        second.settle();
+        second.openFile(drafts().front().filePath());
         QVERIFY(second.state().snapshot().settings.parameters == trained);
         second.showTab("selector");
         second.onFileDialog(second.path("mine"));

@@ -1,6 +1,7 @@
 #include "gui/shell/Export.h"
 #include "gui/widgets/LegendPainter.h"
 #include "gui/widgets/Theme.h"
+#include "render/export/SceneFiles.h"
 #include "tests/gui/TestWindow.h"
 
 #include <QPainter>
@@ -9,6 +10,8 @@
 #include <QDialog>
 #include <QLabel>
 #include <QMenu>
+#include <QSemaphore>
+#include <QSignalSpy>
 
 #include <ranges>
 #include <set>
@@ -50,6 +53,41 @@ class PictureTest : public QObject {
     }
 
 private slots:
+    void aPreviewIsExportedWithItsOwnTracks() {
+        TestWindow window;
+        window.model().generator.change({.pileUp = 90});
+        window.settle();
+        AppState& state = window.state();
+        QSignalSpy previews(&state.run(), &RunState::previewChanged);
+        state.cuts().beginGesture();
+        state.cuts().changeParameter(findParameter("z0Cut"), {11});
+        QVERIFY(previews.wait(120'000) && state.run().isPreviewShown());
+        exportFile(window.model(), window.shell().panels(), {.file = toPath(window.path("preview.json"))});
+        const Frame frame = window.view().frameRequest({1, 1}, 1);
+        QVERIFY(contentOf(window.path("preview.json")).toStdString() ==
+                formatPhoenix(frame.fullProjection().apply(frame.scene), state.run().shown()));
+        state.cuts().endGesture();
+    }
+
+    void theDrawingThreadOutlastsARenderer() {
+        TaskPool tasks;
+        const auto callsOnTheThread = [&tasks] {
+            QSemaphore finished;
+            int seen = 0;
+            tasks.threads(Pace::Drawing).start([&] {
+                thread_local int calls = 0;
+                seen = ++calls;
+                finished.release();
+            });
+            finished.acquire();
+            return seen;
+        };
+        QCOMPARE(callsOnTheThread(), 1);
+        std::optional<FrameRenderer> renderer(std::in_place, tasks);
+        renderer.reset();
+        QCOMPARE(callsOnTheThread(), 2);
+    }
+
     void anotherPresetIsThinnedAnew() {
         TestWindow window(busyEvent());
         const double before = window.scene().options().minPt;
@@ -111,8 +149,7 @@ private slots:
 
         window.click("show Auto");
         QCOMPARE(window.drawn(ObjectKind::Track), shown);
-        window.files().open({quietEvent()});
-        window.settle();
+        window.open({quietEvent()});
         QCOMPARE(window.drawn(ObjectKind::Track), countAbove(window, 0));
     }
 
@@ -127,8 +164,7 @@ private slots:
             QCOMPARE(window.drawn(ObjectKind::Track, kind), countAbove(window, 3));
         QVERIFY(window.state().snapshot().result == result);
 
-        window.files().open({quietEvent()}); // the user's choice stays
-        window.settle();
+        window.open({quietEvent()}); // the user's choice stays
         QCOMPARE(window.drawn(ObjectKind::Track), countAbove(window, 3));
     }
 
@@ -259,8 +295,7 @@ private slots:
         TestWindow window(busyEvent(), options);
         window.trigger("Pin baseline");
         window.type("minHitsPerNtuplet value", "4");
-        waitUntil([&] { return window.isSettled(Need::Figures); });
-        window.settle();
+        window.settleFigures();
         const Scene& scene = window.view().frame().scene;
         QVERIFY(scene.find("fakes removed") && scene.find("true tracks lost"));
         QVERIFY(scene.find("true tracks lost")->colours[0].hex() == window.scene().palette().vermilion.hex());

@@ -141,8 +141,7 @@ private slots:
         // Those of a session that is opened meanwhile become the user's own.
         session.framing.views = bit(ViewKind::RZ);
         saveSession(toPath(window.path("a.tracklens")), session);
-        window.files().open({toPath(window.path("a.tracklens"))});
-        window.settle();
+        window.openFile(window.path("a.tracklens"));
         player.close();
         QCOMPARE(views.shownViews(), bit(ViewKind::RZ));
         views.setShownViews(bit(ViewKind::RPhi));

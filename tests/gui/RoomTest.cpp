@@ -47,8 +47,7 @@ private slots:
         QCOMPARE(window.views().size(), views);
         QVERIFY(window.view().isVisible() && !window.tabs().isVisible());
         saveSession(toPath(window.path("a.tracklens")), session);
-        window.files().open({toPath(window.path("a.tracklens"))});
-        window.settle();
+        window.openFile(window.path("a.tracklens"));
         QVERIFY(window.view(ViewKind::RZ).isVisible() && !window.view().isVisible() && window.tabs().isVisible());
     }
 
@@ -119,8 +118,7 @@ private slots:
                 QSlider& slider = window.grabSlider(key);
                 TestWindow::moveSlider(slider, fraction);
                 TestWindow::releaseSlider(slider);
-                waitUntil([&] { return window.isSettled(Need::Figures); });
-                window.settle();
+                window.settleFigures();
                 const auto* plot = window.find(key + " row").findChild<PlotWidget*>();
                 const double line =
                     plot->mapTo(&window, QPointF()).x() + plot->xAxis().pixelOf(window.parameter(key.toStdString()));

@@ -14,11 +14,6 @@ using namespace tracklens::test;
 
 namespace {
 
-void require(bool holds, const QString& otherwise) {
-    if (!holds)
-        throw Error(otherwise.toStdString());
-}
-
 /// A window, and what a learner does in it.
 class Learner : public TestWindow {
 public:
@@ -91,8 +86,7 @@ public:
         const QString folder = qEnvironmentVariable("TRACKLENS_PICTURES");
         if (folder.isEmpty())
             return;
-        waitUntil([this] { return isSettled(Need::Figures); });
-        settle();
+        settleFigures();
         grab().save(QString("%1/%2-%3%4.png")
                         .arg(folder, QTest::currentTestFunction())
                         .arg(runner().position() + 1)
@@ -308,8 +302,7 @@ private slots:
         QVERIFY(learner.find("Scene dock").isVisible() && !learner.find("Generator dock").isVisible());
 
         learner.trigger("Lesson 1");
-        learner.files().open({busyEvent()});
-        learner.settle();
+        learner.open({busyEvent()});
         QVERIFY(!learner.runner().lesson());
         QCOMPARE(learner.parameter("z0Cut"), 7);
     }
@@ -343,8 +336,7 @@ private slots:
         learner.type("ptCut value", "2");
         QCOMPARE(learner.questionOnClosing(), "Not saved, from before the lesson: the cuts.");
         learner.onQuestion("Cancel");
-        learner.files().open({toPath(learner.path("plain.tracklens"))});
-        learner.settle();
+        learner.openFile(learner.path("plain.tracklens"));
         learner.onQuestion("Save");
         learner.onDialog([](QDialog& dialog) { dialog.reject(); });
         QVERIFY(!learner.close());
@@ -355,8 +347,7 @@ private slots:
         learner.onFileDialog(learner.path("own"));
         QVERIFY(learner.close());
         TestWindow later({});
-        later.files().open({toPath(learner.path("own.tracklens"))});
-        later.settle();
+        later.openFile(learner.path("own.tracklens"));
         QCOMPARE(later.state().currentEvent()->name, "event000000301");
         QCOMPARE(later.parameter("z0Cut"), 7);
         QCOMPARE(later.state().selection().objects().size(), 1U);

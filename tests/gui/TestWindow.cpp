@@ -16,11 +16,6 @@
 namespace tracklens::test {
 namespace {
 
-void require(bool holds, const QString& otherwise) {
-    if (!holds)
-        throw Error(otherwise.toStdString());
-}
-
 QPoint pointOn(const QSlider& slider, double fraction) {
     constexpr int handle = 11;
     return {static_cast<int>(std::lround(handle / 2.0 + fraction * (slider.width() - handle))), slider.height() / 2};
@@ -32,12 +27,9 @@ QPoint handleOf(const QSlider& slider) {
 
 } // namespace
 
-std::filesystem::path quietEvent() {
-    return sourcePath("resources/samples/event000000301-hits.csv.gz");
-}
-
-std::filesystem::path busyEvent() {
-    return sourcePath("resources/samples/event000000014-hits.csv.gz");
+void require(bool holds, const QString& otherwise) {
+    if (!holds)
+        throw Error(otherwise.toStdString());
 }
 
 bool waitUntil(const std::function<bool()>& condition) {
@@ -97,6 +89,16 @@ TestWindow::TestWindow(const std::filesystem::path& input, const CommonOptions& 
 void TestWindow::settle() {
     require(waitUntil([this] { return isSettled(); }), "the window did not settle");
     QApplication::processEvents(); // paints
+}
+
+void TestWindow::settleFigures() {
+    require(waitUntil([this] { return isSettled(Need::Figures); }), "the figures did not settle");
+    settle();
+}
+
+void TestWindow::open(const std::vector<std::filesystem::path>& paths) {
+    files().open(paths);
+    settle();
 }
 
 QWidget& TestWindow::reach(const QString& name) {

@@ -2,6 +2,7 @@
 
 #include "engine/config/ParameterAccess.h"
 #include "gui/features/files/FileActions.h"
+#include "gui/model/Text.h"
 #include "tests/gui/Features.h"
 #include "tests/support/TestData.h"
 
@@ -16,9 +17,8 @@ namespace tracklens::test {
 
 using namespace gui;
 
-/// The bundled events: one without pile-up, and one with 50 collisions.
-std::filesystem::path quietEvent();
-std::filesystem::path busyEvent();
+/// Throws an Error with this text unless the condition holds.
+void require(bool holds, const QString& otherwise);
 
 /// Processes events until the condition holds; false after two minutes.
 bool waitUntil(const std::function<bool()>& condition);
@@ -56,7 +56,11 @@ public:
 
     /// Waits until the views show the latest result.
     void settle();
-    /// Each of these settles afterwards. The first unfolds the section that the button is in.
+    /// Waits for the histograms and figures too.
+    void settleFigures();
+    /// Each of these settles afterwards. Those that name a widget first unfold the section that it is in.
+    void open(const std::vector<std::filesystem::path>& paths);
+    void openFile(const QString& file) { open({toPath(file)}); }
     void click(const QString& button);
     void type(const QString& field, const QString& text);
     void choose(const QString& comboBox, const QString& item);

@@ -146,6 +146,11 @@ private slots:
         QCOMPARE((PlotAxis{0.0275, 0.6, true, 0, 75}.ticks(60)), std::vector{0.1});
     }
 
+    void anAxisWithoutARangeHasNoTicks() {
+        QVERIFY((PlotAxis{2, 2, false, 0, 300}.ticks(60).empty()));
+        QVERIFY((PlotAxis{1, INFINITY, true, 0, 300}.ticks(60).empty()));
+    }
+
     void aLostParticleCanBeClickedInAView() {
         TruthWindow window(quietEvent(), withCuts({"z0Cut=0"}));
         window.trigger("Lost particles");

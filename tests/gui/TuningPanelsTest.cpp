@@ -45,7 +45,7 @@ class TuningPanelsTest : public QObject {
         const auto& panel = show<ScanPanel>(window, "scan");
         window.type("scan steps", "3");
         window.click("scan Start");
-        waitUntil([&] { return !panel.isRunning(); });
+        require(waitUntil([&] { return !panel.isRunning(); }), "the run did not end");
         return panel;
     }
 
@@ -54,7 +54,7 @@ class TuningPanelsTest : public QObject {
         window.type("tuner population", "4");
         window.type("tuner generations", "2");
         window.click("tuner Start");
-        waitUntil([&] { return !panel.isRunning(); });
+        require(waitUntil([&] { return !panel.isRunning(); }), "the run did not end");
         return panel;
     }
 
@@ -150,11 +150,7 @@ private slots:
         QCOMPARE(viaLesson(), "");
 
         TestWindow second({});
-        const auto open = [&](const QString& file) {
-            second.files().open({toPath(file)});
-            second.settle();
-        };
-        open(first.path("work.tracklens"));
+        second.openFile(first.path("work.tracklens"));
         QCOMPARE(second.questionOnClosing(), "");
         const auto& scanPanel = show<ScanPanel>(second, "scan");
         QCOMPARE(formatScanCsv(*scanPanel.scan()), scan);
@@ -176,7 +172,7 @@ private slots:
         writeFile(second.path("bad.tracklens"),
                   contentOf(first.path("work.tracklens")).replace("\"points\": [", "\"points\": [null,"));
         second.onQuestion("Discard");
-        open(second.path("bad.tracklens"));
+        second.openFile(second.path("bad.tracklens"));
         QVERIFY2(second.message().contains("scan results were not restored"), qPrintable(second.message()));
         QCOMPARE(tuner.search()->generations, 2U);
     }

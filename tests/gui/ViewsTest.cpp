@@ -285,8 +285,7 @@ private slots:
         window.choose("colour mode", "Probe");
         QCOMPARE(window.view().frame().scene.legends.at(0).title, "Charge");
         QFile::copy(toQString(quietEvent().string()), window.path("bare-hits.csv.gz"));
-        window.files().open({toPath(window.path("bare-hits.csv.gz"))});
-        window.settle();
+        window.openFile(window.path("bare-hits.csv.gz"));
         const auto& combo = window.find<QComboBox>("colour mode");
         const QModelIndex item = combo.model()->index(combo.count() - 1, 0);
         QVERIFY(!(item.flags() & Qt::ItemIsEnabled));

@@ -5,7 +5,7 @@ function(tracklens_python_test name)
         "PYTHONPATH=${PROJECT_BINARY_DIR}/lib/python/site-packages:${PROJECT_BINARY_DIR}/lib/tracklens/python")
 endfunction()
 
-tracklens_python_test(PythonImporters test_convert.py test_importers.py)
+tracklens_python_test(PythonImporters test_convert.py test_importer_processes.py test_importers.py)
 tracklens_python_test(PythonPackage test_package.py)
 tracklens_python_test(Promises test_promises.py)
 if(TRACKLENS_GUI)

@@ -1,18 +1,14 @@
 """ROOT and Parquet files. Generated events, whose result is known, are written in each layout."""
 
 import gc
-import os
+import re
 import shutil
-import signal
-import socket
-import subprocess
-import sys
-import threading
 from pathlib import Path
 
 import awkward as ak
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet
 import pytest
 import tracklens
@@ -27,7 +23,7 @@ from layouts import (
     write_colliderml,
     write_rows,
 )
-from support import CLI, ROOT, cli, cli_json, read_csv, shared, write_rntuples, write_tree
+from support import ROOT, cli, cli_json, read_csv, shared, write_rntuples, write_tree
 from tracklens_importers import parquet, podio
 from tracklens_importers.files import Finder
 
@@ -134,6 +130,16 @@ def test_a_row_group_is_read_in_pieces(tmp_path, odd_events, monkeypatch):
         assert sum(batch.num_rows for _, batch in file._batches) <= parquet.KEPT_BATCHES
 
 
+def test_parquet_has_the_event_columns_of_csv(tmp_path):
+    header = (ROOT / "engine/io/event/EventRows.h").read_text()
+    titles = re.findall(r'"(\w+)"', header.split("Names names{")[1].split("}")[0])
+    assert "ievt" in titles
+    for title in titles:
+        table = pa.table({title: [4, 9], "x": [30.0, 30.0], "y": [0.0, 1.0], "z": [0.0, 0.0], "layer": [0, 0]})
+        pyarrow.parquet.write_table(table, tmp_path / f"{title}.parquet")
+    assert len(tracklens.open(*sorted(tmp_path.iterdir()))) == 2 * len(titles)
+
+
 def test_a_changed_file_is_noticed(tmp_path, odd_events):
     pyarrow.parquet.write_table(flat_table(odd_events[:2]), tmp_path / "a.parquet")
     sample = tracklens.open(tmp_path)
@@ -142,32 +148,6 @@ def test_a_changed_file_is_noticed(tmp_path, odd_events):
     assert len(sample[0]) == len(odd_events[3][0]["x"])
     with pytest.raises(tracklens.Error, match="no event event000000001 any more"):
         sample[1]
-
-
-def signal_importers(number, state):
-    importers = [
-        int(child) for path in Path("/proc/self/task").glob("*/children") for child in path.read_text().split()
-    ]
-    assert importers
-    for child in importers:
-        assert b"tracklens_importers" in Path(f"/proc/{child}/cmdline").read_bytes()
-        os.kill(child, number)
-        os.waitid(os.P_PID, child, state | os.WNOWAIT)
-
-
-def test_a_killed_importer_is_replaced(tmp_path, odd_events):
-    sample = tracklens.open(write_colliderml(tmp_path, odd_events))
-    signal_importers(signal.SIGKILL, os.WEXITED)
-    assert len(sample[2]) == len(odd_events[2][0]["x"])
-
-
-def test_a_read_that_does_not_end_is_cancelled(tmp_path, odd_events):
-    sample = tracklens.open(write_colliderml(tmp_path, odd_events))
-    signal_importers(signal.SIGSTOP, os.WSTOPPED)
-    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
-        sample[2]
-    assert len(sample[2]) == len(odd_events[2][0]["x"])
 
 
 @pytest.mark.parametrize("dropped", [0, 3])
@@ -254,18 +234,6 @@ def test_a_track_of_a_vertex_that_is_not_there(tmp_path):
     assert vertices["sum_pt2"].tolist() == [0]
     with pytest.raises(tracklens.Error, match="vertex"):
         tracklens.import_tracks(tracklens.open(file)[0])
-
-
-def test_an_importer_ends_with_its_program():
-    """Though it is busy, and does not look at its socket."""
-    ours, theirs = socket.socketpair()
-    script = "import time, tracklens_importers.server as s; s.receive = lambda _: time.sleep(600); s.serve()"
-    with theirs, subprocess.Popen([sys.executable, "-c", script], stdin=theirs) as importer:
-        ours.close()
-        try:
-            assert importer.wait(100) == 0
-        finally:
-            importer.kill()
 
 
 def test_each_beam_spot_of_an_ntuple_is_used(tmp_path):
@@ -365,15 +333,6 @@ def test_damaged_and_foreign_files(tmp_path, odd_events):
     assert (
         "particles.parquet: cannot be read" in cli("validate", tmp_path / "good/tracker_hits.parquet", status=1).stderr
     )
-
-
-def test_a_program_without_importers_says_so(tmp_path, odd_events):
-    (tmp_path / "bin").mkdir()
-    bare = shutil.copy(CLI, tmp_path / "bin")
-    for words in (["validate", write_colliderml(tmp_path / "events", odd_events)], ["convert"], ["doctor"]):
-        done = subprocess.run([bare, *words], capture_output=True, text=True)
-        assert "reads neither ROOT nor Parquet" in done.stderr + done.stdout
-    assert "CSV, ROOT and Parquet: uproot" in cli("doctor").stdout
 
 
 def test_shared_files():

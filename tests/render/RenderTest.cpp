@@ -34,7 +34,7 @@ class RenderTest : public QObject {
     }
 
     static Snapshot sample() {
-        const auto event = readEvent(test::sourcePath("resources/samples/event000000301-hits.csv.gz"));
+        const auto event = readEvent(test::quietEvent());
         return reconstruct(event, defaultSettings(*event->detector));
     }
 
@@ -50,7 +50,7 @@ class RenderTest : public QObject {
 
 private slots:
     void theFisheyeFollowsItsFormula() {
-        const Extent extent{16, 50};
+        const Envelope extent{16, 50};
         const Vector3 flat = Projection{ViewKind::RPhi, 4, extent}.apply(Vector3{3, 4, 9});
         const float d = 4.0F / 16;
         QCOMPARE(std::hypot(flat.x, flat.y), 5 * (1 + d * 16) / (1 + d * 5));

@@ -19,6 +19,8 @@ public:
     RandomUser(quint32 seed, const QDir& folder, std::FILE* journal);
 
     void step(QWidget& window);
+    /// One of those that are enabled, if any is.
+    void triggerAction(const QList<QAction*>& actions);
     /// Presses every button and action that stops or pauses something.
     void stopEverything(QWidget& window);
     static bool isInDialog();
@@ -28,7 +30,6 @@ public:
     Hands& hands() { return m_hands; }
 
 private:
-    void triggerAction(const QList<QAction*>& actions);
     void workControl(QWidget& root);
     void watchDialogs();
     void answer(QFileDialog& dialog);

@@ -105,6 +105,8 @@ public:
     }
 
     void run() {
+        if (m_plan.steps > 0)
+            workWithoutAnEvent();
         MainWindow window(m_options);
         const CrashRecovery recovery(window.model(), window.shell(), featureOf<FileActions>(window),
                                      toQString((m_folder / "recovery").string()));
@@ -144,10 +146,33 @@ public:
     }
 
 private:
-    static void start(MainWindow& window) {
+    static void show(MainWindow& window) {
         window.setGeometry(laptop);
         window.shell().panels().resetLayout();
         window.show();
+    }
+
+    /// As after a file that could not be read: every action in turn, and then steps at random.
+    void workWithoutAnEvent() {
+        std::optional<MainWindow> window;
+        const auto keepEmpty = [&] {
+            waitFor("the dialogs", [] { return true; });
+            if (!window || window->model().state.isBusy() || window->model().state.currentEvent())
+                show(window.emplace(m_options));
+        };
+        keepEmpty();
+        for (qsizetype action = 0; action < window->findChildren<QAction*>().size(); ++action) {
+            m_user.triggerAction({window->findChildren<QAction*>().at(action)});
+            keepEmpty();
+        }
+        for (int step = 0; step < 2 * m_plan.steps; ++step) {
+            work(*window, 1);
+            keepEmpty();
+        }
+    }
+
+    static void start(MainWindow& window) {
+        show(window);
         window.model().state.open({{sampleFolder()}});
     }
 

@@ -2,6 +2,9 @@
 
 #include <QJsonDocument>
 
+#include <algorithm>
+#include <stdexcept>
+
 namespace tracklens::test {
 
 namespace fs = std::filesystem;
@@ -30,6 +33,14 @@ QJsonObject reportOf(const std::string& command, const fs::path& input, Argument
     if (run.out.empty())
         qInfo("%s", run.errors.c_str());
     return parseJson(run.out);
+}
+
+std::size_t tableRows(const fs::path& input, const std::string& table, const std::string& filter, Arguments options) {
+    options.insert(options.end(), {"--table", table, "--filter", filter});
+    const Outcome run = runOn("table", input, options);
+    if (run.status != 0 || run.out.empty())
+        throw std::runtime_error("there is no table " + table + ": " + run.errors);
+    return std::ranges::count(run.out, '\n') - 1;
 }
 
 QString findingKinds(const QJsonObject& report) {

@@ -20,6 +20,10 @@ Outcome reconstruct(const std::filesystem::path& input, const std::filesystem::p
 /// The output of `command` with --json. If there is none, the errors are logged.
 QJsonObject reportOf(const std::string& command, const std::filesystem::path& input, Arguments options = {});
 
+/// How many rows of a table pass the filter. Throws if the command fails.
+std::size_t tableRows(const std::filesystem::path& input, const std::string& table, const std::string& filter,
+                      Arguments options = {});
+
 /// The kinds of a report's findings, with spaces between them.
 QString findingKinds(const QJsonObject& report);
 

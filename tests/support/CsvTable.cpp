@@ -66,6 +66,13 @@ EventCopy::EventCopy(const fs::path& stem) {
     }
 }
 
+void EventCopy::shiftBarrelLayer(int layer, const QString& axis, double mm) {
+    for (qsizetype row = 0; row < hits.size(); ++row) {
+        if (hits.number(row, "volume_id") == 1 && hits.number(row, "layer_id") == layer)
+            hits.field(row, axis) = QString::number(hits.number(row, axis) + mm, 'f', 4);
+    }
+}
+
 fs::path EventCopy::write(const ScratchFolder& folder, const std::string& name) const {
     for (const auto& [table, role] : {std::pair(&hits, "hits"), {&truth, "truth"}, {&particles, "particles"}}) {
         if (!table->titles.empty())

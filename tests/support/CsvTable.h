@@ -37,6 +37,9 @@ struct EventCopy {
     /// From the files `stem`-hits.csv and so on, gzipped or not.
     explicit EventCopy(const std::filesystem::path& stem);
 
+    /// Moves the hits of a CMS barrel layer, counted from 1.
+    void shiftBarrelLayer(int layer, const QString& axis, double mm);
+
     /// Writes `name`-hits.csv and the others that are not empty, and returns their folder.
     std::filesystem::path write(const ScratchFolder& folder, const std::string& name = "events/e") const;
 

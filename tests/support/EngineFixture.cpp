@@ -1,27 +1,19 @@
 #include "tests/support/EngineFixture.h"
 
 #include "engine/analysis/debug/StageDifference.h"
-#include "engine/io/DetectorFile.h"
 #include "engine/io/EventReader.h"
 
 #include <algorithm>
 
 namespace tracklens::test {
 
-Settings cmsSettings(const std::vector<std::string>& assignments) {
-    Settings settings = defaultSettings(*loadDetector("cms-phase1"));
-    for (const std::string& assignment : assignments)
-        applyAssignment(settings.parameters, assignment);
-    return settings;
-}
-
 std::shared_ptr<const Event> pileUpSample() {
-    static const auto event = readEvent(sourcePath("resources/samples/event000000014-hits.csv.gz"));
+    static const auto event = readEvent(busyEvent());
     return event;
 }
 
 std::shared_ptr<const Event> smallSample() {
-    static const auto event = readEvent(sourcePath("resources/samples/event000000301-hits.csv.gz"));
+    static const auto event = readEvent(quietEvent());
     return event;
 }
 

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "engine/config/ParameterAccess.h"
 #include "engine/reco/Pipeline.h"
+#include "tests/support/TestCuts.h"
 #include "tests/support/TestData.h"
 #include "tests/support/ToyEvent.h"
 
 #include <optional>
 
 namespace tracklens::test {
-
-/// The CMS defaults with some KEY=VALUE changes.
-Settings cmsSettings(const std::vector<std::string>& assignments = {});
 
 /// The bundled events, with and without pile-up.
 std::shared_ptr<const Event> pileUpSample();

@@ -1,9 +1,8 @@
 #include "tests/support/Phase2Event.h"
 
-#include "engine/config/ParameterAccess.h"
 #include "engine/io/DetectorFile.h"
-#include "engine/io/PresetFile.h"
 #include "engine/simulation/Generator.h"
+#include "tests/support/TestCuts.h"
 
 #include <cmath>
 
@@ -30,12 +29,7 @@ std::shared_ptr<const Event> phase2Wedge() {
 }
 
 Settings phase2Settings(const std::vector<std::string>& assignments, const std::string& preset) {
-    const auto detector = loadDetector("cms-phase2");
-    Settings settings = defaultSettings(*detector);
-    settings.parameters = loadPreset(preset, *detector);
-    for (const std::string& assignment : assignments)
-        applyAssignment(settings.parameters, assignment);
-    return settings;
+    return presetSettings(preset, assignments, *loadDetector("cms-phase2"));
 }
 
 } // namespace tracklens::test

@@ -6,6 +6,14 @@ std::filesystem::path sourcePath(const std::filesystem::path& relative) {
     return std::filesystem::path(TRACKLENS_SOURCE_DIR) / relative;
 }
 
+std::filesystem::path quietEvent() {
+    return sourcePath("resources/samples/event000000301-hits.csv.gz");
+}
+
+std::filesystem::path busyEvent() {
+    return sourcePath("resources/samples/event000000014-hits.csv.gz");
+}
+
 std::filesystem::path hardCase(const std::filesystem::path& name) {
     return sourcePath("tests/fixtures/cases") / name;
 }

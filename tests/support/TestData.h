@@ -9,6 +9,10 @@ namespace tracklens::test {
 /// A path inside the checkout, such as "resources/samples".
 std::filesystem::path sourcePath(const std::filesystem::path& relative);
 
+/// The bundled events: one without pile-up, and one with 50 collisions.
+std::filesystem::path quietEvent();
+std::filesystem::path busyEvent();
+
 /// An input that once went wrong, in tests/fixtures/cases.
 std::filesystem::path hardCase(const std::filesystem::path& name);
 

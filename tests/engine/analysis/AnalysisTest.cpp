@@ -1,5 +1,6 @@
 #include "engine/analysis/Comparison.h"
 #include "engine/analysis/explain/CutFlow.h"
+#include "engine/analysis/explain/RecentResults.h"
 #include "engine/analysis/explain/Recovery.h"
 #include "engine/analysis/plots/CutHistograms.h"
 #include "engine/analysis/plots/ValidationPlots.h"
@@ -55,6 +56,27 @@ class AnalysisTest : public QObject {
     }
 
 private slots:
+    void recentResultsKeepToTheirNumberAndSize() {
+        RecentResults recent(2);
+        std::string runs;
+        const auto get = [&](char name, std::size_t mebibytes = 0) {
+            Settings settings;
+            settings.beamSpot.x = name;
+            recent.get(settings, [&] {
+                runs += name;
+                auto result = std::make_shared<Result>();
+                result->trackHits.resize((mebibytes << 20) / sizeof(Index));
+                return result;
+            });
+        };
+        for (const char name : std::string("abacab"))
+            get(name);
+        QCOMPARE(runs, "abcb");
+        for (const char name : std::string("ddede"))
+            get(name, 40);
+        QCOMPARE(runs, "abcbdede");
+    }
+
     void wilsonIntervalHasAWidthAtItsEnds() {
         QCOMPARE((Share{10, 10}.high()), 1.0);
         QCOMPARE((Share{10, 10}.low()), 10.0 / 11);

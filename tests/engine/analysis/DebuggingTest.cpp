@@ -1,7 +1,6 @@
 #include "engine/analysis/debug/BackendComparison.h"
 #include "engine/analysis/debug/Excerpt.h"
 #include "engine/io/EventReader.h"
-#include "engine/io/PresetFile.h"
 #include "engine/io/ResultFiles.h"
 #include "tests/support/EngineFixture.h"
 #include "tests/support/RunProgram.h"
@@ -11,10 +10,6 @@ using namespace tracklens;
 using namespace tracklens::test;
 
 namespace {
-
-std::string smallFile() {
-    return sourcePath("resources/samples/event000000301-hits.csv.gz");
-}
 
 Result reconstructed(const std::shared_ptr<const Event>& event, const Settings& settings = cmsSettings()) {
     return Pipeline({.backend = BackendChoice::Cpu}).run(event, settings, everyStage());
@@ -90,7 +85,7 @@ private slots:
 
     void commandLineMasks() {
         const ScratchFolder folder;
-        const Arguments base{"reconstruct", smallFile(), "--out", folder.path(), "--preset", "cms-triplets", "--mask"};
+        const Arguments base{"reconstruct", quietEvent(), "--out", folder.path(), "--preset", "cms-triplets", "--mask"};
         const auto with = [&](const Arguments& more) {
             Arguments all = base;
             all.insert(all.end(), more.begin(), more.end());
@@ -126,6 +121,7 @@ private slots:
             {[&] { nudge(second.vertices[0].z); }, "Vertices: the z of vertex 0"},
             {[&] { ++second.counters.nGoodTracks; }, "Quality: the counter nGoodTracks"},
             {[&] { track->rival = 0; }, "is none here and 0 there"},
+            {[&] { track->verdict = Verdict::HitsTaken; }, "here and hits taken there"},
             {[&] { track->quality = Quality::Dup; }, "is highPurity here and dup there"},
             {[&] { nudge(track->fit.covariance.zip); }, "Fit: the variance of ZIP" + ofTrack},
             {[&] { nudge(track->fit.helix.phi); }, "Fit: the φ" + ofTrack},
@@ -160,18 +156,17 @@ private slots:
     }
 
     void commandLineCompares() {
-        const Outcome threads = runCli({"compare-backends", smallFile(), "--backend", "cpu"});
+        const Outcome threads = runCli({"compare-backends", quietEvent(), "--backend", "cpu"});
         QCOMPARE(threads.status, 0);
         VERIFY_CONTAINS(threads.out, "identical in Hits " + std::to_string(smallSample()->hits.size()) + ", Cells");
         const BackendInfo backend = Pipeline().backend();
-        const Outcome gpu = runCli({"compare-backends", smallFile()});
+        const Outcome gpu = runCli({"compare-backends", quietEvent()});
         QCOMPARE(gpu.status, backend.name == "cuda" ? 0 : 1);
         VERIFY_CONTAINS(gpu.errors, backend.note);
     }
 
     void excerptsBringTracksBack() {
-        Settings settings = cmsSettings();
-        settings.parameters = loadPreset("cms-best", *pileUpSample()->detector);
+        const Settings settings = presetSettings("cms-best");
         const Explainer whole = explainerOf(pileUpSample(), settings);
         const std::vector<Track>& tracks = whole.result().tracks;
         const auto step = static_cast<Index>(tracks.size() / 25);

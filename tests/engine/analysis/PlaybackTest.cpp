@@ -2,7 +2,6 @@
 
 #include "engine/analysis/fits/FitAnatomy.h"
 #include "engine/io/EventReader.h"
-#include "engine/io/PresetFile.h"
 #include "engine/model/Mask.h"
 #include "engine/reco/Inspection.h"
 #include "tests/support/EngineFixture.h"
@@ -16,14 +15,6 @@ using namespace tracklens::test;
 namespace {
 
 using Indices = std::vector<Index>;
-
-Settings settingsOf(const char* preset, const QStringList& assignments = {}) {
-    Settings settings = cmsSettings();
-    settings.parameters = loadPreset(preset, *smallSample()->detector);
-    for (const QString& assignment : assignments)
-        applyAssignment(settings.parameters, assignment.toStdString());
-    return settings;
-}
 
 std::shared_ptr<const Result> reconstruct(const std::shared_ptr<const Event>& event, const Settings& settings,
                                           Quality minQuality = Quality::Bad) {
@@ -98,13 +89,13 @@ class PlaybackTest : public QObject {
 
     static void addSettings() {
         QTest::addColumn<Settings>("settings");
-        QTest::newRow("best") << settingsOf("cms-best");
-        QTest::newRow("triplets") << settingsOf("cms-triplets");
-        QTest::newRow("quadruplets, Riemann") << settingsOf("cms-quadruplets", {"useRiemannFit=true"});
-        QTest::newRow("rules on paths") << settingsOf(
+        QTest::newRow("best") << presetSettings("cms-best");
+        QTest::newRow("triplets") << presetSettings("cms-triplets");
+        QTest::newRow("quadruplets, Riemann") << presetSettings("cms-quadruplets", {"useRiemannFit=true"});
+        QTest::newRow("rules on paths") << presetSettings(
             "cms-triplets", {"doDCurvCut=true", "maxDCurv=0.02", "floorDCurv=0.0005", "skipsLayers[13]=true",
                              "skipsLayers[14]=true", "earlyDuplicatesByCurvature=true"});
-        QTest::newRow("late fishbone") << settingsOf(
+        QTest::newRow("late fishbone") << presetSettings(
             "cms-triplets", {"earlyFishbone=false", "lateFishbone=true", "dupPassThrough=true", "doZ0Cut=false"});
     }
 
@@ -131,7 +122,7 @@ private slots:
     }
 
     void theStepsAddUpToTheEnginesCounts() {
-        const auto playback = play(pileUpSample(), settingsOf("cms-best", {"doStats=true"}));
+        const auto playback = play(pileUpSample(), presetSettings("cms-best", {"doStats=true"}));
         const Result& result = *playback->result;
         std::map<Chapter, std::size_t> made;
         std::size_t removed = 0;
@@ -152,7 +143,7 @@ private slots:
 
     void closeUpsShowTheEnginesCellsLinksAndNtuplets() {
         const auto event = pileUpSample();
-        const Settings settings = settingsOf("cms-best");
+        const Settings settings = presetSettings("cms-best");
         const auto result = reconstruct(event, settings);
         const CellGraph& graph = *result->graph;
         const Inspector inspector(event, settings);
@@ -202,8 +193,8 @@ private slots:
 
     void theSearchStopsWhereTheRulesOnPathsStopTheEngine() {
         const Settings settings =
-            settingsOf("cms-triplets", {"doDCurvCut=true", "maxDCurv=0.02", "floorDCurv=0.0005", "skipsLayers=true",
-                                        "skipsLayers[0]=false", "skipsLayers[3]=false", "skipsLayers[6]=false"});
+            presetSettings("cms-triplets", {"doDCurvCut=true", "maxDCurv=0.02", "floorDCurv=0.0005", "skipsLayers=true",
+                                            "skipsLayers[0]=false", "skipsLayers[3]=false", "skipsLayers[6]=false"});
         const auto result = reconstruct(pileUpSample(), settings);
         std::string refusals;
         for (Index track = 0; track < result->tracks.size(); track += result->tracks.size() / 40) {
@@ -232,7 +223,7 @@ private slots:
 
     void everyParticleOfAnEventPlaysToItsOwnTracks() {
         const auto event = smallSample();
-        const Settings settings = settingsOf("cms-best");
+        const Settings settings = presetSettings("cms-best");
         const auto result = reconstruct(event, settings);
         std::map<Index, Indices> hitsOfParticle;
         for (Index hit = 0; hit < event->hits.size(); ++hit)
@@ -261,7 +252,7 @@ private slots:
 
     void aRegionEndsWithItsOwnTracks() {
         const auto inside = [](double eta, double phi) { return std::abs(eta) < 1 && phi > 2; };
-        const auto playback = play(pileUpSample(), settingsOf("cms-best"), {.region = inside});
+        const auto playback = play(pileUpSample(), presetSettings("cms-best"), {.region = inside});
         const Indices expected = tracksWhere(*playback->result, [&](const Track& track) {
             return track.quality == Quality::HighPurity && inside(track.fit.helix.eta(), track.fit.helix.phi);
         });
@@ -273,7 +264,7 @@ private slots:
         for (const Indices& layers : {Indices{}, Indices{0}, Indices{3}, Indices{0, 1}, Indices{1, 2, 3}}) {
             ToyEvent toy;
             toy.addTrack(makeHelix(1, 1, 0.2F), layers);
-            const auto playback = play(toy.event(), settingsOf("cms-quadruplets"));
+            const auto playback = play(toy.event(), presetSettings("cms-quadruplets"));
             QCOMPARE(firstFlaw(*playback), "");
             QCOMPARE(itemsOf(playback->steps.back(), StepItems::Tracks), Indices());
         }
@@ -282,7 +273,7 @@ private slots:
     void playsPileUp200() {
         REQUIRE_SHARED_DATA();
         const auto event = readEvent(sharedPath("data/cms-phase1/ttbar-pu200"));
-        const auto playback = play(event, settingsOf("cms-best"));
+        const auto playback = play(event, presetSettings("cms-best"));
         QCOMPARE(firstFlaw(*playback), "");
         QVERIFY(playback->steps.size() < 80);
         QCOMPARE(itemsOf(playback->steps.back(), StepItems::Tracks).size(),

@@ -1,6 +1,5 @@
 #include "engine/analysis/explain/Recovery.h"
 #include "engine/io/EventReader.h"
-#include "engine/io/PresetFile.h"
 #include "tests/support/EngineFixture.h"
 #include "tests/support/RunProgram.h"
 #include "tests/support/ScratchFolder.h"
@@ -21,10 +20,6 @@ QJsonDocument jsonOf(const Outcome& outcome) {
 Arguments followedBy(Arguments first, const Arguments& more) {
     first.insert(first.end(), more.begin(), more.end());
     return first;
-}
-
-std::string sample() {
-    return sourcePath("resources/samples/event000000301-hits.csv.gz");
 }
 
 Settings recovering(const QJsonObject& particle, Settings settings) {
@@ -106,8 +101,7 @@ private slots:
         int recovered = 0;
         for (const EventSource& source : findEvents({folder})) {
             const PreparedTruth truth(reader.read(source), {});
-            Settings settings = cmsSettings();
-            settings.parameters = loadPreset(preset.toStdString(), *truth.event()->detector);
+            const Settings settings = presetSettings(preset.toStdString());
             const Score score = truth.score(*trials.run(truth.event(), settings));
             std::uint64_t found = 0;
             for (std::uint64_t k = 0; k < score.particles; ++k) {
@@ -143,8 +137,7 @@ private slots:
         REQUIRE_SHARED_DATA();
         const std::string file = sharedPath("data/cms-phase1/ttbar-pu200/event000000202-hits.csv.gz");
         const PreparedTruth truth(readEvent(file), {}, {.minPt = 2});
-        Settings settings = cmsSettings();
-        settings.parameters = loadPreset("cms-best", *truth.event()->detector);
+        const Settings settings = presetSettings("cms-best");
         Trials trials({.threads = 1});
         const Score before = truth.score(*trials.run(truth.event(), settings));
         std::uint64_t lost = 0;
@@ -181,11 +174,11 @@ private slots:
     }
 
     void explainsOneParticle() {
-        const QJsonArray all = jsonOf(runCli({"explain", sample(), "--json"})).array();
+        const QJsonArray all = jsonOf(runCli({"explain", quietEvent(), "--json"})).array();
         QVERIFY(all.size() > 1);
         const std::string id = all.last()["particle_id"].toString().toStdString();
-        QCOMPARE(jsonOf(runCli({"explain", sample(), "--particle", id, "--json"})).array(), QJsonArray{all.last()});
-        VERIFY_CONTAINS(runCli({"explain", sample(), "--particle", id}).out, "Particle " + id);
+        QCOMPARE(jsonOf(runCli({"explain", quietEvent(), "--particle", id, "--json"})).array(), QJsonArray{all.last()});
+        VERIFY_CONTAINS(runCli({"explain", quietEvent(), "--particle", id}).out, "Particle " + id);
     }
 
     void badRequestsNameTheirCause_data() {
@@ -194,11 +187,11 @@ private slots:
         const auto row = [](const Arguments& arguments, const QByteArray& cause) {
             QTest::newRow(cause) << arguments << cause;
         };
-        row({"explain", sample(), "--particle", "7"}, "no particle has the id 7");
-        row({"explain", sample(), "--particle", "pion"}, "a whole number");
-        row({"validate", sample(), "--match-fraction", "0.2"}, "match fraction");
-        row({"validate", sample(), "--min-pt", "1e6"}, "no particle passes");
-        row({"validate", sample(), "--min-pt", "-1"}, "least pT");
+        row({"explain", quietEvent(), "--particle", "7"}, "no particle has the id 7");
+        row({"explain", quietEvent(), "--particle", "pion"}, "a whole number");
+        row({"validate", quietEvent(), "--match-fraction", "0.2"}, "match fraction");
+        row({"validate", quietEvent(), "--min-pt", "1e6"}, "no particle passes");
+        row({"validate", quietEvent(), "--min-pt", "-1"}, "least pT");
     }
 
     void badRequestsNameTheirCause() {
@@ -211,7 +204,7 @@ private slots:
 
     void anEventWithoutTruthIsRefused() {
         const ScratchFolder folder;
-        std::filesystem::copy_file(sample(), folder.path("alone-hits.csv.gz"));
+        std::filesystem::copy_file(quietEvent(), folder.path("alone-hits.csv.gz"));
         for (const char* command : {"validate", "explain"}) {
             const Outcome output = runCli({command, folder.path()});
             QCOMPARE(output.status, 1);

@@ -37,13 +37,6 @@ std::string seenIn(const QJsonObject& report) {
     return report["findings"][0]["seen"].toString().toStdString();
 }
 
-void shiftLayer(CsvTable& hits, int layer, const QString& axis, double mm) {
-    for (qsizetype row = 0; row < hits.size(); ++row) {
-        if (hits.number(row, "volume_id") == 1 && hits.number(row, "layer_id") == layer)
-            hits.field(row, axis) = QString::number(hits.number(row, axis) + mm, 'f', 4);
-    }
-}
-
 } // namespace
 
 class FindingsTest : public QObject {
@@ -94,7 +87,7 @@ private slots:
         QFETCH(const QString, named);
         QFETCH(const double, loss);
         QFETCH(const Spoil, spoil);
-        static const QJsonObject clean = reportOf("validate", sampleFolder() / "event000000014-hits.csv.gz");
+        static const QJsonObject clean = reportOf("validate", busyEvent());
         EventCopy event = bundled();
         spoil(event);
         const ScratchFolder folder;
@@ -172,7 +165,7 @@ private slots:
         for (const bool withTruth : {true, false}) {
             const ScratchFolder folder;
             EventCopy event = bundled();
-            shiftLayer(event.hits, 2, "z", 0.5);
+            event.shiftBarrelLayer(2, "z", 0.5);
             if (!withTruth)
                 event.truth = event.particles = {};
             const QJsonObject report = reportOf("conditions", event.write(folder));
@@ -197,7 +190,7 @@ private slots:
     }
 
     void explainNamesAFindingBeforeACut() {
-        const fs::path event = sampleFolder() / "event000000301-hits.csv.gz";
+        const fs::path event = quietEvent();
         const Arguments wrongBeam{"--beam-spot", "0.08", "0", "0"};
         const std::string text = runOn("explain", event, wrongBeam).out;
         QCOMPARE_LT(text.find("Mend it with --beam-spot"), text.find("Before you loosen a cut"));

@@ -20,7 +20,7 @@ std::string foundIn(const fs::path& input, const Arguments& options = {}) {
     return run.status == 0 ? counts.match(QString::fromStdString(run.out)).captured(1).toStdString() : run.errors;
 }
 
-EventCopy quietEvent() {
+EventCopy quietCopy() {
     return EventCopy(sampleFolder() / "event000000301");
 }
 
@@ -68,7 +68,7 @@ private slots:
     }
 
     void truthMayCountRowsFromZero() {
-        EventCopy event = quietEvent();
+        EventCopy event = quietCopy();
         const QJsonObject expected = figuresOf(event);
         event.truth.transform({"hit_id"}, [](double id) { return id - 1; });
         const ScratchFolder folder;
@@ -78,7 +78,7 @@ private slots:
     }
 
     void aSharedHitGoesToOneParticleByARule() {
-        EventCopy event = quietEvent();
+        EventCopy event = quietCopy();
         const QJsonObject expected = figuresOf(event);
         const qsizetype own = event.truth.size();
         for (qsizetype row = 0; row < own; row += 2)
@@ -131,7 +131,7 @@ private slots:
 
     void truthFollowsTheEventsOfOneFile() {
         const ScratchFolder folder;
-        EventCopy all = quietEvent();
+        EventCopy all = quietCopy();
         const EventCopy other(sampleFolder() / "event000000014");
         for (const auto table : {&EventCopy::hits, &EventCopy::truth, &EventCopy::particles}) {
             const qsizetype first = (all.*table).size();
@@ -181,7 +181,7 @@ private slots:
     }
 
     void anOptionMapsColumns() {
-        EventCopy event = quietEvent();
+        EventCopy event = quietCopy();
         const QJsonObject expected = figuresOf(event);
         event.hits.rename("layer_id", "Lage");
         event.truth.rename("particle_id", "mc");

@@ -5,6 +5,10 @@
 #include "tests/support/ScratchFolder.h"
 #include "tests/support/TestData.h"
 
+#include <QScopeGuard>
+
+#include <sched.h>
+
 using namespace tracklens;
 using namespace tracklens::test;
 namespace fs = std::filesystem;
@@ -34,10 +38,6 @@ double quantile(std::vector<double> values, double share) {
     return values.at(static_cast<std::size_t>(share * static_cast<double>(values.size())));
 }
 
-fs::path smallSample() {
-    return sampleFolder() / "event000000301-hits.csv.gz";
-}
-
 } // namespace
 
 class ReconstructTest : public QObject {
@@ -46,7 +46,7 @@ class ReconstructTest : public QObject {
 private slots:
     void writesTheResultFiles() {
         const ScratchFolder out;
-        const Outcome run = reconstruct(smallSample(), out.path("a"));
+        const Outcome run = reconstruct(quietEvent(), out.path("a"));
         QCOMPARE(run.status, 0);
         VERIFY_CONTAINS(run.out, "events/s from disk");
         const std::string tracks = out.read("a/event000000301-tracks.csv");
@@ -57,7 +57,7 @@ private slots:
         QVERIFY(std::fabs(rowsOf(vertices).at(0).at(1).toDouble() + 0.0726) < 0.01); // the true vertex
         QCOMPARE(figure(parseJson(out.read("a/counters.json")), "nHits"), 1377);
 
-        QCOMPARE(reconstruct(smallSample(), out.path("b"), {"--min-quality", "bad"}).status, 0);
+        QCOMPARE(reconstruct(quietEvent(), out.path("b"), {"--min-quality", "bad"}).status, 0);
         const QList<QStringList> all = rowsOf(out.read("b/event000000301-tracks.csv"));
         QCOMPARE(all.size(), figure(parseJson(out.read("b/counters.json")), "nTuples"));
         QVERIFY(std::ranges::all_of(all, [&](const QStringList& row) { return row.size() == all[0].size(); }));
@@ -79,7 +79,7 @@ private slots:
         const ScratchFolder out;
         const fs::path map = out.write("map.txt", "0 -1000 0 -3.8\n0 1000 0 -3.8\n500 -1000 0 -3.8\n500 1000 0 -3.8\n");
         const auto charges = [&](const std::string& field, int sign) {
-            reconstruct(smallSample(), out.path(), {"--field", field, "--beam-spot", "0", "-0.001", "0"});
+            reconstruct(quietEvent(), out.path(), {"--field", field, "--beam-spot", "0", "-0.001", "0"});
             QMap<QString, int> byHits;
             for (const QStringList& row : rowsOf(out.read("event000000301-tracks.csv")))
                 byHits[row[0]] = sign * row[2].toInt();
@@ -94,7 +94,7 @@ private slots:
 
     void oneBadEventLeavesTheOthers() {
         const ScratchFolder folder;
-        const std::string hits = readText({smallSample()});
+        const std::string hits = readText({quietEvent()});
         folder.write("in/a-hits.csv", hits.substr(0, 100));
         folder.write("in/b-hits.csv", hits);
         folder.write("in/c-hits.csv", hits.substr(0, hits.find('\n') + 1));
@@ -126,7 +126,7 @@ private slots:
             VERIFY_CONTAINS(run.errors, message);
             QVERIFY(!fs::exists(folder.path("out/counters.json")));
         }
-        VERIFY_CONTAINS(reconstruct(smallSample(), folder.write("file", "")).errors, "cannot make the output folder");
+        VERIFY_CONTAINS(reconstruct(quietEvent(), folder.write("file", "")).errors, "cannot make the output folder");
         VERIFY_CONTAINS(runCli({"--version"}).out, "TrackLens ");
         VERIFY_CONTAINS(runCli({"reconstruct", "--help"}).out, "Examples:");
         QCOMPARE(runCli({}).status, 2);
@@ -140,7 +140,7 @@ private slots:
 
     void onlyADerivedDetectorIsSaved() {
         const ScratchFolder folder;
-        const fs::path hits = folder.write("in/a-hits.csv", readText({smallSample()}));
+        const fs::path hits = folder.write("in/a-hits.csv", readText({quietEvent()}));
         Detector own = *loadDetector("cms-phase1");
         own.name = "mine";
         saveDetector(folder.path("in/detector.toml"), own);
@@ -216,8 +216,7 @@ private slots:
 
     void seedsAreWrittenOnRequest() {
         const ScratchFolder out;
-        QCOMPARE(
-            reconstruct(sourcePath("resources/samples/event000000301-hits.csv.gz"), out.path(), {"--seeds"}).status, 0);
+        QCOMPARE(reconstruct(quietEvent(), out.path(), {"--seeds"}).status, 0);
         const auto tracks = rowsOf(out.read("event000000301-tracks.csv"));
         const auto seeds = rowsOf(out.read("event000000301-seeds.csv"));
         QCOMPARE(seeds.size(), tracks.size());
@@ -240,6 +239,21 @@ private slots:
         QCOMPARE(figure(report, "events"), 1);
         for (const char* key : {"latency_ms", "events_per_second", "quality_rerun_ms", "peak_memory_mb"})
             QCOMPARE_GT(figure(report, key), 0);
+    }
+
+    void workersKeepToTheCoresOfTheProcess() {
+        cpu_set_t all;
+        QCOMPARE(sched_getaffinity(0, sizeof all, &all), 0);
+        const auto restore = qScopeGuard([&] { sched_setaffinity(0, sizeof all, &all); });
+        cpu_set_t one{};
+        const int core = sched_getcpu();
+        CPU_SET(core, &one);
+        QCOMPARE(sched_setaffinity(0, sizeof one, &one), 0);
+        const QJsonObject report = parseJson(
+            runCli({"bench", sourcePath("resources/samples"), "--json", "--seconds", "0", "--backend", "cpu"}).out);
+        const int threads = report["device"].toString().section(u' ', 0, 0).toInt(); // of "1 thread"
+        QCOMPARE_GT(threads, 0);
+        QCOMPARE(report["workers"].toInt(), threads);
     }
 
     void theManualListsTheParameters() {

@@ -1,29 +1,27 @@
 #include "engine/io/Samples.h"
-#include "tests/support/RunProgram.h"
+#include "tests/support/Commands.h"
 #include "tests/support/ScratchFolder.h"
+#include "tests/support/TestData.h"
 
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QProcess>
+
+#include <stdexcept>
 
 using namespace tracklens;
 using namespace tracklens::test;
 
 namespace {
 
-/// The fields under `title`, in a CSV text without quotes.
+/// The fields under `title`, in a CSV text without quotes. Throws if there is no such column.
 QStringList column(const std::string& csv, const QString& title) {
     const QStringList lines = QString::fromStdString(csv).split(u'\n', Qt::SkipEmptyParts);
     const qsizetype index = lines.value(0).split(u',').indexOf(title);
+    if (index < 0)
+        throw std::out_of_range("no column " + title.toStdString());
     QStringList fields;
     for (const QString& line : lines.mid(1))
         fields << line.split(u',').value(index);
     return fields;
-}
-
-double validatedEfficiency(Arguments arguments) {
-    arguments.insert(arguments.begin(), {"validate", "--json"});
-    return QJsonDocument::fromJson(QByteArray::fromStdString(runCli(arguments).out))["efficiency"].toDouble(-1);
 }
 
 Outcome tune(const ScratchFolder& folder, Arguments options) {
@@ -42,7 +40,7 @@ private slots:
         QCOMPARE(scan.status, 0);
         VERIFY_CONTAINS(scan.errors, "trials/s");
         QCOMPARE(column(scan.out, "phiCuts[0]"), (QStringList{"100", "300", "500"}));
-        const double expected = validatedEfficiency({sampleFolder(), "--set", "phiCuts[0]=100"});
+        const double expected = figure(reportOf("validate", sampleFolder(), {"--set", "phiCuts[0]=100"}), "efficiency");
         QVERIFY(std::abs(column(scan.out, "efficiency")[0].toDouble() - expected) < 1e-4);
         VERIFY_CONTAINS(runCli({"scan", sampleFolder(), "--vary", "phiCuts"}).errors, "one or two cuts, not 19");
     }
@@ -61,8 +59,7 @@ private slots:
             QCOMPARE(column(parts.read("front.csv"), title), column(front, title));
 
         const std::string preset = whole.path("presets/trial-" + column(front, "trial").at(0).toStdString() + ".toml");
-        const double expected =
-            validatedEfficiency({sampleFolder() / "event000000014-hits.csv.gz", "--preset", preset});
+        const double expected = figure(reportOf("validate", busyEvent(), {"--preset", preset}), "efficiency");
         QVERIFY(std::abs(column(front, "efficiency")[0].toDouble() - expected) < 1e-4);
     }
 

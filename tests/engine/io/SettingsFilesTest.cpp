@@ -7,16 +7,13 @@
 #include "engine/io/PresetFile.h"
 #include "engine/io/text/Strings.h"
 #include "tests/support/ScratchFolder.h"
+#include "tests/support/TestCuts.h"
 #include "tests/support/TestData.h"
 
 using namespace tracklens;
 using namespace tracklens::test;
 
 namespace {
-
-const Detector& cms() {
-    return *loadDetector("cms-phase1");
-}
 
 Field mapOf(const std::string& text, std::optional<double> cmPerUnit = {}) {
     std::vector<std::string> notes;

@@ -22,10 +22,7 @@ void compareWithCpu(Pipeline& gpu, const std::shared_ptr<const Event>& event, co
         if (preset.starts_with("generic"))
             continue;
         for (const std::vector<std::string>& changes : variations) {
-            Settings settings = defaultSettings(*event->detector);
-            settings.parameters = loadPreset(preset, *event->detector);
-            for (const std::string& change : changes)
-                applyAssignment(settings.parameters, change);
+            Settings settings = presetSettings(preset, changes, *event->detector);
             if (&changes == &variations.back())
                 settings.field = field;
             const RunOptions options{.withGraph = true, .useCache = false, .withSeeds = true};

@@ -23,9 +23,7 @@ class ReferenceTest : public EngineFixture {
 
     Result runPreset(const char* preset) {
         m_event = readEvent(sharedPath("data/cms-phase1/opendata"));
-        Settings settings = cmsSettings();
-        settings.parameters = loadPreset(preset, *m_event->detector);
-        return pipeline->run(m_event, settings, {.minQuality = Quality::HighPurity});
+        return pipeline->run(m_event, presetSettings(preset), {.minQuality = Quality::HighPurity});
     }
 
     std::shared_ptr<const Event> m_event;

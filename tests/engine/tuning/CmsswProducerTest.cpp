@@ -19,41 +19,16 @@ namespace {
 
 constexpr CmsswRelease latest = cmsswReleases.back();
 
-const Detector& phase1() {
-    return *loadDetector("cms-phase1");
-}
-
 const Detector& phase2() {
     return *loadDetector("cms-phase2");
 }
 
-Parameters changed(Parameters parameters, const std::vector<std::string>& assignments) {
-    for (const std::string& assignment : assignments)
-        applyAssignment(parameters, assignment);
-    return parameters;
-}
-
 Parameters trigger(const std::vector<std::string>& assignments = {}) {
-    return changed(loadPreset("cms-phase2-trigger", phase2()), assignments);
+    return withAssignments(loadPreset("cms-phase2-trigger", phase2()), assignments);
 }
 
 Index pairNamed(const std::string& name) {
-    for (Index id = 0; id < phase2().pairs.size(); ++id) {
-        if (pairName(phase2(), id) == name)
-            return id;
-    }
-    throw Error("no pair " + name);
-}
-
-QString differences(const Parameters& a, const Parameters& b) {
-    std::vector<std::string> keys;
-    for (const ParameterSpec* spec : differingParameters(a, b))
-        keys.emplace_back(spec->key);
-    return QString::fromStdString(joined(keys));
-}
-
-std::string withoutComments(const std::string& text) {
-    return QString::fromStdString(text).remove(QRegularExpression("#.*")).toStdString();
+    return test::pairNamed(phase2(), name);
 }
 
 CmsswImport imported(const std::string& type, const std::string& entries, const Detector& detector = phase2()) {
@@ -87,7 +62,7 @@ class CmsswProducerTest : public QObject {
 
 private slots:
     void everyPresetComesBackFromEveryRelease() {
-        for (const Detector* detector : {&phase1(), &phase2()}) {
+        for (const Detector* detector : {&cms(), &phase2()}) {
             for (const std::string& preset : bundledPresetNames(*detector)) {
                 const Parameters parameters = loadPreset(preset, *detector);
                 for (const CmsswRelease release : cmsswReleases) {
@@ -109,7 +84,7 @@ private slots:
         std::uniform_real_distribution<double> uniform;
         for (int trial = 0; trial < 12; ++trial) {
             const bool ions = trial % 3 == 0;
-            const Detector& detector = ions ? phase1() : phase2();
+            const Detector& detector = ions ? cms() : phase2();
             Parameters parameters = ions ? defaultParameters(detector) : trigger();
             for (const ParameterSpec& spec : parameterTable()) {
                 for (Index element = 0; element < spec.get(parameters).size() && spec.key != "useSelector"; ++element) {
@@ -222,7 +197,7 @@ private slots:
     }
 
     void refusesAProducerOfAnotherDetector() {
-        VERIFY_CONTAINS(errorOf([] { importCmssw(menu, "menu.py", phase1()); }),
+        VERIFY_CONTAINS(errorOf([] { importCmssw(menu, "menu.py", cms()); }),
                         "is a Phase-2 producer, so its lists are for the detector cms-phase2");
         VERIFY_CONTAINS(errorOf([] { imported("AlpakaPhase1@alpaka", "phiCuts = [522] * 19"); }), "cms-phase1");
         VERIFY_CONTAINS(errorOf([] { imported("AlpakaPhase2OTStubs@alpaka", ""); }), "stubs");
@@ -235,7 +210,7 @@ private slots:
     void theChangesReachOnlyTheirOwnKindOfProducer() {
         const Parameters pixels = loadPreset("cms-phase2-pixels", phase2());
         const std::string text =
-            exportCmsswChanges(pixels, changed(pixels, {"doDCurvCut=false"}), phase2(), latest).text;
+            exportCmsswChanges(pixels, withAssignments(pixels, {"doDCurvCut=false"}), phase2(), latest).text;
         QProcess python;
         python.start("python3", {"-"});
         python.write(

@@ -55,10 +55,6 @@ const Declared declared[] = {
     {"vertices", "double", "eps errmax chi2max PtMin PtMax"},
     {"vertices", "InputTag", "pixelTrackSrc"}};
 
-const Detector& cms() {
-    return *smallSample()->detector;
-}
-
 CmsswExport exported(const std::string& release, const std::vector<std::string>& assignments = {}) {
     return exportCmssw(cmsSettings(assignments).parameters, cms(), findCmsswRelease(release));
 }
@@ -188,9 +184,8 @@ private slots:
     void cutsThatAreOffStayOffWithoutTheComments() {
         const std::vector<std::string> off{"doZ0Cut=false", "doPtCut=false", "doClusterCut=false"};
         for (const CmsswRelease release : cmsswReleases) {
-            QString text = QString::fromStdString(exportCmssw(cmsSettings(off).parameters, cms(), release).text);
-            text.remove(QRegularExpression("#.*"));
-            QCOMPARE(unmet(importCmssw(text.toStdString(), "test.py", cms()).parameters, off), "");
+            const std::string text = withoutComments(exportCmssw(cmsSettings(off).parameters, cms(), release).text);
+            QCOMPARE(unmet(importCmssw(text, "test.py", cms()).parameters, off), "");
         }
         auto written = parametersOf(exported("15_1", off).text);
         for (const char* name : {"cellZ0Cut double", "cellPtCut double", "minYsizeB1 int32", "minYsizeB2 int32",

@@ -6,7 +6,6 @@
 #include "tests/support/ScratchFolder.h"
 
 #include <QProcess>
-#include <QRegularExpression>
 
 #include <random>
 
@@ -14,10 +13,6 @@ using namespace tracklens;
 using namespace tracklens::test;
 
 namespace {
-
-const Detector& cms() {
-    return *smallSample()->detector;
-}
 
 CmsswImport imported(const std::string& text, const std::string& module = "") {
     return importCmssw(text, "test_cfi.py", cms(), module);
@@ -29,13 +24,6 @@ std::string producer(const std::string& entries) {
 
 QString listed(const std::vector<std::string>& lines) {
     return QString::fromStdString(joined(lines, "\n"));
-}
-
-QString differences(const Parameters& a, const Parameters& b) {
-    std::vector<std::string> keys;
-    for (const ParameterSpec* spec : differingParameters(a, b))
-        keys.emplace_back(spec->key);
-    return listed(keys);
 }
 
 /// Each number is redrawn with this chance.
@@ -51,10 +39,6 @@ Parameters randomParameters(std::mt19937& random, double chance) {
     }
     parameters.selector.use &= !parameters.selector.weights.empty();
     return parameters;
-}
-
-std::string withoutComments(const std::string& text) {
-    return QString::fromStdString(text).remove(QRegularExpression("#.*")).toStdString();
 }
 
 } // namespace

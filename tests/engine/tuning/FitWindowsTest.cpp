@@ -1,4 +1,5 @@
 #include "engine/tuning/FitWindows.h"
+#include "engine/model/Mask.h"
 
 #include "engine/analysis/ListedCuts.h"
 #include "engine/analysis/plots/CutHistograms.h"
@@ -16,14 +17,6 @@ using namespace tracklens::test;
 namespace {
 
 constexpr auto perPair = ParameterShape::PerPair;
-
-Index pairNamed(const Detector& detector, const std::string& name) {
-    for (Index pair = 0; pair < detector.pairs.size(); ++pair) {
-        if (pairName(detector, pair) == name)
-            return pair;
-    }
-    throw Error("there is no pair " + name);
-}
 
 } // namespace
 
@@ -126,6 +119,22 @@ private slots:
         QVERIFY(windowFitText(none, *m_detector).starts_with("Nothing was changed"));
         QVERIFY_THROWS_EXCEPTION(Error, fitter.fit(1));
         QVERIFY_THROWS_EXCEPTION(Error, fitter.add(smallSample()));
+    }
+
+    void aMaskedHitMakesNoTrueCell() {
+        const auto trueCells = [](const std::vector<Mask>& masks) {
+            WindowFitter fitter(cmsSettings());
+            fitter.add(withMasks(pileUpSample(), masks));
+            const WindowFit fit = fitter.fit(0.9);
+            const Detector& detector = *pileUpSample()->detector;
+            return std::pair(fit.pairs[pairNamed(detector, "BPix1 → BPix2")].trueCells,
+                             fit.pairs[pairNamed(detector, "BPix3 → BPix4")].trueCells);
+        };
+        const auto [inner, outer] = trueCells({});
+        QVERIFY(inner > 0 && outer > 0);
+        const auto [maskedInner, maskedOuter] = trueCells({parseMask("layer:BPix1")});
+        QCOMPARE(maskedInner, 0U);
+        QCOMPARE(maskedOuter, outer);
     }
 
     void windowsThatAreSwitchedOffStay() {

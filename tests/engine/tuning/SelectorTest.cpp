@@ -15,11 +15,7 @@ using namespace tracklens::test;
 namespace {
 
 Settings learnedSettings(const std::vector<std::string>& assignments = {}) {
-    Settings settings = cmsSettings();
-    settings.parameters = loadPreset("cms-learned", *pileUpSample()->detector);
-    for (const std::string& assignment : assignments)
-        applyAssignment(settings.parameters, assignment);
-    return settings;
+    return presetSettings("cms-learned", assignments);
 }
 
 Testbed generatedTestbed(int count, int pileUp = 40) {

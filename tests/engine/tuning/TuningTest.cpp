@@ -13,10 +13,6 @@ using namespace tracklens::test;
 
 namespace {
 
-const Detector& cms() {
-    return *smallSample()->detector;
-}
-
 std::vector<VariedCut> cutsOf(const std::vector<std::string>& texts, const Settings& start = cmsSettings()) {
     std::vector<VariedCut> cuts;
     for (const std::string& text : texts) {

@@ -17,7 +17,7 @@ void settle(AppState& state) {
 }
 
 void openSample(AppState& state) {
-    state.open({{sourcePath("resources/samples/event000000301-hits.csv.gz")}});
+    state.open({{quietEvent()}});
     settle(state);
 }
 

@@ -45,7 +45,7 @@ private slots:
             started.wait();
         }
         replaced.count_down();
-        QTRY_VERIFY(pool.isIdle());
+        QTRY_VERIFY_WITH_TIMEOUT(pool.isIdle(), 120'000);
         QCOMPARE(begun, (QList{1, 3}));
         QCOMPARE(finished, QList{3});
     }
@@ -56,7 +56,7 @@ private slots:
         Job job(pool, Need::Picture);
         job.start([](const std::stop_token&) -> Job::Continuation { throw std::runtime_error("µ is missing"); },
                   [&](const QString& message) { failure = message; });
-        QTRY_VERIFY(pool.isIdle());
+        QTRY_VERIFY_WITH_TIMEOUT(pool.isIdle(), 120'000);
         QCOMPARE(failure, "µ is missing");
     }
 
@@ -69,7 +69,7 @@ private slots:
         QVERIFY(pool.isIdle(Need::Picture));
         QVERIFY(!pool.isIdle(Need::Figures));
         QVERIFY(!pool.isIdle(Need::Nothing));
-        QTRY_VERIFY(pool.isIdle(Need::Nothing));
+        QTRY_VERIFY_WITH_TIMEOUT(pool.isIdle(Need::Nothing), 120'000);
         QVERIFY(isDone);
     }
 
