@@ -3,6 +3,7 @@
 #include "engine/analysis/NearestPairs.h"
 #include "engine/model/Error.h"
 #include "engine/model/Mask.h"
+#include "engine/model/Median.h"
 
 #include <algorithm>
 #include <bitset>
@@ -17,11 +18,6 @@ namespace {
 constexpr double visiblePt = 0.5;
 constexpr int visibleLayers = 4;
 constexpr Index hardCollision = 1;
-
-double median(std::vector<double>& values) {
-    std::ranges::sort(values);
-    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
 
 void countOtherLayers(const Event& event, std::vector<ParticleFacts>& facts) {
     std::set<std::array<Index, 3>> seen;
@@ -122,7 +118,7 @@ void PreparedTruth::findCollisions() {
         members.visible += facts.pt > visiblePt && facts.layerCount >= visibleLayers;
     }
     for (auto& [number, members] : byNumber)
-        m_collisions.push_back({number, median(members.z), members.visible});
+        m_collisions.push_back({number, medianOf(members.z), members.visible});
 }
 
 Index PreparedTruth::particleOf(std::span<const Index> hits) const {

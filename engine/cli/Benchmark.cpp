@@ -1,6 +1,7 @@
 #include "engine/cli/Benchmark.h"
 
 #include "engine/backend/MemoryBudget.h"
+#include "engine/model/Median.h"
 
 #include <algorithm>
 #include <atomic>
@@ -17,12 +18,6 @@ const RunOptions fullRun{.minQuality = Quality::HighPurity, .useCache = false};
 
 double secondsSince(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-double median(std::vector<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, middle);
-    return *middle;
 }
 
 /// Twice, since the first pass still grows the arrays.
@@ -45,10 +40,10 @@ void measureLatency(Pipeline& pipeline, const std::vector<BenchmarkCase>& cases,
             }
         }
     }
-    report.latency = median(totals);
+    report.latency = medianOf(totals);
     report.meanLatency = std::reduce(totals.begin(), totals.end()) / totals.size();
     for (std::size_t stage = 0; stage < stageCount; ++stage) {
-        report.stageTimes[stage] = median(stageTimes[stage]);
+        report.stageTimes[stage] = medianOf(stageTimes[stage]);
         report.stageCounts[stage] /= totals.size();
     }
 }
@@ -64,7 +59,7 @@ double measureRerun(Pipeline& pipeline, const std::vector<BenchmarkCase>& cases,
         for (int round = 0; round < 5; ++round)
             times.push_back(pipeline.run(event, round % 2 ? settings : changed, {fullRun.minQuality}).milliseconds);
     }
-    return median(times);
+    return medianOf(times);
 }
 
 double measureThroughput(const std::vector<BenchmarkCase>& cases, BenchmarkOptions options) {

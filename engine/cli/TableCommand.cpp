@@ -1,6 +1,7 @@
 #include "engine/analysis/tables/Filter.h"
 #include "engine/analysis/tables/ObjectTables.h"
 #include "engine/cli/EventLoop.h"
+#include "engine/cli/OutputFolder.h"
 #include "engine/cli/TruthArguments.h"
 #include "engine/io/OutputFile.h"
 
@@ -46,6 +47,8 @@ int writeTable(const Arguments& arguments) {
     const Filter filter(arguments.filter);
     filter.check(*emptyTable(kind));
     const std::vector<std::size_t> columns = columnOrder(*emptyTable(kind), true);
+    if (!arguments.out.empty())
+        checkWritable(arguments.out);
     const std::vector<EventSource> sources = arguments.findEvents();
     std::vector<std::string> texts(sources.size());
     std::atomic<std::size_t> rowCount = 0;

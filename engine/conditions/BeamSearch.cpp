@@ -130,7 +130,7 @@ private:
             if (hit.layer != noLayer && isFirst[hit.layer])
                 z.push_back(hit.position.z);
         }
-        return m_hitsPerEvent > 5000 ? static_cast<float>(medianOf(z, std::identity())) : 0;
+        return m_hitsPerEvent > 5000 ? static_cast<float>(medianOf(z)) : 0;
     }
 
     /// The cuts favour their centre, so the pass is repeated until the beam lies there.

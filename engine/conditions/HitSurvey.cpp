@@ -97,7 +97,7 @@ std::optional<Finding> checkErrors(const BeamSearch& search, EventSpan events) {
     // Unusual errors may be right. The tracks' χ² tells, which is near 1 for those that are.
     constexpr double badChi2 = 4;
     const std::vector<double> stated = chi2WithStatedErrors(search, events);
-    const double chi2 = medianOf(stated, std::identity());
+    const double chi2 = medianOf(stated);
     const bool hasTracks = stated.size() >= leastTracks;
     const auto spoilt = std::ranges::count_if(stated, [](double value) { return value > badChi2; }) -
                         std::ranges::count_if(search.tracks, [](const SurveyTrack& t) { return t.fit.chi2 > badChi2; });

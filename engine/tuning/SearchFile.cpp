@@ -84,9 +84,7 @@ void forEachText(const TomlValue& array, Action action) {
 /// False if the key is absent.
 bool readSwitch(const TomlValue& table, std::string_view key) {
     const TomlValue* value = table.find(key);
-    if (value && value->kind != TomlValue::Kind::Bool)
-        value->fail(key, " must be true or false");
-    return value && value->number != 0;
+    return value && value->asBool();
 }
 
 SearchPlan readPlan(const TomlValue& table, const Detector& detector) {

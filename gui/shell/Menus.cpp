@@ -16,9 +16,7 @@ void addEventControls(AppState& state, Shell& shell) {
                                     [&] { state.stepEvent(-1); });
     QAction* next =
         actions.add({"event.next", Group::Events, "&Next event", {"Alt+Right"}, "next"}, [&] { state.stepEvent(1); });
-    auto* list = new QComboBox;
-    list->setObjectName("events");
-    list->setAccessibleName("Event");
+    QComboBox* list = makeComboBox("events", "Event");
     list->setMinimumContentsLength(14);
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     list->setFocusPolicy(Qt::TabFocus);

@@ -1,5 +1,7 @@
 #include "gui/widgets/ScopeBox.h"
 
+#include "gui/widgets/Widgets.h"
+
 #include <QComboBox>
 #include <QGridLayout>
 #include <QProgressBar>
@@ -9,10 +11,7 @@ namespace tracklens::gui {
 
 QWidget* makeScopeBox(const QString& name, Model& model) {
     auto* box = new QWidget;
-    auto* scope = new QComboBox;
-    scope->setObjectName(name + " scope");
-    scope->setAccessibleName("Which events");
-    scope->addItems({"This event", "All events"});
+    QComboBox* scope = makeComboBox(name + " scope", "Which events", {"This event", "All events"});
     auto* progress = new QProgressBar;
     progress->setObjectName(name + " progress");
     progress->setTextVisible(false);

@@ -2,6 +2,7 @@
 
 #include "gui/widgets/Theme.h"
 
+#include <QComboBox>
 #include <QCoreApplication>
 #include <QFileDialog>
 #include <QKeyEvent>
@@ -34,6 +35,14 @@ QLabel* makeLabel(const QString& text, const char* tone) {
     label->setText(text);
     label->setProperty("tone", QString(tone));
     return label;
+}
+
+QComboBox* makeComboBox(const QString& name, const QString& title, const QStringList& items) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(title);
+    box->addItems(items);
+    return box;
 }
 
 QScrollArea* makeScrollArea(QWidget* content) {

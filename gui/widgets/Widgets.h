@@ -7,6 +7,7 @@
 #include <QToolButton>
 #include <QVBoxLayout>
 
+class QComboBox;
 class QMenu;
 class QScrollArea;
 class QSplitter;
@@ -15,6 +16,9 @@ namespace tracklens::gui {
 
 /// Shows its text as it is, even if that looks like markup.
 QLabel* makeLabel(const QString& text = {}, const char* tone = "");
+
+/// `title` is what a screen reader says.
+QComboBox* makeComboBox(const QString& name, const QString& title, const QStringList& items = {});
 
 /// Scrolls `content` up and down only.
 QScrollArea* makeScrollArea(QWidget* content);

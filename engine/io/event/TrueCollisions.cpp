@@ -22,7 +22,8 @@ bool idsArePacked(const std::vector<Particle>& particles) {
            std::ranges::all_of(particles, [](const Particle& p) { return p.id >> 52 <= mostCollisions; });
 }
 
-double median(std::vector<double> values) {
+/// Always one of the values: the mean of two could lie far from every start.
+double upperMedian(std::vector<double> values) {
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
@@ -64,7 +65,7 @@ Labels labelsByOrigin(const std::vector<Particle>& particles) {
             if (start.particles.size() >= leastSize)
                 values.insert(values.end(), start.particles.size(), valueOf(start.point));
         }
-        return median(std::move(values));
+        return upperMedian(std::move(values));
     };
     const double x = typical([](const Vector3& p) { return p.x; });
     const double y = typical([](const Vector3& p) { return p.y; });

@@ -7,7 +7,7 @@
 namespace tracklens {
 
 template <class Backend>
-void findVertices(Backend& backend, const VertexWorkspace& w, const VertexPlan& plan = {}) {
+void findVertices(Backend& backend, const VertexWorkspace& w, const VertexPlan& plan) {
     const Index room = w.tracks.capacity;
     Tally* selected = &w.summary->vertices.tracks;
     Tally* found = &w.summary->vertices.found;
@@ -23,6 +23,12 @@ void findVertices(Backend& backend, const VertexWorkspace& w, const VertexPlan& 
         clusterAndFit(backend, w, positions, plan.usePeakSearch);
     }
     backend.sort({w.fit.unsorted, {&found->stored, room / 2}, &found->zero, oneSegment}, RankVertices{w});
+}
+
+/// With the plan that the cuts ask for, which must then be in host memory.
+template <class Backend>
+void findVertices(Backend& backend, const VertexWorkspace& w) {
+    findVertices(backend, w, vertexPlanOf(w.cuts->vertex));
 }
 
 } // namespace tracklens

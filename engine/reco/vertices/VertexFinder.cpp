@@ -66,7 +66,7 @@ FoundVertices findVertices(std::span<const TrackFit> tracks, const Parameters& p
     std::fill_n(w.tracks.state, count, TrackState{0, 0, Quality::HighPurity, Verdict::Kept});
 
     CpuBackend backend(1);
-    backend.run({}, [&] { findVertices(backend, w, vertexPlanOf(parameters.vertex)); });
+    backend.run({}, [&] { findVertices(backend, w); });
 
     FoundVertices found;
     found.vertices.assign(w.vertices.ranked, w.vertices.ranked + summary.vertices.found.stored);

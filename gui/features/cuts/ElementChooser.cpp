@@ -12,9 +12,7 @@ namespace tracklens::gui {
 
 QWidget* makeElementChooser(ElementState& elements, ParameterShape shape, const std::function<void()>& showMatrix) {
     const QString noun = shape == ParameterShape::PerPair ? "pair" : "layer";
-    auto* list = new QComboBox;
-    list->setObjectName("chosen " + noun);
-    list->setAccessibleName("The " + noun + " whose cuts are shown");
+    QComboBox* list = makeComboBox("chosen " + noun, "The " + noun + " whose cuts are shown");
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     list->setMaxVisibleItems(25);
     ignoreWheel(list);

@@ -12,10 +12,7 @@ namespace tracklens::gui {
 namespace {
 
 QComboBox* makeCombo(const char* name, const QStringList& items, const QString& toolTip) {
-    auto* combo = new QComboBox;
-    combo->setObjectName(name);
-    combo->setAccessibleName(name);
-    combo->addItems(items);
+    QComboBox* combo = makeComboBox(name, name, items);
     combo->setToolTip(toolTip);
     combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     ignoreWheel(combo);

@@ -73,9 +73,7 @@ GeneratorPanel::GeneratorPanel(GeneratorState& generator, Shell& shell) : m_gene
 }
 
 QLayout* GeneratorPanel::makeHeader() {
-    m_detector = new QComboBox;
-    m_detector->setObjectName("generator detector");
-    m_detector->setAccessibleName("Detector");
+    m_detector = makeComboBox("generator detector", "Detector");
     m_detector->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     ignoreWheel(m_detector);
     connect(m_detector, &QComboBox::activated, this, &GeneratorPanel::chooseDetector);

@@ -46,12 +46,6 @@ unsigned bitsAmong(const TomlValue& list, const Names& names) {
     return bits;
 }
 
-bool flagOf(const TomlValue& value) {
-    if (value.kind != TomlValue::Kind::Bool)
-        value.fail(value.key, " must be true or false");
-    return value.number != 0;
-}
-
 QString textOf(const TomlValue& value) {
     if (value.asText().size() > longestText)
         value.fail(value.key, " is longer than the limit of ", longestText, " bytes");
@@ -235,11 +229,11 @@ private:
         if (const TomlValue* minPt = table.find("minPt"))
             m_stage.scene.minPt = minPt->asNumber(0, 1e4);
         if (const TomlValue* ranks = table.find("ranks"))
-            m_stage.scene.ranks = flagOf(*ranks);
+            m_stage.scene.ranks = ranks->asBool();
         if (const TomlValue* colour = table.find("colour"))
             m_stage.scene.colourMode = m_colours[indexAmong(*colour, m_colours)];
         if (const TomlValue* truth = table.find("truth"))
-            m_stage.truth = flagOf(*truth);
+            m_stage.truth = truth->asBool();
         if (const TomlValue* show = table.find("show")) {
             SceneOptions& scene = m_stage.scene;
             bool allCells = false;

@@ -52,9 +52,7 @@ PairsPanel::PairsPanel(Model& model) : TallyPanel(pairsTab, model), m_matrix(new
 
 QWidget* PairsPanel::makeChoices() {
     ElementState& elements = model().elements;
-    auto* shown = new QComboBox;
-    shown->setObjectName("layer pairs numbers");
-    shown->setAccessibleName("The numbers in the matrix");
+    QComboBox* shown = makeComboBox("layer pairs numbers", "The numbers in the matrix");
     shown->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     shown->setMaxVisibleItems(25);
     shown->addItem("Particles lost");
@@ -72,10 +70,7 @@ QWidget* PairsPanel::makeChoices() {
     tied->setToolTip(
         "A change of a pair or a disk is also made at the opposite z, and the losses of the two are added");
     connect(tied, &QCheckBox::clicked, &elements, &ElementState::setTiesMirrors);
-    auto* side = new QComboBox;
-    side->setObjectName("layer pairs side");
-    side->setAccessibleName("The side that is shown");
-    side->addItems({"+z", "−z"});
+    QComboBox* side = makeComboBox("layer pairs side", "The side that is shown", {"+z", "−z"});
     connect(side, &QComboBox::activated, this, [this](int index) { m_matrix->setSide(index == 0 ? 1 : -1); });
     keepUpdated(elements, &ElementState::changed, *this, [this, tied, side, &elements] {
         tied->setChecked(elements.tiesMirrors());

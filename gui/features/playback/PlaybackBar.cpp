@@ -82,18 +82,10 @@ private:
     Player& m_player;
 };
 
-QComboBox* makeChoice(const char* name, const QString& toolTip, const QStringList& items) {
-    auto* choice = new QComboBox;
-    choice->setObjectName(name);
-    choice->setAccessibleName(toolTip);
-    choice->setToolTip(toolTip);
-    choice->addItems(items);
-    return choice;
-}
-
 QComboBox* makePartChoice(Player& player) {
     QComboBox* part =
-        makeChoice("playback part", "What to follow", {"Whole event", "η–φ region", "Selection"}); // by PlayedPart
+        makeComboBox("playback part", "What to follow", {"Whole event", "η–φ region", "Selection"}); // by PlayedPart
+    part->setToolTip(part->accessibleName());
     part->setItemData(1, "Turn on the region of interest in the Scene panel", Qt::ToolTipRole);
     part->setItemData(2, "Select one track or particle", Qt::ToolTipRole);
     QObject::connect(part, &QComboBox::activated, &player,
@@ -140,7 +132,8 @@ PlaybackBar::PlaybackBar(Model& model, Shell& shell) {
     position->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     buttons->addWidget(position, 1);
     buttons->addWidget(makePartChoice(player));
-    QComboBox* speed = makeChoice("playback speed", "Speed", {"½ ×", "1 ×", "2 ×", "4 ×", "8 ×"});
+    QComboBox* speed = makeComboBox("playback speed", "Speed", {"½ ×", "1 ×", "2 ×", "4 ×", "8 ×"});
+    speed->setToolTip(speed->accessibleName());
     speed->setCurrentIndex(1);
     connect(speed, &QComboBox::activated, &player, [&player](int index) { player.setSpeed(std::ldexp(0.5, index)); });
     buttons->addWidget(speed);

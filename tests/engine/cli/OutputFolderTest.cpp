@@ -77,6 +77,7 @@ private slots:
             folder.write(std::string(name) + "-hits.csv", "these would be errors too");
         for (const Arguments& command : {Arguments{"reconstruct", "--out", "/proc"},
                                          {"scan", "--vary", "z0Cut=1:9", "--out", "/proc/scan.csv"},
+                                         {"table", "--table", "tracks", "--out", "/proc/tracks.csv"},
                                          {"tune", "--vary", "quality", "--out", "/proc"}}) {
             const Outcome run = runOn(command[0], folder.path(), {command.begin() + 1, command.end()});
             QCOMPARE(run.status, 1);
