@@ -131,7 +131,8 @@ double VariedCut::positionOf(double value) const {
 }
 
 double VariedCut::valueIn(const Parameters& parameters) const {
-    return spec->get(parameters).at(elements.front());
+    const ParameterValue list = spec->get(parameters);
+    return elements.front() < list.size() ? list[elements.front()] : std::nan("");
 }
 
 VariedCut variedCut(const ParameterSpec& spec, std::vector<Index> elements, const Parameters& start,

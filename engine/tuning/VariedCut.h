@@ -21,7 +21,7 @@ struct VariedCut {
     /// The value at `position`, from 0 to 1, along the range: whole if it must be, else rounded to about four digits.
     double valueAt(double position) const;
     double positionOf(double value) const;
-    /// That of its first element.
+    /// That of its first element; NaN if the list is shorter, as chi2Coeff may be.
     double valueIn(const Parameters& parameters) const;
     bool isDiscrete() const { return spec->type != ParameterType::Real; }
 

@@ -14,6 +14,7 @@
 #include <QTabWidget>
 #include <QTextBrowser>
 #include <QTextDocumentFragment>
+#include <QTreeWidget>
 
 using namespace tracklens;
 using namespace tracklens::gui;
@@ -87,6 +88,27 @@ private slots:
         window.click("scan Start");
         QVERIFY(window.message().contains("lower to a higher"));
         QCOMPARE(panel.scan()->measured, 9);
+    }
+
+    void bothFollowAListThatChangesItsLength() {
+        TestWindow window;
+        window.showTab("scan");
+        window.choose("scan cut 1", "chi2Coeff[2]");
+        const ScanPanel& panel = runScan(window);
+        window.choose("preset", "cms-run3-trigger");
+        QCOMPARE(window.message(), "");
+        QCOMPARE(panel.scan()->measured, 3);
+
+        CommonOptions options;
+        options.preset = "cms-run3-trigger";
+        TestWindow other(quietEvent(), options);
+        other.showTab("tuner");
+        const auto rows =
+            other.find<QTreeWidget>("tuned cuts").findItems("chi2Coeff", Qt::MatchEndsWith | Qt::MatchRecursive);
+        QCOMPARE(rows.at(0)->childCount(), 4);
+        QVERIFY(rows[0]->child(3)->isHidden());
+        other.choose("preset", "cms-triplets");
+        QVERIFY(!rows[0]->child(3)->isHidden());
     }
 
     void theTunerStopsResumesAndSaves() {

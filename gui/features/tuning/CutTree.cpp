@@ -79,7 +79,9 @@ void CutTree::addRows(QTreeWidgetItem* stage, const ParameterSpec& spec, const P
     QTreeWidgetItem* parent = isList ? makeGroup(spec.key) : stage;
     if (isList)
         stage->addChild(parent);
-    const auto length = static_cast<Index>(spec.get(parameters).size());
+    // chi2Coeff may be shorter now than it will be later.
+    const std::size_t present = spec.get(parameters).size();
+    const std::size_t length = std::max(present, spec.defaultValue(detector).size());
     for (Index element = 0; element < length; ++element) {
         const VariedCut cut = variedCut(spec, {element}, parameters, detector);
         auto* item =
@@ -89,6 +91,7 @@ void CutTree::addRows(QTreeWidgetItem* stage, const ParameterSpec& spec, const P
         item->setToolTip(From, toQString(spec.unit));
         item->setToolTip(To, toQString(spec.unit));
         item->setCheckState(Name, Qt::Unchecked);
+        item->setHidden(element >= present);
         showRange(*item, cut.range);
         m_rows.push_back({item, cut});
     }
