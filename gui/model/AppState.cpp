@@ -1,5 +1,6 @@
 #include "gui/model/AppState.h"
 
+#include "engine/config/ParameterAccess.h"
 #include "engine/io/PresetFile.h"
 
 namespace tracklens::gui {
@@ -110,7 +111,9 @@ Cuts AppState::startingCuts(const Detector& detector) {
     m_options.reading.masks.clear();
     m_options.reading.collections.clear();
     validate(options.reading.masks, detector);
-    return {makeSettings(options, detector),
+    const Settings settings = makeSettings(options, detector);
+    validate(settings.parameters, detector);
+    return {settings,
             toQString(options.preset.empty() ? detector.defaultPreset : options.preset),
             loadPreset(options.preset, detector),
             options.reading.masks,

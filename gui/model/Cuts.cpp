@@ -41,6 +41,7 @@ Cuts settled(Cuts cuts, const Survey& survey) {
 Cuts withPreset(Cuts cuts, const std::string& nameOrFile, const Detector& detector) {
     cuts.presetName = toQString(nameOrFile);
     cuts.settings.parameters = cuts.preset = loadPreset(nameOrFile, detector);
+    validate(cuts.preset, detector);
     return cuts;
 }
 

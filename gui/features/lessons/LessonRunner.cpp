@@ -74,6 +74,7 @@ void LessonRunner::showEvent() {
             if (event->detector->name != detector->name || event->detector->layers.size() != detector->layers.size())
                 throw Error(stage.event->hits.displayName() + " is not an event of the lesson's detector, " +
                             detector->name);
+            validate(stage.cuts.settings.parameters, *event->detector);
             Loaded loaded = Loaded::of(event, *stage.event);
             loaded.cuts = stage.cuts;
             loaded.whenShown = whenShown;

@@ -129,6 +129,23 @@ private slots:
         QCOMPARE(state.activity(), Activity::Current);
     }
 
+    void cutsThatCannotRunAreRefused() {
+        CommonOptions options;
+        options.preset = "cms-triplets";
+        options.assignments = {"useSelector=true"};
+        AppState state(options);
+        const QSignalSpy failures(&state, &AppState::failed);
+        openSample(state);
+        QVERIFY(!state.currentEvent() && failures.at(0)[0].toString().contains("needs a trained selector"));
+
+        openSample(state);
+        const Cuts before = state.cuts().values();
+        const ScratchFolder folder;
+        const auto preset = folder.write("untrained.toml", "useSelector = true\n");
+        QVERIFY(!state.attempt([&] { state.cuts().usePreset(preset.c_str()); }));
+        QVERIFY(failures.at(1)[0].toString().contains("needs a trained selector") && state.cuts().values() == before);
+    }
+
     void aSessionComesBackWhole_data() {
         QTest::addColumn<bool>("throughAFile");
         QTest::newRow("from a file") << true;
