@@ -77,6 +77,7 @@ void AppState::load(const std::function<OpenEvents()>& list, const OpenRequest& 
                     used};
             }
             return [this, finish, loaded] {
+                m_run.finishOpening();
                 offer(loaded);
                 finish();
             };

@@ -77,9 +77,17 @@ void RunState::stop(const QString& problem) {
     emit m_state.activityChanged();
 }
 
+void RunState::finishOpening() {
+    if (!m_whenShown)
+        return;
+    cancel();
+    start();
+}
+
 void RunState::publish(Snapshot snapshot) {
     const bool keepsSelection = isSameEvent(snapshot.event, m_snapshot.event);
     m_snapshot = std::move(snapshot);
+    m_eventIndex = m_state.events().index();
     m_preview.reset();
     m_inspector.reset();
     SelectionState& selection = m_state.selection();

@@ -29,6 +29,8 @@ public:
     const BackendInfo& backend() const { return m_backend; }
 
     const Snapshot& snapshot() const { return m_snapshot; }
+    /// Of the snapshot's event among its sources; EventState::index() may have moved on.
+    int eventIndex() const { return m_eventIndex; }
     /// For the snapshot, which must hold an event. Throws Error if its settings cannot be used.
     const Inspector& inspector() const;
 
@@ -51,11 +53,14 @@ private:
     void finishPreviews();
     void receive(const Snapshot& done, const BackendInfo& backend, bool isPreview);
     void stop(const QString& problem);
+    /// Before an event is left that was never shown: what waits for it, such as the rest of a session, is done now.
+    void finishOpening();
     void publish(Snapshot snapshot);
 
     AppState& m_state;
     EngineOptions m_options;
     Snapshot m_snapshot;
+    int m_eventIndex = -1;
     std::optional<Snapshot> m_preview;
     bool m_isFullRunDue = false; ///< the latest request was for a preview
     Delay m_fullRunDelay;

@@ -57,7 +57,7 @@ const std::shared_ptr<const DataTable>& TableState::eventTable(TableKind kind, S
     if (std::exchange(m_cacheKey, of) != of)
         m_cache.clear();
     std::shared_ptr<const DataTable>& table = m_cache[{side, kind}];
-    const auto event = static_cast<Index>(m_scene.state().events().index());
+    const auto event = static_cast<Index>(m_scene.state().run().eventIndex());
     if (!table && snapshot.event && side == Side::Current)
         table = current.table(kind, event, baseline, TableRows::All);
     else if (!table && baseline)

@@ -287,7 +287,7 @@ void TablePanel::showSelection(bool scroll) {
     }
     std::ranges::sort(objects);
     const TableView& view = m_tableModel->view();
-    const auto shown = std::ranges::find(view.parts, m_model.state.events().index(),
+    const auto shown = std::ranges::find(view.parts, m_model.state.run().eventIndex(),
                                          [](const auto& part) { return static_cast<int>(part->event); });
     const auto part = view.withEvent ? static_cast<Index>(shown - view.parts.begin()) : 0;
     std::vector<int> rows;

@@ -188,7 +188,7 @@ std::vector<ObjectRef> CutFlowPanel::listParticles() {
             continue;
         const DataTable& table = *m_parts[loss.at.part];
         const ObjectRef object{ObjectKind::Particle, table.objects[loss.at.row]};
-        const bool isHere = std::cmp_equal(table.event, state.events().index());
+        const bool isHere = std::cmp_equal(table.event, state.run().eventIndex());
         if (isHere)
             here.push_back(object);
         if (++count > mostListed)

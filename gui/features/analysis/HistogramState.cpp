@@ -191,6 +191,7 @@ void HistogramState::attach(PlotWidget& widget, const std::function<CutName()>& 
     AppState& state = m_analysis.state();
     connect(&widget, &PlotWidget::dragStarted, &state.cuts(), &CutState::beginGesture);
     connect(&widget, &PlotWidget::dragEnded, &state.cuts(), &CutState::endGesture);
+    connect(&state.events(), &EventState::sampleChanged, &widget, &PlotWidget::cancelDrag); // its axis is out of date
     connect(&widget, &PlotWidget::thresholdMoved, this, [this, &state, cut](double to) {
         const ParameterSpec& spec = *cut().spec;
         if (placeOf(cut()) < spec.get(state.settings().parameters).size())

@@ -188,6 +188,41 @@ private slots:
         QCOMPARE(model.session.wouldLose().none(), throughAFile);
     }
 
+    void aSessionIsRestoredThoughItsEventIsLeftAtOnce() {
+        Model model;
+        AppState& state = model.state;
+        state.open({{busyEvent().parent_path()}});
+        settle(state);
+        state.cuts().changeParameter(findParameter("ptCut"), {0.1}); // slower than the next event is read
+        model.views.setShownViews(1);
+        const ScratchFolder folder;
+        const auto file = folder.path("work.tracklens");
+        saveSession(file, model.session.capture());
+        model.views.setShownViews(2);
+        settle(state);
+
+        connect(&state.events(), &EventState::changed, &state, [&] { state.stepEvent(1); }, Qt::SingleShotConnection);
+        model.session.open(loadSession(file), file, [] {});
+        settle(state);
+        QCOMPARE(state.events().index(), 1);
+        QCOMPARE(model.views.shownViews(), 1U);
+        QCOMPARE(differenceFromAFreshRun(state), "");
+    }
+
+    void aTableNamesTheEventThatItIsOf() {
+        Model model;
+        AppState& state = model.state;
+        state.open({{busyEvent().parent_path()}});
+        settle(state);
+        const auto eventOfTable = [&] { return model.tables.parts(TableKind::Vertices, false).at(0)->event; };
+        Index meanwhile = noIndex;
+        connect(&state.events(), &EventState::changed, &state, [&] { meanwhile = eventOfTable(); });
+        state.stepEvent(1);
+        settle(state);
+        QCOMPARE(meanwhile, 0U);
+        QCOMPARE(eventOfTable(), 1U);
+    }
+
     /// The observer is connected before the parts that it asks, and so hears of a snapshot before they do.
     void theOrderOfConnectionsDoesNotMatter() {
         AppState state;
