@@ -120,7 +120,7 @@ const Scene& SceneState::scene() {
     if (!m_scene) {
         QElapsedTimer timer;
         timer.start();
-        m_scene = m_state.run().isPreviewShown()
+        m_scene = drawn().result != m_state.snapshot().result
                       ? previewScene()
                       : m_builder.build(m_state.snapshot(), m_options, *m_palette, m_state.selection().objects());
         m_finish(*m_scene);

@@ -40,7 +40,9 @@ public:
     void rebuildScene();
     void rebuildHighlight();
 
-    /// Of RunState::shown(); the highlight is always of the snapshot.
+    /// RunState::shown(), unless there is a substitute: that is made from the snapshot.
+    const Snapshot& drawn() const { return m_builder.substitute ? m_state.snapshot() : m_state.run().shown(); }
+    /// Of drawn(); the highlight is always of the snapshot.
     const Scene& scene();
     const Scene& highlight();
     const Envelope& extent();

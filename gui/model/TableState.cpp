@@ -76,7 +76,10 @@ TableParts TableState::parts(TableKind kind, bool all, Side side) {
 }
 
 std::vector<PlotSource> TableState::sources(TableKind kind, bool all) {
-    const std::string name = cutsName(m_scene.state().cuts().values()).toStdString();
+    const AppState& state = m_scene.state();
+    const std::string name = !all && state.activity() == Activity::Stopped
+                                 ? "cuts before the last change"
+                                 : cutsName(state.cuts().values()).toStdString();
     std::vector<PlotSource> found{{name, SeriesRole::Current, parts(kind, all)}};
     if (const std::optional<Baseline>& baseline = m_analysis.baselineChoice(); baseline && kind != TableKind::Hits) {
         const std::string other = baseline->name.toStdString();

@@ -29,12 +29,14 @@ Frame frameFor(Panels& panels, const ExportRequest& request) {
 QStringList captionOf(Model& model, const Frame& frame) {
     const Snapshot& snapshot = frame.snapshot;
     const Detector& detector = *snapshot.event->detector;
-    const Cuts& cuts = model.state.cuts().values();
+    const bool isCurrent = snapshot.event == model.state.currentEvent() && snapshot.settings == model.state.settings();
     QStringList lines{toQString(snapshot.event->name),
                       QString("%1, %2 T")
                           .arg(toQString(detector.title.empty() ? detector.name : detector.title))
                           .arg(snapshot.settings.field.at(snapshot.settings.beamSpot).z, 0, 'g', 3),
-                      "Preset " + cutsName(cuts)};
+                      !snapshot.hasResult() ? "Not reconstructed"
+                      : isCurrent           ? "Preset " + cutsName(model.state.cuts().values())
+                                            : "Cuts before the last change"};
     const Scene& scene = model.scene.scene();
     if (const SceneOptions& shown = model.scene.options(); shown.minPt == 0 && shown.filter.empty())
         lines << countText(scene.countObjects(ObjectKind::Track)) + " tracks";

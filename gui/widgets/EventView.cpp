@@ -22,7 +22,7 @@ EventView::EventView(ViewKind kind, SceneState& scene, ViewState& views, FrameRe
     connect(&views, &ViewState::cameraChanged, this, [this](ViewKind of) { of == m_kind ? invalidate() : void(); });
     connect(&scene, &SceneState::highlightChanged, this, [this] {
         // A frame that is on its way is painted with the new highlight anyway.
-        if (m_drawing && m_frame.snapshot.result != m_scene.state().run().shown().result)
+        if (m_drawing && m_frame.snapshot.result != m_scene.drawn().result)
             return;
         recompose();
     });
@@ -57,7 +57,7 @@ void EventView::setLeading(bool leading, bool isSmall) {
 }
 
 Frame EventView::frameRequest(QSizeF size, double pixelRatio) const {
-    Frame request{m_scene.state().run().shown(),
+    Frame request{m_scene.drawn(),
                   m_scene.scene(),
                   {m_kind, m_scene.options().fisheye, m_scene.extent()},
                   camera(),

@@ -66,6 +66,10 @@ private slots:
         const Frame frame = window.view().frameRequest({1, 1}, 1);
         QVERIFY(contentOf(window.path("preview.json")).toStdString() ==
                 formatPhoenix(frame.fullProjection().apply(frame.scene), state.run().shown()));
+
+        // The steps of a playback name the cells and tracks of the snapshot.
+        window.scene().setSubstitute([](Scene&, const Snapshot&, const Palette&) {});
+        QVERIFY(state.run().isPreviewShown() && window.view().frameRequest({1, 1}, 1).snapshot.result->graph);
         state.cuts().endGesture();
     }
 
@@ -331,6 +335,11 @@ private slots:
             QVERIFY2(space.contains(words), words);
         QVERIFY(!space.contains(">3D<"));
         QVERIFY(svgOf(ViewKind::RZ).contains("η = 1"));
+
+        window.state().cuts().usePreset("cms-triplets");
+        window.state().cancel();
+        const QString stale = svgOf(ViewKind::Space);
+        QVERIFY(stale.contains("Cuts before the last change") && !stale.contains("Preset"));
     }
 };
 
