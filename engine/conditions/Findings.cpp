@@ -164,18 +164,19 @@ MaybeFinding checkPreset(const Survey& survey, const std::string& chosen) {
     constexpr double densest = 2.5; // times the hits that a preset was tuned on
     const Detector& detector = *survey.detector;
     const std::string& name = chosen.empty() ? detector.defaultPreset : chosen;
-    PresetPurpose purpose;
-    try {
-        purpose = purposeOfPreset(name);
-    } catch (const Error&) { // there is none, or its file is gone since it was loaded
-        return std::nullopt;
-    }
+    const auto purposeOf = [](const std::string& preset) {
+        try {
+            return purposeOfPreset(preset);
+        } catch (const Error&) { // there is none, or its file is gone since it was loaded
+            return PresetPurpose();
+        }
+    };
+    const PresetPurpose purpose = purposeOf(name);
     // A derived detector is named after an event, so one detector may have many names.
     const std::string ending = derivedDetectorName("");
     const bool bothDerived = purpose.detector.ends_with(ending) && detector.name.ends_with(ending);
-    const bool isOwn =
-        name == detector.defaultPreset || purpose.detector == detector.name || bothDerived ||
-        (!detector.defaultPreset.empty() && purpose.detector == purposeOfPreset(detector.defaultPreset).detector);
+    const bool isOwn = name == detector.defaultPreset || purpose.detector == detector.name || bothDerived ||
+                       purpose.detector == purposeOf(detector.defaultPreset).detector;
     if (!purpose.detector.empty() && !isOwn)
         return Finding{FindingKind::Preset,
                        concat("The preset ", name, " is another detector's: it was made for ", purpose.detector,

@@ -90,6 +90,7 @@ bool readSwitch(const TomlValue& table, std::string_view key) {
 SearchPlan readPlan(const TomlValue& table, const Detector& detector) {
     SearchPlan plan{defaultParameters(detector), {}, {}};
     forEachText(table.at("start"), [&](const std::string& text) { applyAssignment(plan.start, text); });
+    atPlaceOf(table.at("start"), [&] { validate(plan.start, detector); });
     forEachText(table.at("cuts"), [&](const std::string& text) {
         for (VariedCut& cut : parseVariedCuts(text, plan.start, detector))
             plan.cuts.push_back(std::move(cut));

@@ -1,4 +1,5 @@
 #include "engine/config/ParameterAccess.h"
+#include "engine/config/SelectorLayout.h"
 #include "engine/io/PresetFile.h"
 #include "engine/io/cmssw/CmsswFile.h"
 #include "gui/model/AppState.h"
@@ -85,6 +86,8 @@ void CutState::changeParameter(const ParameterSpec& spec, const ParameterValue& 
         emit selectorWanted();
         throw Error("These cuts have no selector yet. The Selector tab trains one, or loads a preset that has one.");
     }
+    if (settings.parameters.selector.use)
+        checkSelector(settings.parameters.selector);
     changeSettings(settings, toQString(spec.key));
 }
 

@@ -141,9 +141,27 @@ private slots:
         openSample(state);
         const Cuts before = state.cuts().values();
         const ScratchFolder folder;
-        const auto preset = folder.write("untrained.toml", "useSelector = true\n");
+        const auto preset = folder.write("untrained.toml", "version = 1\nuseSelector = true\n");
         QVERIFY(!state.attempt([&] { state.cuts().usePreset(preset.c_str()); }));
         QVERIFY(failures.at(1)[0].toString().contains("needs a trained selector") && state.cuts().values() == before);
+
+        state.cuts().usePreset("cms-learned");
+        Settings damaged = state.settings();
+        damaged.parameters.selector.use = false;
+        damaged.parameters.selector.inputs.pop_back();
+        state.cuts().changeSettings(damaged, "damage");
+        QVERIFY(!state.attempt([&] { state.cuts().changeParameter(findParameter("useSelector"), {1}); }));
+        QVERIFY(state.settings() == damaged);
+    }
+
+    void theDetectorsOwnPresetMayBeGone() {
+        Survey survey;
+        const auto detector = std::make_shared<Detector>(*loadDetector("cms-phase1"));
+        detector->defaultPreset = sourcePath("no-such-preset.toml");
+        survey.detector = detector;
+        const std::vector<Finding> findings =
+            findingsOf(survey, settleConditions(survey, {}, {}), defaultParameters(*detector), "trackml");
+        QVERIFY(std::ranges::count(findings, FindingKind::Preset, &Finding::kind) > 0);
     }
 
     void aSessionComesBackWhole_data() {
@@ -271,3 +289,4 @@ private slots:
 
 QTEST_GUILESS_MAIN(ModelTest)
 #include "ModelTest.moc"
+#include "engine/io/DetectorFile.h"
