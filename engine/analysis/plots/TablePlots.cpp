@@ -37,7 +37,9 @@ public:
                 std::vector<bool> isSeen(any->names.size());
                 for (Index row = 0; (any->isNamed() || !variable.bins) && row < passes.size(); ++row) {
                     const double value = passes[row] ? any->number(row) : NAN;
-                    if (std::isfinite(value) && !any->isNamed())
+                    if (!std::isfinite(value))
+                        continue;
+                    if (!any->isNamed())
                         values.push_back(value);
                     else if (const auto name = static_cast<std::size_t>(std::fmax(value, 0));
                              value >= 0 && !isSeen[name]) {

@@ -119,6 +119,13 @@ private slots:
         QCOMPARE(ratioPlot(plot).series[0].points.at(0).y, 2.0);
     }
 
+    void anInfiniteValueIsBeyondAnyAxis() {
+        const auto table = std::make_shared<DataTable>(*smallTable());
+        table->columns[1].values[0] = INFINITY;
+        const std::array sources{PlotSource{"a", SeriesRole::Current, {table}}};
+        QCOMPARE(makePlot({"", TableKind::Particles, "", {"pt_gev"}, ""}, sources).beyond, 1U);
+    }
+
     void masksAndShiftsReadBack() {
         for (const std::string text : {"modules:B:1:3..40", "region:BPix2:phi=3..-3,z=-10..5.5", "region:D:r=4..9",
                                        "shift:BPix2:x=0.02,z=-0.001"})
