@@ -104,13 +104,18 @@ void AppState::offer(const Loaded& loaded) {
         emit m_events.changed(); // the list of events goes back to the one that is shown
 }
 
-Cuts AppState::startingCuts(const Detector& detector) {
-    // The command line's preset, values, masks and collections are meant for the first detector alone.
-    const CommonOptions options = m_options;
+/// The command line's preset, values, masks and collections are meant for the first detector alone.
+CommonOptions AppState::takeOptions() {
+    CommonOptions options = m_options;
     m_options.preset.clear();
     m_options.assignments.clear();
     m_options.reading.masks.clear();
     m_options.reading.collections.clear();
+    return options;
+}
+
+Cuts AppState::startingCuts(const Detector& detector) {
+    const CommonOptions options = takeOptions();
     validate(options.reading.masks, detector);
     const Settings settings = makeSettings(options, detector);
     validate(settings.parameters, detector);

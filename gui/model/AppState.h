@@ -66,6 +66,8 @@ public:
     const Snapshot& snapshot() const { return m_run.snapshot(); }
     /// Those of the command line.
     const CommonOptions& options() const { return m_options; }
+    /// The same, for what is opened first.
+    CommonOptions takeOptions();
 
     /// Reads, and settles the conditions, off the GUI thread. If that fails, failed() is emitted and nothing changes.
     void open(OpenRequest request);

@@ -66,6 +66,20 @@ Cuts mended(Cuts cuts, const Mend& mend, const Detector& detector) {
     return cuts;
 }
 
+Cuts withOptions(Cuts cuts, const CommonOptions& options, const Detector& detector) {
+    if (options.field) {
+        cuts.settings.field = *options.field;
+        cuts.fieldSource = Source::Given;
+    }
+    if (!options.reading.masks.empty())
+        cuts.masks = options.reading.masks;
+    cuts = mended(cuts,
+                  {.beamSpot = options.givenBeamSpot(), .preset = options.preset, .assignments = options.assignments},
+                  detector);
+    validate(cuts.settings.parameters, detector);
+    return cuts;
+}
+
 Settings carriedOver(Settings baseline, const Settings& from, const Settings& to) {
     if (baseline.field == from.field)
         baseline.field = to.field;

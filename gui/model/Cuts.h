@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/cli/options/CommonOptions.h"
 #include "engine/conditions/Findings.h"
 
 #include <QString>
@@ -29,6 +30,9 @@ Cuts withPreset(Cuts cuts, const std::string& nameOrFile, const Detector& detect
 
 /// With the mend's field, beam spot, preset, values and masks. Throws Error.
 Cuts mended(Cuts cuts, const Mend& mend, const Detector& detector);
+
+/// With the cuts, conditions and masks that the command line gives. Throws Error.
+Cuts withOptions(Cuts cuts, const CommonOptions& options, const Detector& detector);
 
 /// Takes a baseline along from one sample to another: a condition that it shared with `from` becomes that of `to`.
 Settings carriedOver(Settings baseline, const Settings& from, const Settings& to);

@@ -148,6 +148,9 @@ void writeFiles(MainWindow& window, const LaunchOptions& options, const std::fun
         std::vector<std::string> own = scene.scene().notes;
         if (!scene.scene().omissions.empty() && content != ExportContent::Table)
             own.push_back("the picture shows " + scene.scene().omissions + "; --all shows everything");
+        if (const auto kind = parseTableKind(options.table);
+            content == ExportContent::Table && kind && !window.model().tables.focusOn(*kind).isEmpty())
+            own.push_back("the table has only the rows that pass the views' filter too: " + shown.filter);
         std::ranges::copy_if(own, std::back_inserter(notes),
                              [&](const auto& note) { return std::ranges::count(notes, note) == 0; });
         ExportRequest request{.file = file, .table = toQString(options.table), .caption = !options.noCaption};

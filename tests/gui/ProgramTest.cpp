@@ -77,6 +77,25 @@ private slots:
             QCOMPARE(runProgram({input, "--event", "nobody", "--export", out}).status, 1);
     }
 
+    void optionsWinOverASession() {
+        TestWindow window;
+        const QString session = window.path("work.tracklens");
+        saveSession(toPath(session), window.model().session.capture());
+        const auto tracksOf = [&](const QStringList& arguments) {
+            const Outcome outcome = runProgram(arguments + QStringList{"--export", window.path("tracks.csv")});
+            require(outcome.status == 0, outcome.errors);
+            return contentOf(window.path("tracks.csv"));
+        };
+        const QStringList options{"--preset", "cms-triplets", "--set",      "ptCut=1", "--field",
+                                  "3",        "--mask",       "layer:BPix2"};
+        const QByteArray changed = tracksOf(QStringList{session} + options);
+        QCOMPARE(changed, tracksOf(QStringList{quiet()} + options));
+        QVERIFY(changed != tracksOf({session}));
+        QCOMPARE(runProgram({session, "--set", "z0Cat=1", "--export", window.path("never.csv")}).status, 1);
+        QVERIFY(runProgram({session, "--only", "pt > 2", "--export", window.path("few.csv")})
+                    .errors.contains("filter too: pt > 2"));
+    }
+
     void conditionsAndFindingsAreToldWithAnExport() {
         const QTemporaryDir folder;
         const QString out = folder.filePath("tracks.csv");

@@ -21,6 +21,18 @@ QString lastFolder() {
     return recent.isEmpty() ? QString() : QFileInfo(recent.front()).path();
 }
 
+ReadOptions overridden(ReadOptions stored, const ReadOptions& given) {
+    const auto take = [&](auto member) {
+        if (given.*member != ReadOptions().*member)
+            stored.*member = given.*member;
+    };
+    take(&ReadOptions::detector);
+    take(&ReadOptions::cmPerUnit);
+    take(&ReadOptions::columns);
+    take(&ReadOptions::collections);
+    return stored;
+}
+
 } // namespace
 
 void addFiles(Model& model, Shell& shell) {
@@ -199,9 +211,17 @@ void FileActions::openSession(const std::filesystem::path& file, const std::stri
         session.selection.clear();
     if (!locateInputs(session))
         return;
-    m_model.session.open(session, file.string(), [this, file] {
+    // The command line wins over the session that it opens.
+    const CommonOptions options = m_state.currentEvent() ? CommonOptions() : m_state.takeOptions();
+    session.reading = overridden(session.reading, options.reading);
+    m_model.session.open(session, file.string(), [this, file, options] {
         setSessionFile(toQString(file.string()));
         remember(file);
+        m_state.attempt([&] {
+            CutState& cuts = m_state.cuts();
+            cuts.change(withOptions(cuts.values(), options, *m_state.currentEvent()->detector),
+                        "the command line's cuts");
+        });
     });
 }
 
