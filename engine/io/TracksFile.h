@@ -47,6 +47,8 @@ public:
     const std::filesystem::path& path() const { return m_path; }
     /// For a legend: that of the folder, or of the file if that names no event.
     const std::string& name() const { return m_name; }
+    /// The event that a file was taken for which names none; else empty.
+    std::string assumedEvent() const { return m_rowsByEvent.empty() ? m_onlyEvent : std::string(); }
     /// Throws Error, also if there are none for this event.
     ListedTracks read(const EventSource& source) const;
 

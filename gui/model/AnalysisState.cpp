@@ -84,11 +84,16 @@ void AnalysisState::setBaseline(const std::optional<Baseline>& baseline) {
     emit changed();
 }
 
-void AnalysisState::openTracks(const std::filesystem::path& path) {
+void AnalysisState::openTracks(const std::filesystem::path& path, const std::string& eventName) {
     const EventState& events = m_state.events();
+    const std::vector<EventSource>& sources = events.sources();
+    const auto source = eventName.empty() ? sources.begin() + events.index()
+                                          : std::ranges::find(sources, eventName, &EventSource::name);
+    if (source == sources.end())
+        throw Error(path.string() + ": these are the tracks of " + eventName + ", which is not among the open events");
     const auto files =
-        std::make_shared<TrackFiles>(path, events.sources(), events.index(), events.reading().collections);
-    const std::string tracker = files->read(events.sources()[events.index()]).tracker;
+        std::make_shared<TrackFiles>(path, sources, source - sources.begin(), events.reading().collections);
+    const std::string tracker = files->read(*source).tracker;
     setBaseline(Baseline{toQString(tracker.empty() ? files->name() : tracker), m_state.settings(), {}, files});
 }
 
@@ -146,6 +151,8 @@ void AnalysisState::store(Session& session) const {
                        {"minQuality", toQString(qualityName(m_selection.match.minQuality))}};
     if (m_choice && m_choice->tracks) {
         stored["tracksPath"] = toQString(m_choice->tracks->path().string());
+        if (const std::string event = m_choice->tracks->assumedEvent(); !event.empty())
+            stored["tracksEvent"] = toQString(event);
     } else if (baselineChoice()) {
         stored["baseline"] = toQString(formatPreset(m_choice->settings.parameters, *m_baselineDetector));
         stored["baselineName"] = m_choice->name;
@@ -168,7 +175,7 @@ void AnalysisState::restore(const Session& session) {
     setSelection(selection);
     setBaseline({});
     if (stored["tracksPath"].isString() && m_state.currentEvent())
-        openTracks(toPath(stored["tracksPath"].toString()));
+        openTracks(toPath(stored["tracksPath"].toString()), stored["tracksEvent"].toString().toStdString());
     if (!stored["baseline"].isString() || !m_state.currentEvent())
         return;
     const Detector& detector = *m_state.currentEvent()->detector;

@@ -25,8 +25,8 @@ public:
     /// Cuts hold for every event, until the detector is another; tracks, until other events are opened.
     void setBaseline(const std::optional<Baseline>& baseline);
     /// Makes another tracker's tracks the baseline. Throws Error, and then changes nothing, if it has none for this
-    /// event.
-    void openTracks(const std::filesystem::path& path);
+    /// event, or for the one that is named.
+    void openTracks(const std::filesystem::path& path, const std::string& eventName = {});
     /// Always for the detector of the current event, which the snapshot may not have yet.
     const std::optional<Baseline>& baselineChoice() const;
     /// The snapshot's event under the baseline; null if there is none or it has not run.

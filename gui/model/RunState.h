@@ -19,6 +19,8 @@ public:
 
     void start();
     void cancel();
+    /// Does now what waits for an event's first result, such as the rest of a session.
+    void finishOpening();
     bool isBusy() const { return m_reconstructor.isBusy() || m_isFullRunDue; }
     /// Why the snapshot is out of date; empty unless a run failed or was cancelled.
     const QString& problem() const { return m_problem; }
@@ -53,8 +55,6 @@ private:
     void finishPreviews();
     void receive(const Snapshot& done, const BackendInfo& backend, bool isPreview);
     void stop(const QString& problem);
-    /// Before an event is left that was never shown: what waits for it, such as the rest of a session, is done now.
-    void finishOpening();
     void publish(Snapshot snapshot);
 
     AppState& m_state;

@@ -215,6 +215,23 @@ private slots:
         QCOMPARE(window.state().snapshot().event->name, "new");
     }
 
+    void inputsThatMovedAreFoundWithThoseThatStayed() {
+        TestWindow window({});
+        const auto in = [&](const char* name) { return toPath(window.path(name)); };
+        std::vector inputs{in("a-hits.csv.gz"), in("old/b-hits.csv.gz"), in("old/c-hits.csv.gz")};
+        std::filesystem::create_directory(in("old"));
+        for (const std::filesystem::path& input : inputs)
+            std::filesystem::copy_file(quietEvent(), input);
+        window.open(inputs);
+        saveSession(window, window.path("work"));
+        std::filesystem::rename(in("old"), in("new"));
+        window.onQuestion("Find the folder");
+        window.onFileDialog(window.path("new"));
+        window.openFile(window.path("work.tracklens"));
+        inputs = {inputs[0], in("new/b-hits.csv.gz"), in("new/c-hits.csv.gz")};
+        QVERIFY(window.state().events().inputs() == inputs);
+    }
+
     void aNewerOrDamagedSessionIsRefused() {
         TestWindow window;
         saveSession(window, window.path("good"));

@@ -115,6 +115,7 @@ private slots:
         CrashRecovery recovery(window.model(), window.shell(), window.files(), folder.path());
         offer(window, recovery, {"Restore"});
         QCOMPARE(window.parameter("z0Cut"), 6.0);
+        QVERIFY2(window.message().contains("gone-hits.csv.gz"), qPrintable(window.message()));
     }
 
     void otherWorkComesBackToo() {

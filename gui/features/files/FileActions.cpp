@@ -105,6 +105,7 @@ void FileActions::addSaving() {
             actions.addButton(spec.group, action);
     };
     add({"session.save", Group::Save, "&Save the session", QKeySequence::Save, "save"}, [this] {
+        m_state.run().finishOpening();
         // The session of another event is not replaced unasked.
         const bool isOther = !m_state.events().open().isOpenedByUser || m_state.events().inputs() != m_sessionInputs;
         if (m_sessionFile.isEmpty() || isOther)
@@ -180,9 +181,14 @@ void FileActions::remember(const std::filesystem::path& path) const {
 }
 
 bool FileActions::locateInputs(Session& session) {
+    std::filesystem::path newFolder; // inputs that moved together are asked for once
     for (std::filesystem::path& input : session.inputs) {
         if (std::filesystem::exists(input))
             continue;
+        if (!newFolder.empty() && std::filesystem::exists(newFolder / input.filename())) {
+            input = newFolder / input.filename();
+            continue;
+        }
         const std::string missing = "The session's event " + session.eventName + " is no longer at " + input.string();
         if (!m_interactive)
             throw Error(missing);
@@ -199,8 +205,9 @@ bool FileActions::locateInputs(Session& session) {
                                                    : QString();
         if (found.isEmpty())
             return false;
-        session.inputs = {toPath(found)};
-        break;
+        const std::filesystem::path inside = toPath(found) / input.filename();
+        input = session.inputs.size() > 1 && std::filesystem::exists(inside) ? inside : toPath(found);
+        newFolder = input.parent_path();
     }
     return true;
 }
@@ -230,7 +237,9 @@ void FileActions::openDraft(const std::filesystem::path& file, const std::functi
         Session session = loadSession(file);
         session.unsaved = allWork;
         const auto isGone = [](const std::filesystem::path& input) { return !std::filesystem::exists(input); };
+        QString gone;
         if (const EventState& open = m_state.events(); open.current() && std::ranges::any_of(session.inputs, isGone)) {
+            gone = toQString(std::ranges::find_if(session.inputs, isGone)->string());
             session.inputs = open.inputs();
             session.eventName = open.sources()[open.index()].name;
             session.reading = open.reading();
@@ -238,8 +247,15 @@ void FileActions::openDraft(const std::filesystem::path& file, const std::functi
         } else if (!locateInputs(session)) {
             return;
         }
-        m_model.session.open(session, file.string(), [this, whenShown] {
+        m_model.session.open(session, file.string(), [this, whenShown, gone] {
             m_sessionFile.clear();
+            if (!gone.isEmpty()) {
+                m_state.cuts().change(settled(m_state.cuts().values(), m_state.conditions().survey()),
+                                      "these events' conditions");
+                emit m_state.failed(
+                    "The events of the unsaved work are no longer at " + gone +
+                    ", so its cuts are now on the open events. A scan or a search is still of those that are gone.");
+            }
             whenShown();
         });
     });
@@ -265,6 +281,7 @@ void FileActions::setSessionFile(const QString& file) {
 }
 
 bool FileActions::saveSessionAs() {
+    m_state.run().finishOpening();
     return writeSession(askForSessionFile(m_state.currentEvent()->name), [this] { return m_model.session.capture(); });
 }
 

@@ -227,6 +227,26 @@ private slots:
         QCOMPARE(differenceFromAFreshRun(state), "");
     }
 
+    void tracksThatNameNoEventStayWithTheirs() {
+        Model model;
+        AppState& state = model.state;
+        state.open({{busyEvent().parent_path()}});
+        settle(state);
+        const ScratchFolder folder;
+        model.analysis.openTracks(folder.write(
+            "submission.csv", formatTracksCsv(*state.currentEvent(), *state.snapshot().result, Quality::HighPurity)));
+        state.stepEvent(1);
+        settle(state);
+        const auto file = folder.path("work.tracklens");
+        saveSession(file, model.session.capture());
+
+        Model next;
+        next.session.open(loadSession(file), file, [] {});
+        settle(next.state);
+        QCOMPARE(next.state.events().index(), 1);
+        QCOMPARE(next.analysis.baselineChoice()->tracks->assumedEvent(), state.events().sources()[0].name);
+    }
+
     void aTableNamesTheEventThatItIsOf() {
         Model model;
         AppState& state = model.state;
@@ -290,3 +310,4 @@ private slots:
 QTEST_GUILESS_MAIN(ModelTest)
 #include "ModelTest.moc"
 #include "engine/io/DetectorFile.h"
+#include "engine/io/ResultFiles.h"
