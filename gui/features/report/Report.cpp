@@ -48,6 +48,12 @@ public:
         if (m_baseline && m_baseline->tracks)
             entry("Other tracks", toQString(m_baseline->tracks->path().string()));
         m_slides.heading("Conditions");
+        const std::vector<EventSource>& sources = m_state.events().sources();
+        const EventSource& shown = sources[m_state.events().index()];
+        if (!std::ranges::all_of(sources, [&](const EventSource& other) { return areNeighbours(shown, other); }))
+            m_slides.paragraph("These and the findings are of the folder of " + toQString(shown.name) +
+                                   ". The other folders have their own, except where a condition is given.",
+                               Style::Warning);
         const auto& [field, beamSpot, cmPerUnit] = m_state.conditions().inUse();
         entry("Beam spot", toQString(pointText(beamSpot.value)) + ", " + sourceText(beamSpot.source, m_state));
         entry("Field", toQString(fieldText(field.value)) + ", " + sourceText(field.source, m_state));
