@@ -1,5 +1,7 @@
 #include "gui/model/Model.h"
 #include "engine/config/ParameterAccess.h"
+#include "engine/io/DetectorFile.h"
+#include "engine/io/ResultFiles.h"
 #include "tests/support/EngineFixture.h"
 #include "tests/support/ScratchFolder.h"
 
@@ -309,5 +311,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(ModelTest)
 #include "ModelTest.moc"
-#include "engine/io/DetectorFile.h"
-#include "engine/io/ResultFiles.h"
