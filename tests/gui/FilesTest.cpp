@@ -232,6 +232,20 @@ private slots:
         QVERIFY(window.state().events().inputs() == inputs);
     }
 
+    void aSessionThatIsSavedWhileItOpensStaysWhole() {
+        TestWindow window(busyEvent());
+        ViewState& views = window.model().views;
+        views.setShownViews(1);
+        saveSession(window, window.path("work"));
+        views.setShownViews(2);
+        connect(&window.state().events(), &EventState::changed, &window.find<QAction>("Save the session"),
+                &QAction::trigger, Qt::ConnectionType(Qt::QueuedConnection | Qt::SingleShotConnection));
+        window.openFile(window.path("work.tracklens"));
+        views.setShownViews(2);
+        window.openFile(window.path("work.tracklens"));
+        QCOMPARE(views.shownViews(), 1U);
+    }
+
     void aNewerOrDamagedSessionIsRefused() {
         TestWindow window;
         saveSession(window, window.path("good"));

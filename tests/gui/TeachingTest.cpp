@@ -6,6 +6,7 @@
 #include <QDialog>
 #include <QHeaderView>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QTableView>
 
 using namespace tracklens;
@@ -389,6 +390,19 @@ private slots:
         learner.trigger("Find a cut");
         learner.type("z0Cut value", "10");
         QVERIFY(learner.runner().progress().holds);
+    }
+
+    void aLessonsPresetThatCannotRunIsRefused() {
+        Learner learner;
+        const Settings before = learner.state().settings();
+        writeFile(learner.path("untrained.toml"), "version = 1\nuseSelector = true\n");
+        QString lesson = QString(ownLesson).arg(toQString(quietEvent().string()));
+        lesson.replace(QRegularExpression("cuts = .*"), "preset = \"untrained.toml\"");
+        writeFile(learner.path("mine.toml"), lesson.toUtf8());
+        learner.onFileDialog(learner.path("mine.toml"));
+        learner.trigger("Open a lesson");
+        QVERIFY2(learner.message().contains("needs a trained selector"), qPrintable(learner.message()));
+        QVERIFY(learner.state().settings() == before);
     }
 
     void presentsLargeAndWithoutTruth() {

@@ -51,12 +51,13 @@ public:
         rest();
     }
 
-    void dragInPlot(const QString& name, double from, double to) {
+    void dragInPlot(const QString& name, double from, double to, const std::function<void()>& halfway = [] {}) {
         auto& plot = find<PlotWidget>(name);
         plot.grab();
         const auto at = [&](double value) { return QPoint(qRound(plot.xAxis().pixelOf(value)), plot.height() / 3); };
         QTest::mousePress(&plot, Qt::LeftButton, {}, at(from));
         QTest::mouseMove(&plot, at((from + to) / 2));
+        halfway();
         QTest::mouseMove(&plot, at(to));
         QTest::mouseRelease(&plot, Qt::LeftButton, {}, at(to));
         rest();
@@ -225,6 +226,13 @@ private slots:
         QCOMPARE(window.parameter("z0Cut"), 12);
         window.state().selection().set({});
         QVERIFY(!window.scene().highlight().find("in the range"));
+    }
+
+    void aDragInAHistogramEndsWithItsSample() {
+        TruthWindow window(quietEvent(), withCuts({"z0Cut=12"}));
+        window.rest();
+        window.dragInPlot("z0Cut histogram", 12, 6, [&] { window.open({busyEvent()}); });
+        QCOMPARE_GT(window.parameter("z0Cut"), 8);
     }
 
     void allEventsAreScoredAndTheCutFlowLeadsToTheirParticles() {

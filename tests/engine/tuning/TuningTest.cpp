@@ -220,6 +220,9 @@ private slots:
         VERIFY_CONTAINS(errorIn(text.substr(0, text.rfind("[[population]]"))), "incomplete");
         VERIFY_CONTAINS(errorIn(std::string(text).replace(text.find("version = 1"), 11, "version = 2")), "version 2");
         VERIFY_CONTAINS(errorIn(formatPreset(search.plan.start, cms())), "not the state of a search");
+        Search untrained = search;
+        untrained.plan.start.selector.use = true;
+        VERIFY_CONTAINS(errorIn(formatSearch(untrained, cms())), "needs a trained selector");
     }
 
     void beatsCmsTripletsFromBadCuts() {
