@@ -28,14 +28,9 @@ class TruthWindow : public TestWindow {
 public:
     using TestWindow::TestWindow;
 
-    void rest() {
-        if (!waitUntil([this] { return isSettled(Need::Figures); }))
-            throw Error("the analysis did not settle");
-    }
-
     void openTab(const QString& name) {
         showTab(name);
-        rest();
+        settleFigures();
     }
 
     void selectTruth(const QString& name, const QString& text) {
@@ -48,7 +43,7 @@ public:
     void clickItem(QAbstractItemView& view, const QModelIndex& index) {
         view.scrollTo(index);
         QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(index).center());
-        rest();
+        settleFigures();
     }
 
     void dragInPlot(const QString& name, double from, double to, const std::function<void()>& halfway = [] {}) {
@@ -60,7 +55,7 @@ public:
         halfway();
         QTest::mouseMove(&plot, at(to));
         QTest::mouseRelease(&plot, Qt::LeftButton, {}, at(to));
-        rest();
+        settleFigures();
     }
 
     QString textOf(const QString& label) const {
@@ -82,7 +77,7 @@ class TuningByEyeTest : public QObject {
 private slots:
     void aLostParticleIsExplainedRecoveredComparedAndLostAgain() {
         TruthWindow window(busyEvent(), withCuts({"z0Cut=5"}));
-        window.rest();
+        window.settleFigures();
         const Score before = window.score();
         const QString efficiencyBefore = window.efficiencyText();
         QVERIFY(window.textOf("event figures").contains(efficiencyBefore));
@@ -102,7 +97,7 @@ private slots:
 
         const QString cost = window.textOf("remedy");
         window.click("apply remedy");
-        window.rest();
+        window.settleFigures();
         QVERIFY(window.parameter("z0Cut") > 5);
         QVERIFY(window.assessment().matching().trackOfParticle[selected[0].index] != noIndex);
         QVERIFY(window.inspectorText().contains("Found as track"));
@@ -118,7 +113,7 @@ private slots:
         QCOMPARE(window.find<PlotWidget>("plot 0").picture().plot.series.size(), 2U);
 
         window.trigger("Undo");
-        window.rest();
+        window.settleFigures();
         QCOMPARE(window.parameter("z0Cut"), 5);
         QVERIFY(window.score() == before);
         QVERIFY(window.textOf("event figures").contains(efficiencyBefore));
@@ -132,7 +127,7 @@ private slots:
         window.trigger("Lost particles");
         window.type("z0Cut value", "0");
         const auto lines = [&](const char* name) {
-            window.rest();
+            window.settleFigures();
             return window.view().frame().scene.find(name)->count();
         };
         const std::array all{lines("true tracks lost"), lines("lost particles")};
@@ -177,7 +172,7 @@ private slots:
             hits.push_back({ObjectKind::Hit, hit});
         window.type("quadrupletMinPt value", "5");
         window.state().selection().set(hits);
-        window.rest();
+        window.settleFigures();
         QVERIFY(window.inspectorText().contains("fails quadrupletMinPt"));
         window.click("apply remedy");
         QVERIFY(window.inspectorText().contains("Found as track"));
@@ -201,7 +196,7 @@ private slots:
         const ObjectRef track{ObjectKind::Track, static_cast<Index>(fake - tracks.begin())};
         const std::vector<Index> hits = hitsOf(window.state().snapshot(), track);
         window.state().selection().set({track});
-        window.rest();
+        window.settleFigures();
         QCOMPARE(window.view().frame().scene.legends.front().title, "Truth");
         QVERIFY(window.inspectorText().contains("A fake, made of"));
         QVERIFY(window.inspectorText().contains("Closest to failing"));
@@ -212,7 +207,7 @@ private slots:
 
     void aHistogramMovesItsCutAndHighlightsARange() {
         TruthWindow window(busyEvent(), withCuts({"z0Cut=12"}));
-        window.rest();
+        window.settleFigures();
         window.dragInPlot("z0Cut histogram", 12, 6);
         QVERIFY(std::abs(window.parameter("z0Cut") - 6) < 0.2);
         QVERIFY(window.find("z0Cut histogram")
@@ -230,7 +225,7 @@ private slots:
 
     void aDragInAHistogramEndsWithItsSample() {
         TruthWindow window(quietEvent(), withCuts({"z0Cut=12"}));
-        window.rest();
+        window.settleFigures();
         window.dragInPlot("z0Cut histogram", 12, 6, [&] { window.open({busyEvent()}); });
         QCOMPARE_GT(window.parameter("z0Cut"), 8);
     }
@@ -238,7 +233,7 @@ private slots:
     void allEventsAreScoredAndTheCutFlowLeadsToTheirParticles() {
         TruthWindow window(quietEvent().parent_path(), withCuts({"z0Cut=0.01"}));
         window.selectTruth("minPt", "2");
-        window.rest();
+        window.settleFigures();
         Score sum;
         for (const EventSource& source : window.state().events().sources()) {
             const PreparedTruth truth(window.state().events().reader()->read(source), {}, {.minPt = 2});
@@ -249,7 +244,7 @@ private slots:
 
         window.openTab("cut flow");
         window.choose("cut flow scope", "All events");
-        window.rest();
+        window.settleFigures();
         auto& causes = window.find<QTreeWidget>("cut flow causes");
         auto& particles = window.find<QTreeWidget>("cut flow particles");
         QCOMPARE(causes.topLevelItem(0)->child(0)->text(0), "z0Cut");
@@ -265,7 +260,7 @@ private slots:
         TruthWindow window(quietEvent().parent_path(), withCuts({}));
         for (const bool isHidden : {false, true, false}) {
             window.state().setTruthHidden(isHidden);
-            window.rest();
+            window.settleFigures();
             QCOMPARE(window.textOf("sample figures").contains("efficiency"), !isHidden);
         }
     }
@@ -277,7 +272,7 @@ private slots:
         auto& list = window.find<QComboBox>("plot page");
         for (const double from : {12, 4}) { // on the threshold, and beside it
             window.choose("plot page", "A cut");
-            window.rest();
+            window.settleFigures();
             plot.grab();
             QVERIFY(plot.picture().threshold);
             const QPoint start(qRound(plot.xAxis().pixelOf(from)), plot.height() / 3);
@@ -293,13 +288,13 @@ private slots:
     void everyPlotIsDrawnAndCanBeExported() {
         TruthWindow window(busyEvent(), withCuts({}));
         QTest::mouseDClick(&window.find("z0Cut histogram"), Qt::LeftButton);
-        window.rest();
+        window.settleFigures();
         auto& plot = window.find<PlotWidget>("plot 0");
         QCOMPARE(plot.picture().plot.title, "z0Cut");
         auto& pages = window.find<QComboBox>("plot page");
         for (int page = pages.count() - 3; page >= 0; --page) {
             window.choose("plot page", pages.itemText(page));
-            window.rest();
+            window.settleFigures();
             for (PlotWidget* tile : window.find("plots").findChildren<PlotWidget*>()) {
                 const Plot& shown = tile->picture().plot;
                 // The bundled event comes without the frames that would tell a hole's module.
@@ -308,7 +303,7 @@ private slots:
                 QVERIFY2(!shown.series.empty() && !shown.series.back().points.empty(),
                          qPrintable(pages.currentText() + tile->objectName()));
                 tile->findChild<QAction*>("Logarithmic y")->trigger();
-                window.rest();
+                window.settleFigures();
                 QVERIFY(shown.logY);
                 tile->repaint();
             }
@@ -332,7 +327,7 @@ private slots:
         TruthWindow second(quietEvent(), withCuts({}));
         saveSession(toPath(first.path("a.tracklens")), first.model().session.capture());
         second.files().open({toPath(first.path("a.tracklens"))});
-        second.rest();
+        second.settleFigures();
         QCOMPARE(second.model().analysis.selection().match.fraction, 0.6);
         QCOMPARE(second.model().analysis.baseline()->snapshot().settings.parameters.cells.z0Cut, 7);
     }
