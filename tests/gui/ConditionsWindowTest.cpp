@@ -20,8 +20,7 @@ class ConditionsWindowTest : public QObject {
 
     /// Saves the session, and returns its file.
     static fs::path save(TestWindow& window) {
-        window.onFileDialog(window.path("work"));
-        window.trigger("Save the session as");
+        window.saveSessionAs(window.path("work"));
         return toPath(window.path("work.tracklens"));
     }
 

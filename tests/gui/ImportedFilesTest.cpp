@@ -50,8 +50,7 @@ private slots:
         });
         window.trigger("Choose the hit collections");
         QCOMPARE(window.state().currentEvent()->hits.size(), 132U);
-        window.onFileDialog(window.path("work.tracklens"));
-        window.trigger("Save the session as");
+        window.saveSessionAs(window.path("work.tracklens"));
 
         TestWindow other;
         drop(other, toPath(window.path("work.tracklens")));

@@ -101,6 +101,11 @@ void TestWindow::open(const std::vector<std::filesystem::path>& paths) {
     settle();
 }
 
+void TestWindow::saveSessionAs(const QString& file) {
+    onFileDialog(file);
+    trigger("Save the session as");
+}
+
 QWidget& TestWindow::reach(const QString& name) {
     QWidget& widget = find(name);
     for (int tab = 0; tab < tabs().count() && tabs().isHidden(); ++tab) {

@@ -61,6 +61,7 @@ public:
     /// Each of these settles afterwards. Those that name a widget first unfold the section that it is in.
     void open(const std::vector<std::filesystem::path>& paths);
     void openFile(const QString& file) { open({toPath(file)}); }
+    void saveSessionAs(const QString& file);
     void click(const QString& button);
     void type(const QString& field, const QString& text);
     void choose(const QString& comboBox, const QString& item);
